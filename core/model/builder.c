@@ -1,0 +1,235 @@
+/* The builder's life, and what both bodies share: strings, notes, metrics and functions. */
+#include "core/model/builder_parts.h"
+
+#include "core/model/finish.h"
+#include "core/util/limits.h"
+
+struct builder *builder_new(name_cleaner *cleaner)
+{
+    struct builder *builder = alloc_zeroed(1, sizeof *builder);
+    struct profile *profile = builder->profile = alloc_zeroed(1, sizeof *profile);
+    builder->cleaner = cleaner;
+    builder->stacks_limit =
+        (uint32_t)MIN_OF(memory_available() / LIMIT_MEMORY_DIVISOR / sizeof(uint32_t), NO_ID - 1);
+    profile->title = profile->format = profile->caveat = profile->base = "";
+    array_reserve(&profile->stacks, 1);
+    array_push(&profile->stack_starts, 0);
+    builder_labels(builder, NULL, 0);
+    return builder;
+}
+
+static struct profile *release(struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    buffer_free(&builder->scratch);
+    hash_index_free(&builder->functions);
+    hash_index_free(&builder->frames);
+    hash_index_free(&builder->samples);
+    hash_index_free(&builder->lines);
+    dictionary_free(&builder->label_sets);
+    id_map_free(&builder->arcs);
+    free(builder->inlined.items);
+    free(builder->pruned.items);
+    free(builder);
+    return profile;
+}
+
+struct profile *builder_finish(struct builder *builder, const struct progress *progress, struct error *error)
+{
+    builder_rewrite_stacks(builder);
+    const bool whole = !builder_problem(builder) || error_set(error, "%s", builder_problem(builder));
+    struct profile *profile = release(builder);
+    if (whole && finish_profile(profile, progress, error))
+        return profile;
+    profile_free(profile);
+    return NULL;
+}
+
+void builder_discard(struct builder *builder)
+{
+    profile_free(release(builder));
+}
+
+const char *builder_problem(const struct builder *builder)
+{
+    return error_is_set(&builder->problem) ? builder->problem.message : NULL;
+}
+
+const struct profile *builder_profile(const struct builder *builder)
+{
+    return builder->profile;
+}
+
+static uint32_t string_number(struct builder *builder, struct text text)
+{
+    return dictionary_add(&builder->profile->strings, text_head(text, text_find_byte(text, '\0')));
+}
+
+const char *builder_string(struct builder *builder, struct text text)
+{
+    static const char empty[] = "";
+    if (text.length == 0 || text.start[0] == '\0')
+        return empty;
+    const uint32_t number = string_number(builder, text);
+    return dictionary_key(&builder->profile->strings, number).start;
+}
+
+void builder_describe(struct builder *builder, const char *title, const char *format, const char *caveat)
+{
+    builder->profile->title = builder_string(builder, text_of(title));
+    builder->profile->format = builder_string(builder, text_of(format));
+    builder->profile->caveat = builder_string(builder, text_of(caveat));
+}
+
+void builder_note(struct builder *builder, const char *format, ...)
+{
+    struct profile *profile = builder->profile;
+    if (profile->notes.count > LIMIT_NOTES)
+        return;
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    if (profile->notes.count == LIMIT_NOTES)
+        buffer_set(&text, text_of("There are more notes than these."));
+    const char *note = builder_string(builder, buffer_text(&text));
+    buffer_free(&text);
+    for (uint32_t i = 0; i < profile->notes.count; i++)
+        if (profile->notes.items[i] == note)
+            return;
+    array_push(&profile->notes, note);
+}
+
+uint32_t builder_reserve_metric(struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    if (profile->metrics.count == LIMIT_METRICS) {
+        error_set(&builder->problem, "more than the limit of %d metrics", LIMIT_METRICS);
+        return 0;
+    }
+    array_push(
+        &profile->metrics,
+        (struct metric){.name = "", .unit = "", .about = "", .total = COST_UNKNOWN, .samples = COST_UNKNOWN});
+    return profile->metrics.count - 1;
+}
+
+void builder_define_metric(struct builder *builder, uint32_t metric, struct metric_spec spec, double scale)
+{
+    struct metric *defined = &builder->profile->metrics.items[metric];
+    defined->name = builder_string(builder, spec.name);
+    defined->unit = builder_string(builder, spec.unit);
+    defined->about = builder_string(builder, text_of(spec.about ? spec.about : ""));
+    defined->kind = spec.kind;
+    for (uint32_t i = 0; i < defined->values.count && scale != 1; i++)
+        defined->values.items[i] *= scale;
+}
+
+uint32_t builder_metric(struct builder *builder, struct metric_spec spec)
+{
+    uint32_t metric = profile_find_metric(builder->profile, spec.name);
+    if (metric == NO_ID) {
+        metric = builder_reserve_metric(builder);
+        builder_define_metric(builder, metric, spec, 1);
+    }
+    return metric;
+}
+
+void builder_default_metric(struct builder *builder, uint32_t metric)
+{
+    builder->profile->default_metric = metric;
+}
+
+void builder_metric_total(struct builder *builder, uint32_t metric, double total, bool is_estimate)
+{
+    builder->profile->metrics.items[metric].total.on[AFTER] = total;
+    builder->profile->metrics.items[metric].total_is_estimate = is_estimate;
+}
+
+void builder_metric_samples(struct builder *builder, uint32_t metric, double samples)
+{
+    builder->profile->metrics.items[metric].samples.on[AFTER] = samples;
+}
+
+/* Cleaning can mean demangling, so each string remembers its clean spelling as its value. */
+static const char *clean_name(struct builder *builder, struct text name)
+{
+    struct dictionary *strings = &builder->profile->strings;
+    const uint32_t raw = string_number(builder, name);
+    if (strings->entries.items[raw].value == NO_ID) {
+        buffer_cut(&builder->scratch, 0);
+        const bool changed =
+            builder->cleaner && builder->cleaner(dictionary_key(strings, raw).start, &builder->scratch);
+        const uint32_t clean = changed ? string_number(builder, buffer_text(&builder->scratch)) : raw;
+        strings->entries.items[raw].value = clean;
+    }
+    return dictionary_key(strings, strings->entries.items[raw].value).start;
+}
+
+static bool is_address(const char *name)
+{
+    return name[0] == '0' && name[1] == 'x' && name[2 + strspn(name + 2, "0123456789abcdef")] == '\0';
+}
+
+uint32_t builder_append_function(struct builder *builder, struct function function)
+{
+    function.calls = COST_UNKNOWN;
+    function.cycle = NO_ID;
+    if (is_address(function.name))
+        function.flags |= FUNCTION_UNNAMED;
+    array_push(&builder->profile->functions, function);
+    return builder->profile->functions.count - 1;
+}
+
+struct function_lookup {
+    const struct profile *profile;
+    struct function function;
+};
+
+static bool is_function(const void *key, uint32_t id)
+{
+    const struct function_lookup *lookup = key;
+    const struct function *a = &lookup->function, *b = profile_function(lookup->profile, id);
+    return a->name == b->name && a->module == b->module && a->file == b->file && a->tag == b->tag;
+}
+
+uint32_t builder_function(struct builder *builder, struct function_spec spec)
+{
+    const struct function function = {
+        .name = clean_name(builder, spec.name),
+        .module = builder_string(builder, spec.module),
+        .file = builder_string(builder, spec.file),
+        .tag = spec.tag,
+        .line = spec.line,
+    };
+    const uintptr_t key[] = {(uintptr_t)function.name, (uintptr_t)function.module, (uintptr_t)function.file,
+                             function.tag};
+    const uint32_t hash = hash_bytes(key, sizeof key);
+    const struct function_lookup lookup = {builder->profile, function};
+    uint32_t id = hash_index_find(&builder->functions, hash, is_function, &lookup);
+    if (id == NO_ID) {
+        id = builder_append_function(builder, function);
+        hash_index_add(&builder->functions, hash, id);
+    } else if (profile_function(builder->profile, id)->line == 0) {
+        builder->profile->functions.items[id].line = spec.line;
+    }
+    return id;
+}
+
+void builder_flag_function(struct builder *builder, uint32_t function, enum function_flag flag)
+{
+    builder->profile->functions.items[function].flags |= (uint16_t)flag;
+}
+
+void builder_index(struct builder *builder, uint32_t function, uint32_t index)
+{
+    if (index > LIMIT_INDEX)
+        error_set(&builder->problem, "an index above the limit of %d", LIMIT_INDEX);
+    else
+        builder->profile->functions.items[function].index = index;
+}
+
+double *builder_calls(struct builder *builder, uint32_t function)
+{
+    return &builder->profile->functions.items[function].calls.on[AFTER];
+}

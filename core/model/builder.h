@@ -1,0 +1,143 @@
+/* The builder makes a profile, and is all that a reader knows of the model. It copies every text
+ * that it is given. Passing a limit is not reported call by call: the builder remembers it, stays
+ * safe to call, and fails in builder_finish. builder_problem lets a long loop stop early. */
+#ifndef NCPROF_BUILDER_H
+#define NCPROF_BUILDER_H
+
+#include "core/model/profile.h"
+#include "core/util/buffer.h"
+#include "core/util/error.h"
+
+struct builder;
+
+/* Puts a better spelling of a function's name in `clean` and returns true, or leaves it be. */
+typedef bool name_cleaner(const char *name, struct buffer *clean);
+
+/* `cleaner` may be NULL. */
+struct builder *builder_new(name_cleaner *cleaner);
+
+/* Frees the builder either way. Returns NULL on error; the caller frees the profile. */
+struct profile *builder_finish(struct builder *builder, const struct progress *progress, struct error *error);
+void builder_discard(struct builder *builder);
+
+/* The limit that has been passed, or NULL. */
+const char *builder_problem(const struct builder *builder);
+
+/* What has been built so far. */
+const struct profile *builder_profile(const struct builder *builder);
+
+/* ---- The profile as a whole ---- */
+
+void builder_describe(struct builder *builder, const char *title, const char *format, const char *caveat);
+
+/* Something that the user should know about this load, as whole sentences. A repeat is dropped. */
+void builder_note(struct builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* ---- Metrics ---- */
+
+struct metric_spec {
+    struct text name;
+    struct text unit; /* "nanoseconds", "bytes", "count" or the profile's own word */
+    enum metric_kind kind;
+    const char *about; /* a sentence that tells the user what it counts; may be NULL */
+};
+
+/* Finds the metric of that name, or adds it. The first is the default. */
+uint32_t builder_metric(struct builder *builder, struct metric_spec spec);
+
+/* A metric to give values now and define later. Defining it multiplies those values by `scale`. */
+uint32_t builder_reserve_metric(struct builder *builder);
+void builder_define_metric(struct builder *builder, uint32_t metric, struct metric_spec spec, double scale);
+
+void builder_default_metric(struct builder *builder, uint32_t metric);
+
+/* The whole run. Without this call it is the sum of the samples, or of the selves. */
+void builder_metric_total(struct builder *builder, uint32_t metric, double total, bool is_estimate);
+
+/* How many observations the metric rests on, if the file says. Few of them are thin evidence. */
+void builder_metric_samples(struct builder *builder, uint32_t metric, double samples);
+
+/* ---- Functions ---- */
+
+/* Functions are the same if their cleaned name, module, file and tag are. */
+struct function_spec {
+    struct text name, module, file;
+    uint32_t tag;
+    uint32_t line; /* where it is defined, or 0 */
+};
+
+uint32_t builder_function(struct builder *builder, struct function_spec spec);
+void builder_flag_function(struct builder *builder, uint32_t function, enum function_flag flag);
+
+/* Keeps the file's own [index]. Functions without one are numbered after the highest. */
+void builder_index(struct builder *builder, uint32_t function, uint32_t index);
+
+/* This and the like calls below give the place of a figure, to be set or passed to add_figure.
+ * It starts as UNKNOWN, and the pointer holds only until the builder is next called. */
+double *builder_calls(struct builder *builder, uint32_t function);
+
+/* ---- A body of stacks ---- */
+
+/* If the function has no name, it is named by the frame's file and line, or else by its address. */
+struct frame_spec {
+    struct function_spec function;
+    struct text file; /* being run; if empty, the function's */
+    uint32_t line;
+    uint64_t address;
+    uint32_t flags; /* enum frame_flag */
+};
+
+uint32_t builder_frame(struct builder *builder, struct frame_spec spec);
+
+/* A frame to use in stacks now and define later, once: as `count` >= 1 frames, innermost first, of
+ * which all but the last were inlined. */
+uint32_t builder_reserve_frame(struct builder *builder);
+void builder_define_frame(struct builder *builder, uint32_t frame, const struct frame_spec *specs,
+                          uint32_t count);
+
+/* Stacks lose each frame of a function so marked, with all that it calls, unless that leaves nothing. */
+void builder_prune_function(struct builder *builder, uint32_t function);
+
+/* The profile takes over the finder, for frames with FRAME_LINE_PENDING. */
+void builder_line_finder(struct builder *builder, struct line_finder finder);
+
+struct label_spec {
+    struct text key, value;
+};
+
+enum { NO_LABELS = 0 };
+
+/* A label set. Like a frame, it can be reserved now and defined later. */
+uint32_t builder_labels(struct builder *builder, const struct label_spec *labels, uint32_t count);
+uint32_t builder_reserve_labels(struct builder *builder);
+void builder_define_labels(struct builder *builder, uint32_t set, const struct label_spec *labels,
+                           uint32_t count);
+
+enum stack_order { ROOT_FIRST, LEAF_FIRST };
+
+/* The sample for this stack, which may be empty, and label set. Equal ones share a sample. */
+uint32_t builder_sample(struct builder *builder, const id_list *frames, enum stack_order order,
+                        uint32_t labels);
+void builder_add_value(struct builder *builder, uint32_t sample, uint32_t metric, double value);
+
+/* Saves looking for equal samples, where the profiler has already joined them. */
+void builder_expect_distinct_samples(struct builder *builder);
+
+/* ---- A body of arcs ---- */
+
+void builder_use_arcs(struct builder *builder);
+
+/* Each finds the item, or adds it. */
+uint32_t builder_arc(struct builder *builder, uint32_t caller, uint32_t callee);
+uint32_t builder_line(struct builder *builder, uint32_t function, struct text file, uint32_t line);
+
+/* `item` is a function, an arc or a line, as `figure` says. */
+double *builder_figure(struct builder *builder, enum figure figure, uint32_t item, uint32_t metric);
+double *builder_arc_calls(struct builder *builder, uint32_t arc);
+
+/* The stand-in for cycle `number` as a whole. It takes an index and figures as a function does,
+ * but no arcs: those belong to its members. */
+uint32_t builder_cycle(struct builder *builder, uint32_t number);
+void builder_join_cycle(struct builder *builder, uint32_t function, uint32_t cycle);
+
+#endif

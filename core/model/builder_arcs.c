@@ -1,0 +1,81 @@
+/* The part of the builder that takes arcs, lines, cycles and their figures. */
+#include "core/model/builder_parts.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+void builder_use_arcs(struct builder *builder)
+{
+    builder->profile->body = BODY_ARCS;
+}
+
+uint32_t builder_arc(struct builder *builder, uint32_t caller, uint32_t callee)
+{
+    uint32_t arc = id_map_get(&builder->arcs, id_pair(caller, callee));
+    if (arc == NO_ID) {
+        arc = builder->profile->arcs.count;
+        array_push(&builder->profile->arcs, (struct arc){caller, callee, COST_UNKNOWN});
+        id_map_set(&builder->arcs, id_pair(caller, callee), arc);
+    }
+    return arc;
+}
+
+struct line_lookup {
+    const struct profile *profile;
+    struct source_line line;
+};
+
+static bool is_line(const void *key, uint32_t id)
+{
+    const struct line_lookup *lookup = key;
+    const struct source_line *a = &lookup->line, *b = &lookup->profile->lines.items[id];
+    return a->function == b->function && a->line == b->line && a->file == b->file;
+}
+
+uint32_t builder_line(struct builder *builder, uint32_t function, struct text file, uint32_t line)
+{
+    struct profile *profile = builder->profile;
+    const struct line_lookup lookup = {profile, {builder_string(builder, file), function, line}};
+    const uint64_t key[] = {id_pair(function, line), (uintptr_t)lookup.line.file};
+    const uint32_t hash = hash_bytes(key, sizeof key);
+    uint32_t id = hash_index_find(&builder->lines, hash, is_line, &lookup);
+    if (id == NO_ID) {
+        id = profile->lines.count;
+        array_push(&profile->lines, lookup.line);
+        hash_index_add(&builder->lines, hash, id);
+    }
+    return id;
+}
+
+struct cost *builder_cost(struct builder *builder, enum figure figure, uint32_t item, uint32_t metric)
+{
+    cost_column *column = &builder->profile->metrics.items[metric].columns[figure];
+    while (column->count <= item)
+        array_push(column, COST_UNKNOWN);
+    return &column->items[item];
+}
+
+double *builder_figure(struct builder *builder, enum figure figure, uint32_t item, uint32_t metric)
+{
+    return &builder_cost(builder, figure, item, metric)->on[AFTER];
+}
+
+double *builder_arc_calls(struct builder *builder, uint32_t arc)
+{
+    return &builder->profile->arcs.items[arc].calls.on[AFTER];
+}
+
+uint32_t builder_cycle(struct builder *builder, uint32_t number)
+{
+    char name[48];
+    snprintf(name, sizeof name, "<cycle %" PRIu32 " as a whole>", number);
+    const uint32_t cycle = builder_function(builder, (struct function_spec){text_of(name), .tag = NO_ID});
+    builder_flag_function(builder, cycle, FUNCTION_CYCLE);
+    return cycle;
+}
+
+void builder_join_cycle(struct builder *builder, uint32_t function, uint32_t cycle)
+{
+    if (!(profile_function(builder->profile, function)->flags & FUNCTION_CYCLE))
+        builder->profile->functions.items[function].cycle = cycle;
+}

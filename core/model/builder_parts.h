@@ -1,0 +1,36 @@
+/* The inside of the builder, shared by the files of core/model/ alone. */
+#ifndef NCPROF_BUILDER_PARTS_H
+#define NCPROF_BUILDER_PARTS_H
+
+#include "core/model/builder.h"
+#include "core/util/id_map.h"
+
+struct builder {
+    struct profile *profile;
+    name_cleaner *cleaner;
+    struct error problem;
+    struct buffer scratch;
+    struct hash_index functions, frames, samples, lines;
+    struct dictionary label_sets;
+    struct id_map arcs;
+    bool distinct_samples;
+    uint32_t stacks_limit;
+    ARRAY(struct range) inlined; /* for each frame, those to put after it in stacks; may be short */
+    id_list pruned;              /* functions */
+};
+
+/* The profile's own copy, so that equal strings have equal pointers. */
+const char *builder_string(struct builder *builder, struct text text);
+
+struct cost *builder_cost(struct builder *builder, enum figure figure, uint32_t item, uint32_t metric);
+
+/* Adds a function that is kept apart from every other, with strings from builder_string. */
+uint32_t builder_append_function(struct builder *builder, struct function function);
+
+/* Whether the stacks may grow to `length` frame ids. If not, the builder has a problem. */
+bool builder_stacks_fit(struct builder *builder, uint64_t length);
+
+/* Rewrites the stacks with what was learnt after they were added: inlining and pruning. */
+void builder_rewrite_stacks(struct builder *builder);
+
+#endif

@@ -1,0 +1,199 @@
+/* The part of the builder that takes frames, labels and samples. */
+#include "core/model/builder_parts.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "core/util/limits.h"
+
+static struct frame make_frame(struct builder *builder, struct frame_spec spec)
+{
+    const struct text file = spec.file.length ? spec.file : spec.function.file;
+    struct buffer name = {0};
+    if (spec.function.name.length == 0) {
+        if (file.length && spec.line)
+            buffer_printf(&name, "%.*s:%" PRIu32, TEXT_ARGS(file), spec.line);
+        else
+            buffer_printf(&name, "0x%" PRIx64, spec.address);
+        spec.function.name = buffer_text(&name);
+    }
+    const uint32_t function = builder_function(builder, spec.function);
+    buffer_free(&name);
+    if (spec.flags & FRAME_KERNEL)
+        builder_flag_function(builder, function, FUNCTION_KERNEL);
+    return (struct frame){builder_string(builder, file), spec.address, function, spec.line, spec.flags};
+}
+
+struct frame_lookup {
+    const struct profile *profile;
+    struct frame frame;
+};
+
+static bool is_frame(const void *key, uint32_t id)
+{
+    const struct frame_lookup *lookup = key;
+    const struct frame *a = &lookup->frame, *b = &lookup->profile->frames.items[id];
+    return a->function == b->function && a->address == b->address && a->line == b->line &&
+           a->file == b->file && a->flags == b->flags;
+}
+
+uint32_t builder_frame(struct builder *builder, struct frame_spec spec)
+{
+    struct profile *profile = builder->profile;
+    const struct frame frame = make_frame(builder, spec);
+    const uint64_t key[] = {id_pair(frame.function, frame.line), frame.address, (uintptr_t)frame.file};
+    const uint32_t hash = hash_bytes(key, sizeof key);
+    uint32_t id = hash_index_find(&builder->frames, hash, is_frame, &(struct frame_lookup){profile, frame});
+    if (id == NO_ID) {
+        id = profile->frames.count;
+        array_push(&profile->frames, frame);
+        hash_index_add(&builder->frames, hash, id);
+    }
+    return id;
+}
+
+uint32_t builder_reserve_frame(struct builder *builder)
+{
+    array_push(&builder->profile->frames, (struct frame){.file = "", .function = NO_ID});
+    return builder->profile->frames.count - 1;
+}
+
+void builder_define_frame(struct builder *builder, uint32_t frame, const struct frame_spec *specs,
+                          uint32_t count)
+{
+    struct profile *profile = builder->profile;
+    profile->frames.items[frame] = make_frame(builder, specs[count - 1]);
+    if (count == 1)
+        return;
+    while (builder->inlined.count <= frame)
+        array_push(&builder->inlined, (struct range){0, 0});
+    builder->inlined.items[frame] = (struct range){profile->frames.count, profile->frames.count + count - 1};
+    for (uint32_t i = count - 1; i-- > 0;) {
+        struct frame inner = make_frame(builder, specs[i]);
+        inner.flags |= FRAME_INLINED;
+        array_push(&profile->frames, inner);
+    }
+}
+
+void builder_prune_function(struct builder *builder, uint32_t function)
+{
+    array_push(&builder->pruned, function);
+}
+
+void builder_line_finder(struct builder *builder, struct line_finder finder)
+{
+    array_push(&builder->profile->line_finders, finder);
+}
+
+uint32_t builder_reserve_labels(struct builder *builder)
+{
+    array_push(&builder->profile->label_sets, (struct range){0, 0});
+    return builder->profile->label_sets.count - 1;
+}
+
+void builder_define_labels(struct builder *builder, uint32_t set, const struct label_spec *labels,
+                           uint32_t count)
+{
+    struct profile *profile = builder->profile;
+    if (count > LIMIT_LABELS) {
+        error_set(&builder->problem, "a sample with more than the limit of %d labels", LIMIT_LABELS);
+        return;
+    }
+    profile->label_sets.items[set] = (struct range){profile->labels.count, profile->labels.count + count};
+    for (uint32_t i = 0; i < count; i++) {
+        const struct label label = {builder_string(builder, labels[i].key),
+                                    builder_string(builder, labels[i].value)};
+        array_push(&profile->labels, label);
+    }
+}
+
+uint32_t builder_labels(struct builder *builder, const struct label_spec *labels, uint32_t count)
+{
+    struct buffer *key = &builder->scratch;
+    buffer_cut(key, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        const size_t lengths[] = {labels[i].key.length, labels[i].value.length};
+        buffer_add(key, (struct text){(const char *)lengths, sizeof lengths});
+        buffer_add(key, labels[i].key);
+        buffer_add(key, labels[i].value);
+    }
+    uint32_t *set = dictionary_value(&builder->label_sets, buffer_text(key));
+    if (*set == NO_ID) {
+        *set = builder_reserve_labels(builder);
+        builder_define_labels(builder, *set, labels, count);
+    }
+    return *set;
+}
+
+bool builder_stacks_fit(struct builder *builder, uint64_t length)
+{
+    return length <= builder->stacks_limit ||
+           error_set(&builder->problem, "the stacks pass the limit of %" PRIu32 " frames that memory allows",
+                     builder->stacks_limit);
+}
+
+struct sample_lookup {
+    const struct profile *profile;
+    struct stack stack;
+    uint32_t labels;
+};
+
+static bool is_sample(const void *key, uint32_t sample)
+{
+    const struct sample_lookup *lookup = key;
+    const struct stack stack = profile_stack(lookup->profile, sample);
+    return lookup->profile->sample_labels.items[sample] == lookup->labels &&
+           stack.depth == lookup->stack.depth &&
+           memcmp(stack.frames, lookup->stack.frames, stack.depth * sizeof *stack.frames) == 0;
+}
+
+/* Copies the frames to just past the end of the stacks, where they stay only if the sample is new. */
+static struct stack stage(struct builder *builder, const id_list *frames, enum stack_order order)
+{
+    id_list *stacks = &builder->profile->stacks;
+    uint32_t depth = frames->count;
+    if (depth > LIMIT_STACK_DEPTH)
+        error_set(&builder->problem, "a stack deeper than the limit of %d frames", LIMIT_STACK_DEPTH);
+    if (builder_problem(builder) || !builder_stacks_fit(builder, (uint64_t)stacks->count + depth))
+        depth = 0;
+    array_reserve(stacks, stacks->count + depth);
+    uint32_t *to = stacks->items + stacks->count;
+    const uint32_t *from = frames->items;
+    for (uint32_t i = 0; i < depth; i++)
+        to[i] = from[order == ROOT_FIRST ? i : depth - 1 - i];
+    return (struct stack){to, depth};
+}
+
+uint32_t builder_sample(struct builder *builder, const id_list *frames, enum stack_order order,
+                        uint32_t labels)
+{
+    struct profile *profile = builder->profile;
+    const struct stack stack = stage(builder, frames, order);
+    const uint32_t sample = profile_sample_count(profile);
+    if (!builder->distinct_samples) {
+        const uint32_t hash =
+            hash_bytes(stack.frames, stack.depth * sizeof *stack.frames) + labels * 0x9e3779b9;
+        const struct sample_lookup lookup = {profile, stack, labels};
+        const uint32_t equal = hash_index_find(&builder->samples, hash, is_sample, &lookup);
+        if (equal != NO_ID)
+            return equal;
+        hash_index_add(&builder->samples, hash, sample);
+    }
+    profile->stacks.count += stack.depth;
+    array_push(&profile->stack_starts, profile->stacks.count);
+    array_push(&profile->sample_labels, labels);
+    return sample;
+}
+
+void builder_add_value(struct builder *builder, uint32_t sample, uint32_t metric, double value)
+{
+    struct metric *to = &builder->profile->metrics.items[metric];
+    while (to->values.count <= sample)
+        array_push(&to->values, 0);
+    to->values.items[sample] += value;
+}
+
+void builder_expect_distinct_samples(struct builder *builder)
+{
+    builder->distinct_samples = true;
+}

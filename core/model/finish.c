@@ -1,0 +1,122 @@
+#include "core/model/finish.h"
+
+#include "core/model/totals.h"
+#include "core/summary/runtimes.h"
+
+/* No real run comes near this, and below it no sum or product of figures overflows. */
+static const double LARGEST_FIGURE = 1e30;
+
+static bool is_sane(struct cost cost)
+{
+    return cost_weight(cost) < LARGEST_FIGURE;
+}
+
+static bool total_samples(const struct profile *profile, struct metric *metric)
+{
+    while (metric->values.count < profile_sample_count(profile))
+        array_push(&metric->values, 0);
+    double magnitude = 0;
+    for (int side = 0; side < SIDES; side++) {
+        double sum = 0;
+        for (uint32_t i = profile->sides[side].begin; i < profile->sides[side].end; i++) {
+            sum += metric->values.items[i];
+            magnitude += fabs(metric->values.items[i]);
+        }
+        metric->total.on[side] = known_or(metric->total.on[side], sum);
+    }
+    return magnitude < LARGEST_FIGURE;
+}
+
+static bool total_selves(const struct profile *profile, struct metric *metric)
+{
+    const cost_column *selves = &metric->columns[FUNCTION_SELF];
+    for (int side = 0; side < SIDES; side++) {
+        double sum = UNKNOWN;
+        for (uint32_t i = 0; i < selves->count; i++)
+            if (is_known(selves->items[i].on[side]) &&
+                !(profile_function(profile, i)->flags & FUNCTION_CYCLE))
+                add_figure(&sum, selves->items[i].on[side]);
+        metric->total.on[side] = known_or(metric->total.on[side], sum);
+    }
+    for (int figure = 0; figure < FIGURE_COUNT; figure++)
+        for (uint32_t i = 0; i < metric->columns[figure].count; i++)
+            if (!is_sane(metric->columns[figure].items[i]))
+                return false;
+    return true;
+}
+
+static bool total_metrics(struct profile *profile, struct error *error)
+{
+    for (uint32_t i = 0; i < profile->metrics.count; i++) {
+        struct metric *metric = &profile->metrics.items[i];
+        const bool sane =
+            profile->body == BODY_STACKS ? total_samples(profile, metric) : total_selves(profile, metric);
+        if (!sane || !is_sane(metric->total))
+            return error_set(error, "the figures of %s are too large to be real", metric->name);
+    }
+    return true;
+}
+
+/* A format that does not tell functions apart by file may still say where their frames are. */
+static void inherit_files(struct profile *profile)
+{
+    for (uint32_t i = 0; i < profile->frames.count; i++) {
+        const struct frame *frame = &profile->frames.items[i];
+        struct function *function = &profile->functions.items[frame->function];
+        if (!*function->file)
+            function->file = frame->file;
+    }
+}
+
+struct rank {
+    double total;
+    const char *name;
+    uint32_t function;
+};
+
+static int by_rank(const void *left, const void *right)
+{
+    const struct rank *a = left, *b = right;
+    if (a->total != b->total)
+        return ORDER_OF(b->total, a->total);
+    const int order = strcmp(a->name, b->name);
+    return order ? order : ORDER_OF(a->function, b->function);
+}
+
+static void number_functions(struct profile *profile)
+{
+    ARRAY(struct rank) ranks = {0};
+    uint32_t last = 0;
+    for (uint32_t i = 0; i < profile->functions.count; i++) {
+        const struct function *function = profile_function(profile, i);
+        const struct function_totals *totals = &profile->totals->functions[i];
+        const enum side side = function->flags & FUNCTION_GONE ? BEFORE : AFTER;
+        const double total = known_or(totals->total.on[side], known_or(totals->self.on[side], -INFINITY));
+        last = MAX_OF(last, function->index);
+        if (function->index == 0)
+            array_push(&ranks, (struct rank){total, function->name, i});
+    }
+    sort_items(ranks.items, ranks.count, sizeof *ranks.items, by_rank);
+    for (uint32_t i = 0; i < ranks.count; i++)
+        profile->functions.items[ranks.items[i].function].index = ++last;
+    free(ranks.items);
+}
+
+bool finish_profile(struct profile *profile, const struct progress *progress, struct error *error)
+{
+    const uint32_t samples = profile_sample_count(profile);
+    if (profile->metrics.count == 0 || (profile->body == BODY_ARCS && profile->functions.count == 0))
+        return error_set(error, "the profile has no samples");
+    if (!profile_is_comparison(profile))
+        profile->sides[AFTER].end = samples;
+    profile->sides[BEFORE] = (struct range){profile->sides[AFTER].end, samples};
+    if (!total_metrics(profile, error))
+        return false;
+    inherit_files(profile);
+    runtimes_classify(profile);
+    profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);
+    if (!profile->totals)
+        return error_set(error, "cancelled");
+    number_functions(profile);
+    return true;
+}

@@ -1,0 +1,59 @@
+#include "core/model/profile.h"
+
+#include "core/model/totals.h"
+
+uint32_t profile_find_metric(const struct profile *profile, struct text name)
+{
+    for (uint32_t i = 0; i < profile->metrics.count; i++)
+        if (text_is(name, profile->metrics.items[i].name))
+            return i;
+    return NO_ID;
+}
+
+uint32_t profile_find_index(const struct profile *profile, uint32_t index)
+{
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        if (profile->functions.items[i].index == index)
+            return i;
+    return NO_ID;
+}
+
+struct frame profile_locate_frame(const struct profile *profile, uint32_t frame)
+{
+    struct frame located = profile->frames.items[frame];
+    const char *module = profile_function(profile, located.function)->module;
+    for (uint32_t i = 0; i < profile->line_finders.count && located.flags & FRAME_LINE_PENDING; i++) {
+        const struct line_finder *finder = &profile->line_finders.items[i];
+        if (finder->find(finder->context, module, located.address, &located.file, &located.line))
+            break;
+    }
+    return located;
+}
+
+void profile_free(struct profile *profile)
+{
+    if (!profile)
+        return;
+    for (uint32_t i = 0; i < profile->metrics.count; i++) {
+        free(profile->metrics.items[i].values.items);
+        for (int figure = 0; figure < FIGURE_COUNT; figure++)
+            free(profile->metrics.items[i].columns[figure].items);
+    }
+    for (uint32_t i = 0; i < profile->line_finders.count; i++)
+        profile->line_finders.items[i].destroy(profile->line_finders.items[i].context);
+    free(profile->functions.items);
+    free(profile->metrics.items);
+    free(profile->notes.items);
+    free(profile->frames.items);
+    free(profile->stacks.items);
+    free(profile->stack_starts.items);
+    free(profile->sample_labels.items);
+    free(profile->labels.items);
+    free(profile->label_sets.items);
+    free(profile->line_finders.items);
+    free(profile->arcs.items);
+    free(profile->lines.items);
+    totals_free(profile->totals);
+    dictionary_free(&profile->strings);
+    free(profile);
+}

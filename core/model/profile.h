@@ -1,0 +1,179 @@
+/* A profile is what was measured. The builder makes it, and it does not change afterwards.
+ * It owns everything that it points to. Its strings are never NULL, are empty where the file gave
+ * nothing, and hold whatever bytes the file held: escape them to show them. */
+#ifndef NCPROF_PROFILE_H
+#define NCPROF_PROFILE_H
+
+#include "core/model/cost.h"
+#include "core/util/dictionary.h"
+#include "core/util/parallel.h"
+
+enum body {
+    BODY_STACKS, /* samples, each a whole stack */
+    BODY_ARCS,   /* figures per function and per pair of caller and callee */
+};
+
+/* What a metric measures, which decides what the summary may conclude from it. */
+enum metric_kind {
+    METRIC_OTHER,  /* the file does not say, or it is none of the rest */
+    METRIC_CPU,    /* only running code: CPU time, cycles, instructions */
+    METRIC_WALL,   /* threads count whether they run or wait */
+    METRIC_MEMORY, /* bytes or objects */
+    METRIC_DELAY,  /* time or occasions lost to waiting */
+};
+
+enum function_flag {
+    FUNCTION_KERNEL = 1 << 0,
+    FUNCTION_UNNAMED = 1 << 1,         /* its name is only an address */
+    FUNCTION_CYCLE = 1 << 2,           /* no function, but a cycle of them as a whole */
+    FUNCTION_TOTAL_ESTIMATED = 1 << 3, /* the file cannot give its exact total */
+    FUNCTION_NEW = 1 << 4,             /* in a comparison: not in the base */
+    FUNCTION_GONE = 1 << 5,            /* in a comparison: only in the base */
+    FUNCTION_LIBRARY = 1 << 6,         /* not the user's own code */
+};
+
+struct function {
+    const char *name, *module, *file;
+    struct cost calls; /* recursive ones too; for a cycle, only those from outside it */
+    uint32_t line;     /* where it is defined, or 0 */
+    uint32_t tag;      /* whatever else tells it from a namesake, or 0 */
+    uint32_t index;    /* the [33] */
+    uint32_t cycle;    /* the FUNCTION_CYCLE that it is a member of, or NO_ID */
+    uint16_t role;     /* what is known about it: see core/summary/runtimes.h */
+    uint16_t flags;
+};
+
+enum frame_flag {
+    FRAME_INLINED = 1 << 0,
+    FRAME_KERNEL = 1 << 1,
+    FRAME_LINE_PENDING = 1 << 2, /* a line_finder may know its file and line */
+};
+
+struct frame {
+    const char *file;
+    uint64_t address;
+    uint32_t function, line, flags;
+};
+
+struct label {
+    const char *key, *value;
+};
+
+struct arc {
+    uint32_t caller, callee;
+    struct cost calls;
+};
+
+struct source_line {
+    const char *file;
+    uint32_t function, line;
+};
+
+/* A column may be shorter than the list that it describes. Read it with column_get. */
+typedef ARRAY(struct cost) cost_column;
+
+enum figure {
+    FUNCTION_SELF,
+    FUNCTION_TOTAL,
+    ARC_TOTAL,
+    ARC_SELF, /* the part of ARC_TOTAL that is spent in the callee itself */
+    LINE_SELF,
+    LINE_TOTAL,
+    FIGURE_COUNT
+};
+
+struct metric {
+    const char *name, *unit;
+    const char *about; /* a sentence that tells the user what it counts */
+    enum metric_kind kind;
+    struct cost total;   /* the whole run, which can exceed what the file lists */
+    struct cost samples; /* how many observations the total rests on */
+    bool total_is_estimate;
+    ARRAY(double) values;              /* BODY_STACKS: one for each sample */
+    cost_column columns[FIGURE_COUNT]; /* BODY_ARCS */
+};
+
+/* Finds source lines that would cost too much to find while loading. */
+struct line_finder {
+    /* `address` is the frame's. `*file` stays the finder's. */
+    bool (*find)(void *context, const char *module, uint64_t address, const char **file, uint32_t *line);
+    void (*destroy)(void *context);
+    void *context;
+};
+
+struct profile {
+    const char *title;  /* the file's name, or how many were merged */
+    const char *format; /* as the user would name it */
+    const char *caveat; /* what this kind of profiler cannot see */
+    const char *base;   /* the title of the BEFORE side; empty unless this is a comparison */
+    enum body body;
+    ARRAY(struct function) functions;
+    ARRAY(struct metric) metrics;
+    uint32_t default_metric;
+    ARRAY(const char *) notes;
+
+    /* BODY_STACKS */
+    ARRAY(struct frame) frames;
+    id_list stacks;            /* frame ids, root first, sample after sample */
+    id_list stack_starts;      /* where each sample begins in `stacks`, and then where the last ends */
+    id_list sample_labels;     /* each sample's label set */
+    struct range sides[SIDES]; /* the samples of each side */
+    ARRAY(struct label) labels;
+    ARRAY(struct range) label_sets; /* runs of `labels`; set 0 is empty */
+    ARRAY(struct line_finder) line_finders;
+
+    /* BODY_ARCS */
+    ARRAY(struct arc) arcs;
+    ARRAY(struct source_line) lines;
+    bool totals_from_calls; /* see core/model/propagate.h */
+
+    struct totals *totals; /* of the default metric, unfiltered: they decide the indexes */
+    struct dictionary strings;
+};
+
+struct stack {
+    const uint32_t *frames; /* root first */
+    uint32_t depth;
+};
+
+static inline uint32_t profile_sample_count(const struct profile *profile)
+{
+    return profile->sample_labels.count;
+}
+
+static inline struct stack profile_stack(const struct profile *profile, uint32_t sample)
+{
+    const uint32_t *start = &profile->stack_starts.items[sample];
+    return (struct stack){profile->stacks.items + start[0], start[1] - start[0]};
+}
+
+static inline enum side profile_side(const struct profile *profile, uint32_t sample)
+{
+    return sample < profile->sides[AFTER].end ? AFTER : BEFORE;
+}
+
+static inline const struct function *profile_function(const struct profile *profile, uint32_t function)
+{
+    return &profile->functions.items[function];
+}
+
+static inline bool profile_is_comparison(const struct profile *profile)
+{
+    return profile->base[0] != '\0';
+}
+
+static inline struct cost column_get(const cost_column *column, uint32_t item)
+{
+    return item < column->count ? column->items[item] : COST_UNKNOWN;
+}
+
+/* Each gives NO_ID if there is none. */
+uint32_t profile_find_metric(const struct profile *profile, struct text name);
+uint32_t profile_find_index(const struct profile *profile, uint32_t index);
+
+/* The frame with its file and line filled in, where they can be found. */
+struct frame profile_locate_frame(const struct profile *profile, uint32_t frame);
+
+void profile_free(struct profile *profile);
+
+#endif

@@ -1,0 +1,65 @@
+/* One metric of a profile added up: per function, per arc and per category. Totals look the same
+ * for both bodies, and hold all that the flat profile and the call graph need, so that neither
+ * scans samples again. */
+#ifndef NCPROF_TOTALS_H
+#define NCPROF_TOTALS_H
+
+#include "core/model/category.h"
+#include "core/model/profile.h"
+
+/* What to add up. The filters apply to BODY_STACKS alone. */
+struct selection {
+    uint32_t metric;
+    bool *dropped; /* for each sample; NULL drops none */
+    bool *hidden;  /* for each function; NULL hides none */
+};
+
+struct function_totals {
+    struct cost self, total;
+    bool listed; /* it is on a selected stack, or the profile has no stacks */
+};
+
+struct arc_totals {
+    uint32_t caller, callee;
+    struct cost self, total, calls;
+};
+
+enum direction { CALLEES, CALLERS, DIRECTIONS };
+
+struct totals {
+    struct function_totals *functions;
+    ARRAY(struct arc_totals) arcs;
+    struct cost categories[CATEGORY_COUNT];
+    struct cost selected; /* all the samples that are not dropped; for arcs, all the known selves */
+    /* For each direction, arc numbers grouped by function, and where each function's group starts. */
+    uint32_t *grouped[DIRECTIONS], *group_starts[DIRECTIONS];
+};
+
+/* Returns NULL if the user cancelled. */
+struct totals *totals_new(const struct profile *profile, const struct selection *selection,
+                          const struct progress *progress);
+void totals_free(struct totals *totals);
+
+static inline uint32_t totals_arc_count(const struct totals *totals, uint32_t function, enum direction way)
+{
+    return totals->group_starts[way][function + 1] - totals->group_starts[way][function];
+}
+
+static inline const struct arc_totals *totals_arc(const struct totals *totals, uint32_t function,
+                                                  enum direction way, uint32_t nth)
+{
+    return &totals->arcs.items[totals->grouped[way][totals->group_starts[way][function] + nth]];
+}
+
+/* The function that the arc leads to, going that way. */
+static inline uint32_t arc_far_end(const struct arc_totals *arc, enum direction way)
+{
+    return way == CALLEES ? arc->callee : arc->caller;
+}
+
+static inline enum direction direction_reversed(enum direction way)
+{
+    return way == CALLEES ? CALLERS : CALLEES;
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* How figures are written. No locale plays a part, so reports are the same everywhere. */
+#ifndef NCPROF_NUMBER_H
+#define NCPROF_NUMBER_H
+
+#include "core/util/buffer.h"
+
+/* Every digit, for programs to read back. */
+void number_exact(struct buffer *to, double value);
+
+/* 1,341,534, with a few decimals for a small fraction. */
+void number_count(struct buffer *to, double value);
+
+/* In the unit's own terms: "3.72 s", "12.5 MiB", "2,105". */
+void number_in_unit(struct buffer *to, double value, const char *unit);
+
+/* "17.7%" for 0.177. */
+void number_percent(struct buffer *to, double share);
+
+#endif

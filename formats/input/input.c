@@ -1,0 +1,97 @@
+#include "formats/input/input.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include "core/util/limits.h"
+#include "formats/input/read_ahead.h"
+
+static uint64_t peak_memory(void)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return (uint64_t)usage.ru_maxrss;
+#else
+    return (uint64_t)usage.ru_maxrss * 1024;
+#endif
+}
+
+void input_open(struct input *input, int descriptor, const struct progress *progress, struct error *error)
+{
+    struct stat status;
+    const bool is_file = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    *input = (struct input){
+        .window = {"", 0},
+        .is_file = is_file,
+        .ahead = read_ahead_new(descriptor, !is_file),
+        .file_size = is_file ? (uint64_t)status.st_size : 0,
+        .memory_limit = memory_available() / LIMIT_MEMORY_DIVISOR,
+        .progress = progress,
+        .error = error,
+    };
+}
+
+void input_close(struct input *input)
+{
+    read_ahead_free(input->ahead);
+    free(input->bytes);
+}
+
+static void append(struct input *input, const struct block *block)
+{
+    const size_t kept = input->window.length;
+    if (kept && input->window.start != input->bytes)
+        memmove(input->bytes, input->window.start, kept);
+    if (!input->bytes || kept + block->length > input->capacity) {
+        input->capacity = 2 * kept + block->length;
+        input->bytes = alloc_resize(input->bytes, input->capacity, 1);
+    }
+    memcpy(input->bytes + kept, block->bytes, block->length);
+    input->window = (struct text){input->bytes, kept + block->length};
+}
+
+/* Every reader comes through here for its bytes, so this one check keeps them all from swamping
+ * the machine. */
+static void check_memory(struct input *input)
+{
+    if (peak_memory() > input->memory_limit)
+        error_set(input->error,
+                  "needs more than the limit of %" PRIu64 " MB, which is half the memory available",
+                  input->memory_limit / 1000000);
+}
+
+void input_fill(struct input *input, size_t wanted)
+{
+    while (input->window.length < wanted && !input->ended) {
+        const struct block *block = read_ahead_take(input->ahead);
+        double fraction = NAN;
+        if (block) {
+            append(input, block);
+            input->ended = block->is_last;
+            if (error_is_set(&block->error))
+                error_set(input->error, "%s", block->error.message);
+            if (input->file_size)
+                fraction = (double)block->position / (double)input->file_size;
+            read_ahead_release(input->ahead);
+            check_memory(input);
+        }
+        if (!progress_report(input->progress, "reading", fraction))
+            error_set(input->error, "cancelled");
+        input->ended |= error_is_set(input->error);
+    }
+}
+
+bool input_skip(struct input *input, uint64_t count)
+{
+    while (count > 0) {
+        const size_t step = (size_t)MIN_OF(input_peek(input, 1).length, count);
+        if (step == 0)
+            return false;
+        input_consume(input, step);
+        count -= step;
+    }
+    return true;
+}

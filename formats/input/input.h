@@ -1,0 +1,62 @@
+/* A window that slides forward over a file's decoded bytes, so that a large file is never in memory.
+ * When reading fails, a limit is passed or the user cancels, the error is set and the bytes end. */
+#ifndef NCPROF_INPUT_H
+#define NCPROF_INPUT_H
+
+#include <stdint.h>
+
+#include "core/util/error.h"
+#include "core/util/progress.h"
+#include "core/util/text.h"
+
+struct input {
+    struct text window; /* read and not yet consumed */
+    uint64_t offset;    /* of the window, in decoded bytes */
+    bool ended;         /* nothing follows the window */
+    bool is_file;       /* a regular file, which can be opened again */
+
+    struct read_ahead *ahead;
+    char *bytes;
+    size_t capacity;
+    uint64_t file_size, memory_limit;
+    const struct progress *progress;
+    struct error *error;
+};
+
+/* The descriptor, progress and error stay the caller's, and must outlast the input. */
+void input_open(struct input *input, int descriptor, const struct progress *progress, struct error *error);
+void input_close(struct input *input);
+
+void input_fill(struct input *input, size_t wanted);
+
+/* The window, with at least `wanted` bytes unless the input ends first. Memory is taken only as bytes
+ * arrive. The text holds until a later call has to read more; consuming leaves it in place. */
+static inline struct text input_peek(struct input *input, size_t wanted)
+{
+    if (input->window.length < wanted)
+        input_fill(input, wanted);
+    return input->window;
+}
+
+/* Moves past bytes of the window. */
+static inline void input_consume(struct input *input, size_t count)
+{
+    input->window.start += count;
+    input->window.length -= count;
+    input->offset += count;
+}
+
+/* Peeks at and consumes exactly `count` bytes. Returns false, consuming none, if the input ends first. */
+static inline bool input_take(struct input *input, size_t count, struct text *bytes)
+{
+    *bytes = text_head(input_peek(input, count), count);
+    if (bytes->length < count)
+        return false;
+    input_consume(input, count);
+    return true;
+}
+
+/* Moves past any number of bytes. Returns false if the input ends first. */
+bool input_skip(struct input *input, uint64_t count);
+
+#endif

@@ -1,0 +1,114 @@
+#include "formats/input/read_ahead.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "core/util/parallel.h"
+#include "formats/input/stream.h"
+
+enum { BLOCKS = 8, WAIT_NANOSECONDS = 20000000, SMALLEST_READ = 4 };
+
+struct read_ahead {
+    struct stream *stream;
+    pthread_t thread;
+    bool has_thread;
+    pthread_mutex_t lock; /* guards the three fields below it */
+    uint64_t filled, released;
+    bool stopping;
+    pthread_cond_t changed;
+    struct block *blocks;
+};
+
+/* Returns whether there may be more. */
+static bool fill(struct stream *stream, struct block *block)
+{
+    block->length = 0;
+    block->is_last = false;
+    block->error.message[0] = '\0';
+    while (BLOCK_BYTES - block->length >= SMALLEST_READ && !block->is_last) {
+        const size_t count =
+            stream_read(stream, block->bytes + block->length, BLOCK_BYTES - block->length, &block->error);
+        block->length += count;
+        block->is_last = count == 0 || error_is_set(&block->error);
+    }
+    block->position = stream_position(stream);
+    return !block->is_last;
+}
+
+static void *fill_blocks(void *argument)
+{
+    struct read_ahead *ahead = argument;
+    pthread_mutex_lock(&ahead->lock);
+    for (bool more = true; more && !ahead->stopping;) {
+        if (ahead->filled - ahead->released == BLOCKS) {
+            pthread_cond_wait(&ahead->changed, &ahead->lock);
+            continue;
+        }
+        struct block *block = &ahead->blocks[ahead->filled % BLOCKS];
+        pthread_mutex_unlock(&ahead->lock);
+        more = fill(ahead->stream, block);
+        pthread_mutex_lock(&ahead->lock);
+        ahead->filled++;
+        pthread_cond_signal(&ahead->changed);
+    }
+    pthread_mutex_unlock(&ahead->lock);
+    return NULL;
+}
+
+struct read_ahead *read_ahead_new(int descriptor, bool may_block)
+{
+    struct read_ahead *ahead = alloc_zeroed(1, sizeof *ahead);
+    ahead->stream = stream_new(descriptor);
+    ahead->blocks = alloc(BLOCKS, sizeof *ahead->blocks);
+    pthread_mutex_init(&ahead->lock, NULL);
+    pthread_cond_init(&ahead->changed, NULL);
+    /* Most files fit in one block, and need no thread. */
+    ahead->filled = may_block ? 0 : 1;
+    if (may_block || fill(ahead->stream, &ahead->blocks[0])) {
+        ahead->has_thread = parallel_start_thread(&ahead->thread, fill_blocks, ahead);
+        if (!ahead->has_thread)
+            alloc_failed();
+    }
+    return ahead;
+}
+
+void read_ahead_free(struct read_ahead *ahead)
+{
+    pthread_mutex_lock(&ahead->lock);
+    ahead->stopping = true;
+    pthread_cond_signal(&ahead->changed);
+    pthread_mutex_unlock(&ahead->lock);
+    stream_interrupt(ahead->stream);
+    if (ahead->has_thread)
+        pthread_join(ahead->thread, NULL);
+    pthread_mutex_destroy(&ahead->lock);
+    pthread_cond_destroy(&ahead->changed);
+    stream_free(ahead->stream);
+    free(ahead->blocks);
+    free(ahead);
+}
+
+const struct block *read_ahead_take(struct read_ahead *ahead)
+{
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_nsec += WAIT_NANOSECONDS;
+    deadline.tv_sec += deadline.tv_nsec / 1000000000;
+    deadline.tv_nsec %= 1000000000;
+    pthread_mutex_lock(&ahead->lock);
+    while (ahead->filled == ahead->released &&
+           pthread_cond_timedwait(&ahead->changed, &ahead->lock, &deadline) == 0)
+        continue;
+    const struct block *block =
+        ahead->filled > ahead->released ? &ahead->blocks[ahead->released % BLOCKS] : NULL;
+    pthread_mutex_unlock(&ahead->lock);
+    return block;
+}
+
+void read_ahead_release(struct read_ahead *ahead)
+{
+    pthread_mutex_lock(&ahead->lock);
+    ahead->released++;
+    pthread_cond_signal(&ahead->changed);
+    pthread_mutex_unlock(&ahead->lock);
+}

@@ -1,0 +1,29 @@
+/* Reads and inflates on a second thread, a few blocks ahead of the parser. */
+#ifndef NCPROF_READ_AHEAD_H
+#define NCPROF_READ_AHEAD_H
+
+#include <stdint.h>
+
+#include "core/util/error.h"
+
+enum { BLOCK_BYTES = 256 * 1024 };
+
+struct block {
+    size_t length;
+    uint64_t position; /* in the file itself, after this block */
+    bool is_last;
+    struct error error; /* why it is the last, unless the file simply ended */
+    char bytes[BLOCK_BYTES];
+};
+
+struct read_ahead;
+
+/* The descriptor stays the caller's. */
+struct read_ahead *read_ahead_new(int descriptor, bool may_block);
+void read_ahead_free(struct read_ahead *ahead);
+
+/* The next block, or NULL if it has not come within a blink. Release it before taking another. */
+const struct block *read_ahead_take(struct read_ahead *ahead);
+void read_ahead_release(struct read_ahead *ahead);
+
+#endif

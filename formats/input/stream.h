@@ -1,0 +1,24 @@
+/* The bytes of a file or pipe, with gzip undone and UTF-16 turned into UTF-8. */
+#ifndef NCPROF_STREAM_H
+#define NCPROF_STREAM_H
+
+#include <stdint.h>
+
+#include "core/util/error.h"
+
+struct stream;
+
+/* The descriptor stays the caller's. */
+struct stream *stream_new(int descriptor);
+void stream_free(struct stream *stream);
+
+/* Gives 0 bytes only at the end or after an error. `room` is at least 4. */
+size_t stream_read(struct stream *stream, char *to, size_t room, struct error *error);
+
+/* How many bytes of the file itself have been taken. */
+uint64_t stream_position(const struct stream *stream);
+
+/* May be called from another thread: ends a read that is waiting on a pipe. */
+void stream_interrupt(struct stream *stream);
+
+#endif

@@ -1,0 +1,66 @@
+#include "formats/metrics.h"
+
+static const struct {
+    const char *name;
+    enum metric_kind kind;
+    const char *about;
+} known_metrics[] = {
+    {"samples", METRIC_OTHER, "How many times the profiler looked and found this stack."},
+    {"cpu", METRIC_CPU, "Time spent running on a processor, summed over threads. Waiting is not in it."},
+    {"cpu-clock", METRIC_CPU,
+     "Time spent running on a processor, summed over threads. Waiting is not in it."},
+    {"task-clock", METRIC_CPU,
+     "Time spent running on a processor, summed over threads. Waiting is not in it."},
+    {"cycles", METRIC_CPU, "Processor cycles. Waiting is not in them."},
+    {"instructions", METRIC_CPU, "Instructions executed. Waiting is not in them."},
+    {"wall", METRIC_WALL, "Time by the clock, whether running or waiting."},
+    {"alloc_objects", METRIC_MEMORY, "Objects allocated since the program started, freed or not."},
+    {"alloc_space", METRIC_MEMORY,
+     "Bytes allocated since the program started, freed or not. This is what makes work for a collector."},
+    {"inuse_objects", METRIC_MEMORY, "Objects still in use, by where they were allocated."},
+    {"inuse_space", METRIC_MEMORY, "Bytes still in use, by where they were allocated. Look here for a leak."},
+    {"contentions", METRIC_DELAY, "How many times something had to wait."},
+    {"delay", METRIC_DELAY,
+     "How long the waits took, summed over all who waited. A mutex profile charges it to the code that "
+     "held the lock, where it unlocks; a block profile, to the code that waited."},
+    {"goroutine", METRIC_WALL, "Goroutines at one moment, running or waiting."},
+    {"threadcreate", METRIC_OTHER, "Threads of the operating system, by where they were started."},
+};
+
+struct metric_spec metric_named(struct text name, struct text unit)
+{
+    for (size_t i = 0; i < COUNT_OF(known_metrics); i++)
+        if (text_is(name, known_metrics[i].name))
+            return (struct metric_spec){name, unit, known_metrics[i].kind, known_metrics[i].about};
+    return (struct metric_spec){name, unit, METRIC_OTHER, NULL};
+}
+
+static const struct {
+    const char *name, *symbol, *standard;
+    double scale;
+} known_units[] = {
+    {"nanosecond", "ns", "nanoseconds", 1},
+    {"microsecond", "us", "nanoseconds", 1e3},
+    {"millisecond", "ms", "nanoseconds", 1e6},
+    {"second", "s", "nanoseconds", 1e9},
+    {"minute", "min", "nanoseconds", 60e9},
+    {"hour", "hr", "nanoseconds", 3600e9},
+    {"byte", "B", "bytes", 1},
+    {"kilobyte", "kB", "bytes", 1 << 10},
+    {"megabyte", "MB", "bytes", 1 << 20},
+    {"gigabyte", "GB", "bytes", 1 << 30},
+    {"none", "", "count", 1},
+};
+
+struct text unit_standardise(struct text unit, double *scale)
+{
+    const struct text singular = text_ends(unit, "s") ? text_head(unit, unit.length - 1) : unit;
+    for (size_t i = 0; i < COUNT_OF(known_units); i++) {
+        if (text_is(singular, known_units[i].name) || text_is(unit, known_units[i].symbol)) {
+            *scale = known_units[i].scale;
+            return text_of(known_units[i].standard);
+        }
+    }
+    *scale = 1;
+    return unit;
+}

@@ -1,0 +1,58 @@
+#include "formats/reports/writers.h"
+
+#include "core/util/sort.h"
+
+enum { FLUSH_BYTES = 64 * 1024 };
+
+const struct report_kind report_kinds[] = {
+    {"json", "every function and arc, for programs", write_json, .holds_notes = true},
+    {0},
+};
+
+const struct report_kind *report_kind_named(const char *name)
+{
+    for (const struct report_kind *kind = report_kinds; kind->name; kind++)
+        if (strcmp(kind->name, name) == 0)
+            return kind;
+    return NULL;
+}
+
+static void drain(struct report *report)
+{
+    fwrite(buffer_string(&report->text), 1, report->text.length, report->file);
+    buffer_cut(&report->text, 0);
+}
+
+bool report_flush(struct report *report)
+{
+    if (report->text.length < FLUSH_BYTES)
+        return true;
+    drain(report);
+    return !ferror(report->file);
+}
+
+bool report_write(const struct report_kind *kind, const struct view *view, FILE *file, struct error *error)
+{
+    struct report report = {.view = view, .file = file, .error = error};
+    const bool ok = kind->write(&report);
+    if (ok)
+        drain(&report);
+    buffer_free(&report.text);
+    return ok;
+}
+
+id_list report_functions_by_index(const struct view *view)
+{
+    ARRAY(struct keyed) order = {0};
+    for (uint32_t i = 0; i < view->profile->functions.count; i++) {
+        const struct function *function = profile_function(view->profile, i);
+        if (view_lists(view, i) || function->flags & FUNCTION_CYCLE)
+            array_push(&order, (struct keyed){function->index, i});
+    }
+    sort_keyed(order.items, order.count);
+    id_list functions = {0};
+    for (uint32_t i = 0; i < order.count; i++)
+        array_push(&functions, order.items[i].id);
+    free(order.items);
+    return functions;
+}
