@@ -1,7 +1,8 @@
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wwrite-strings -Wcast-qual -Wformat=2 -Wvla -Wundef -Wno-missing-field-initializers
 AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR)
-AM_CPPFLAGS = -include config.h -I$(srcdir) $(FORMATS_CFLAGS) $(ELFUTILS_CFLAGS) $(CURSES_CFLAGS)
+AM_CPPFLAGS = -include config.h -I$(srcdir) -DDATA_DIR='"$(pkgdatadir)"' \
+	$(FORMATS_CFLAGS) $(ELFUTILS_CFLAGS) $(CURSES_CFLAGS)
 ARFLAGS = cr
 
 bin_PROGRAMS = ncprof
