@@ -1,0 +1,69 @@
+/* An executable or shared library, with its separate debug file if one can be found by build id or by
+ * debuglink. This is all that ncprof asks of elfutils: elf/ implements it, or else without_elfutils.c.
+ * Addresses here are those of the symbol table, before the program is loaded anywhere. */
+#ifndef NCPROF_BINARY_H
+#define NCPROF_BINARY_H
+
+#include <sys/stat.h>
+
+#include "core/util/error.h"
+#include "core/util/progress.h"
+#include "formats/symbols/build_id.h"
+#include "formats/symbols/symbol_table.h"
+
+/* A part of the file that is loaded into memory. */
+struct segment {
+    uint64_t address, offset, file_size, memory_size;
+    bool is_code;
+};
+
+struct binary {
+    unsigned pointer_size; /* 4 or 8 */
+    bool is_big_endian;
+    bool is_fixed;                 /* it always runs at its own addresses: it is no PIE or library */
+    uint64_t code_start, code_end; /* around all executable segments */
+    ARRAY(struct segment) segments;
+    struct build_id build_id;
+    struct stat status;
+    struct binary_files *files;
+};
+
+/* False in a build without elfutils, where binary_open always fails and says so. */
+bool binary_is_supported(void);
+
+/* Opens only regular files. Returns NULL on error, with a message that starts with the path. */
+struct binary *binary_open(const char *path, struct error *error);
+void binary_close(struct binary *binary);
+
+/* Adds every symbol that lies in code, unsorted, with local and weak ones and all aliases. The names
+ * last until the binary is closed. Returns false if it is stripped, so that only what it exports was
+ * added. */
+bool binary_read_symbols(struct binary *binary, struct symbol_table *table);
+
+/* A place in the source. The texts last only for the call that they are passed to. */
+struct source_place {
+    struct text file;
+    uint32_t line; /* 0 if unknown */
+};
+
+/* A question about many addresses at once, since debug information is slow to search. */
+struct address_query {
+    const uint64_t *addresses; /* in rising order */
+    uint32_t count;
+    /* `which` is a position in `addresses`. `name` lasts until the binary is closed. */
+    void (*answer)(void *context, uint32_t which, const char *name, struct source_place place);
+    void *context;
+    const struct progress *progress;
+};
+
+/* Whether there is debug information to answer the two questions below. */
+bool binary_has_source(struct binary *binary);
+
+/* Answers with each function that is inlined at an address, outermost first, and the place from which
+ * it is called. Returns false if cancelled. */
+bool binary_find_inlined(struct binary *binary, const struct address_query *query);
+
+/* Answers with the line of each address that has one, and no name. Returns false if cancelled. */
+bool binary_find_lines(struct binary *binary, const struct address_query *query);
+
+#endif

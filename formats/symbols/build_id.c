@@ -1,0 +1,59 @@
+#include "formats/symbols/build_id.h"
+
+#include "formats/input/scan.h"
+
+struct build_id build_id_of(struct text bytes)
+{
+    struct build_id id = {0};
+    bool is_zero = true;
+    for (; id.size < MIN_OF(bytes.length, BUILD_ID_BYTES); id.size++) {
+        id.bytes[id.size] = (uint8_t)bytes.start[id.size];
+        is_zero &= id.bytes[id.size] == 0;
+    }
+    return is_zero ? (struct build_id){0} : id;
+}
+
+struct build_id build_id_parse(struct text digits)
+{
+    struct build_id id = {0};
+    for (; digits.length; digits = text_from(digits, 2)) {
+        struct text pair = text_head(digits, 2);
+        uint64_t byte;
+        if (pair.length < 2 || !scan_hex(&pair, &byte) || pair.length)
+            return (struct build_id){0};
+        if (id.size < BUILD_ID_BYTES)
+            id.bytes[id.size++] = (uint8_t)byte;
+    }
+    return id;
+}
+
+bool build_id_same(const struct build_id *a, const struct build_id *b)
+{
+    return a->size && b->size && memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
+}
+
+static void add_link(const struct build_id *id, struct buffer *path)
+{
+    buffer_printf(path, "/.build-id/%02x/", id->bytes[0]);
+    for (unsigned i = 1; i < id->size; i++)
+        buffer_printf(path, "%02x", id->bytes[i]);
+}
+
+void build_id_debug_path(const struct build_id *id, struct buffer *path)
+{
+    buffer_set(path, text_of(DEBUG_FOLDER));
+    add_link(id, path);
+    buffer_add_string(path, ".debug");
+}
+
+void build_id_cache_path(const struct build_id *id, const char *name, struct buffer *path)
+{
+    const char *folder = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
+    buffer_cut(path, 0);
+    if (folder)
+        buffer_add_string(path, folder);
+    else
+        buffer_printf(path, "%s/.debug", home ? home : "");
+    add_link(id, path);
+    buffer_printf(path, "/%s", name);
+}

@@ -1,0 +1,92 @@
+#include "formats/symbols/elf/elf_file.h"
+
+#include <elfutils/libdwelf.h>
+#include <unistd.h>
+
+#include "core/util/limits.h"
+#include "formats/symbols/files.h"
+
+/* The files of /proc pass for regular and empty, and reading some of them consumes what they hold. */
+static bool starts_as_elf(int descriptor, const struct stat *status)
+{
+    char magic[SELFMAG];
+    return status->st_size >= (off_t)sizeof(Elf32_Ehdr) && pread(descriptor, magic, SELFMAG, 0) == SELFMAG &&
+           memcmp(magic, ELFMAG, SELFMAG) == 0;
+}
+
+static uint64_t inflated_size(Elf_Scn *section)
+{
+    GElf_Chdr header;
+    if (gelf_getchdr(section, &header))
+        return header.ch_size;
+    const ssize_t size = dwelf_scn_gnu_compressed_size(section);
+    return size > 0 ? (uint64_t)size : 0;
+}
+
+/* libelf inflates sections unasked, to whatever size they claim. */
+static bool inflates_within_limit(Elf *elf)
+{
+    uint64_t room = memory_available() / LIMIT_MEMORY_DIVISOR;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        const uint64_t size = inflated_size(section);
+        if (size > room)
+            return false;
+        room -= size;
+    }
+    return true;
+}
+
+bool elf_file_open(struct elf_file *file, const char *path, struct stat *status, struct error *error)
+{
+    const int descriptor = file_open_regular(path, status, error);
+    if (descriptor < 0)
+        return false;
+    elf_version(EV_CURRENT);
+    Elf *elf = starts_as_elf(descriptor, status) ? elf_begin(descriptor, ELF_C_READ_MMAP, NULL) : NULL;
+    GElf_Ehdr header;
+    if (!elf || !gelf_getehdr(elf, &header) || header.e_type == ET_CORE) {
+        elf_end(elf);
+        close(descriptor);
+        return error_set(error, "%s: not an ELF executable or library", path);
+    }
+    char *resolved = realpath(path, NULL);
+    *file = (struct elf_file){elf, resolved ? resolved : alloc_string(path), descriptor};
+    if (inflates_within_limit(elf))
+        return true;
+    elf_file_close(file);
+    return error_set(error, "%s: its compressed sections need more than half the memory available", path);
+}
+
+void elf_file_close(struct elf_file *file)
+{
+    if (!file->elf)
+        return;
+    dwarf_end(file->dwarf);
+    elf_end(file->elf);
+    close(file->descriptor);
+    free(file->path);
+    *file = (struct elf_file){0};
+}
+
+struct build_id elf_file_build_id(const struct elf_file *file)
+{
+    const void *bytes = NULL;
+    const ssize_t size = dwelf_elf_gnu_build_id(file->elf, &bytes);
+    return build_id_of((struct text){bytes, size > 0 ? (size_t)size : 0});
+}
+
+const char *elf_section_name(Elf *elf, const GElf_Shdr *header)
+{
+    size_t names;
+    const char *name = elf_getshdrstrndx(elf, &names) == 0 ? elf_strptr(elf, names, header->sh_name) : NULL;
+    return name ? name : "";
+}
+
+Elf_Scn *elf_section_of_type(Elf *elf, GElf_Word type)
+{
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        if (gelf_getshdr(section, &header) && header.sh_type == type)
+            return section;
+    return NULL;
+}

@@ -1,0 +1,60 @@
+#include "formats/symbols/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "core/util/limits.h"
+#include "formats/input/input.h"
+
+int file_open_regular(const char *path, struct stat *status, struct error *error)
+{
+    if (stat(path, status) != 0) {
+        error_set(error, "%s: %s", path, strerror(errno));
+        return -1;
+    }
+    if (S_ISREG(status->st_mode)) {
+        const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+        if (descriptor < 0) {
+            error_set(error, "%s: %s", path, strerror(errno));
+            return -1;
+        }
+        /* It may have been swapped for something else in between. */
+        if (fstat(descriptor, status) == 0 && S_ISREG(status->st_mode))
+            return descriptor;
+        close(descriptor);
+    }
+    error_set(error, "%s: not a regular file", path);
+    return -1;
+}
+
+static void visit_input(struct input *input, line_visitor *visit, void *context)
+{
+    for (size_t searched = 0; input_peek(input, searched + 1).length > searched;) {
+        const size_t end = text_find_byte(text_from(input->window, searched), '\n');
+        if (end != TEXT_NOT_FOUND) {
+            visit(context, text_head(input->window, searched + end));
+            input_consume(input, searched + end + 1);
+            searched = 0;
+        } else if ((searched = input->window.length) > LIMIT_RECORD_BYTES) {
+            error_set(input->error, "a line is longer than the limit of %d MiB", LIMIT_RECORD_BYTES >> 20);
+            return;
+        }
+    }
+}
+
+bool file_visit_lines(const char *path, line_visitor *visit, void *context, const struct progress *progress,
+                      struct error *error)
+{
+    struct stat status;
+    const int descriptor = file_open_regular(path, &status, error);
+    if (descriptor < 0)
+        return false;
+    struct error cause = {0};
+    struct input input;
+    input_open(&input, descriptor, progress, &cause);
+    visit_input(&input, visit, context);
+    input_close(&input);
+    close(descriptor);
+    return !error_is_set(&cause) || error_set(error, "%s: %s", path, cause.message);
+}

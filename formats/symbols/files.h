@@ -1,0 +1,21 @@
+/* Opens the files that symbols come from. A stranger's profile chooses their paths, and merely opening
+ * a device or a FIFO can hang or do harm, so only regular files are opened. */
+#ifndef NCPROF_SYMBOLS_FILES_H
+#define NCPROF_SYMBOLS_FILES_H
+
+#include <sys/stat.h>
+
+#include "core/util/error.h"
+#include "core/util/progress.h"
+#include "core/util/text.h"
+
+/* A descriptor for the caller to close, or -1 with a message that starts with the path. */
+int file_open_regular(const char *path, struct stat *status, struct error *error);
+
+typedef void line_visitor(void *context, struct text line);
+
+/* Passes on each whole line of a regular file. Returns false if it cannot be read, or if cancelled. */
+bool file_visit_lines(const char *path, line_visitor *visit, void *context, const struct progress *progress,
+                      struct error *error);
+
+#endif

@@ -1,0 +1,173 @@
+/* Names the kernel's frames from a listing of "ADDRESS TYPE NAME [MODULE]" lines: the running kernel's
+ * if that is the one recorded, or else the copy in perf's build-id cache. */
+#include "formats/symbols/modules.h"
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "formats/input/scan.h"
+#include "formats/symbols/files.h"
+
+struct kernel_symbols {
+    struct dictionary owners; /* "" for the kernel itself, and "[name]" for a module */
+    ARRAY(struct symbol_table) tables;
+    bool is_running;
+    uint64_t shift; /* from the listing's addresses to the recorded ones */
+};
+
+static void empty(struct kernel_symbols *kernel)
+{
+    for (uint32_t i = 0; i < kernel->tables.count; i++)
+        symbol_table_free(&kernel->tables.items[i]);
+    free(kernel->tables.items);
+    dictionary_free(&kernel->owners);
+    *kernel = (struct kernel_symbols){0};
+}
+
+void kernel_symbols_free(struct kernel_symbols *kernel)
+{
+    if (kernel)
+        empty(kernel);
+    free(kernel);
+}
+
+static void read_line(void *context, struct text line)
+{
+    struct kernel_symbols *kernel = context;
+    uint64_t address;
+    if (!scan_hex(&line, &address) || address == 0)
+        return;
+    const struct text type = scan_word(&line), name = scan_word(&line);
+    if (type.length != 1 || !strchr("tTwW", type.start[0]) || name.length == 0 || name.start[0] == '$')
+        return;
+    const uint32_t owner = dictionary_add(&kernel->owners, scan_word(&line));
+    if (owner == kernel->tables.count)
+        array_push(&kernel->tables, (struct symbol_table){0});
+    struct symbol_table *table = &kernel->tables.items[owner];
+    const enum symbol_binding weak_or_local = type.start[0] == 't' ? SYMBOL_LOCAL : SYMBOL_WEAK;
+    const struct symbol symbol = {address, symbol_table_keep_name(table, name), .limit = UINT64_MAX,
+                                  .binding = type.start[0] == 'T' ? SYMBOL_GLOBAL : weak_or_local};
+    array_push(&table->symbols, symbol);
+}
+
+static struct symbol_table *table_of(const struct kernel_symbols *kernel, struct text owner)
+{
+    const uint32_t number = dictionary_find(&kernel->owners, owner);
+    return number < kernel->tables.count ? &kernel->tables.items[number] : NULL;
+}
+
+/* Whether a file of ELF notes under /sys holds the build id. */
+static bool notes_hold(const char *path, const struct build_id *id)
+{
+    static const char owner[] = "GNU";
+    char notes[4096];
+    const int descriptor = file_open_regular(path, &(struct stat){0}, &(struct error){0});
+    if (descriptor < 0)
+        return false;
+    const ssize_t size = read(descriptor, notes, sizeof notes);
+    close(descriptor);
+    for (ssize_t at = 0; at + (ssize_t)(sizeof owner + id->size) <= size; at += 4)
+        if (memcmp(notes + at, owner, sizeof owner) == 0 &&
+            memcmp(notes + at + sizeof owner, id->bytes, id->size) == 0)
+            return true;
+    return false;
+}
+
+/* A streamed recording has no build ids, and only its release tells which kernel it was. */
+static bool is_running(const struct symbolizer *symbolizer, const struct module *core)
+{
+    struct utsname system;
+    if (core->identity.build_id.size)
+        return notes_hold("/sys/kernel/notes", &core->identity.build_id);
+    return uname(&system) >= 0 && text_is(buffer_text(&symbolizer->kernel_release), system.release);
+}
+
+static bool read_listing(struct symbolizer *symbolizer, const struct module *core, const char *path)
+{
+    struct kernel_symbols *kernel = symbolizer->kernel;
+    empty(kernel);
+    if (!file_visit_lines(path, read_line, kernel, symbolizer->reader->options->progress, &(struct error){0}))
+        return false;
+    const struct symbol_table *table = table_of(kernel, text_of(""));
+    const struct symbol *anchor =
+        table ? symbol_table_named(table, buffer_string(&symbolizer->kernel_anchor)) : NULL;
+    if (!anchor)
+        return false;
+    kernel->shift = core->identity.start - anchor->address;
+    for (uint32_t i = 0; i < kernel->tables.count; i++)
+        symbol_table_prepare(&kernel->tables.items[i]);
+    return true;
+}
+
+static void load(struct symbolizer *symbolizer)
+{
+    struct kernel_symbols *kernel = symbolizer->kernel = alloc_zeroed(1, sizeof *kernel);
+    const struct module *core = NULL;
+    for (uint32_t i = 0; i < symbolizer->modules.count; i++)
+        if (symbolizer->modules.items[i].kind == MODULE_KERNEL)
+            core = &symbolizer->modules.items[i];
+    if (!core || core->identity.start == 0)
+        return;
+    if (is_running(symbolizer, core) && read_listing(symbolizer, core, "/proc/kallsyms") && !kernel->shift) {
+        kernel->is_running = true;
+        return;
+    }
+    struct buffer path = {0};
+    build_id_cache_path(&core->identity.build_id, "kallsyms", &path);
+    if (core->identity.build_id.size == 0 || !read_listing(symbolizer, core, buffer_string(&path)))
+        empty(kernel);
+    buffer_free(&path);
+}
+
+/* From "/lib/modules/6.1/kernel/snd-pcm.ko.xz" or "[snd_pcm]" to "snd_pcm". */
+static void add_module_name(const struct module *module, struct buffer *to)
+{
+    struct text name = text_base_name(text_of(module->path));
+    scan_literal(&name, "[");
+    for (size_t i = 0; i < name.length && !strchr(".]", name.start[i]); i++)
+        buffer_add(to, name.start[i] == '-' ? text_of("_") : (struct text){name.start + i, 1});
+}
+
+/* A module can be reloaded elsewhere, or rebuilt, under the same kernel. */
+static const struct symbol_table *loaded_module(const struct kernel_symbols *kernel, const struct module *module)
+{
+    enum { PAGE_BYTES = 4096 };
+    struct buffer owner = {0}, notes = {0};
+    buffer_add_string(&owner, "[");
+    add_module_name(module, &owner);
+    buffer_printf(&notes, "/sys/module/%s/notes/.note.gnu.build-id", buffer_string(&owner) + 1);
+    buffer_add_string(&owner, "]");
+    const struct symbol_table *table = table_of(kernel, buffer_text(&owner));
+    const struct build_id *id = &module->identity.build_id;
+    const bool is_same = table && kernel->shift == 0 &&
+                         table->symbols.items[0].address - module->identity.start < PAGE_BYTES &&
+                         (!kernel->is_running || id->size == 0 || notes_hold(buffer_string(&notes), id));
+    buffer_free(&owner);
+    buffer_free(&notes);
+    return is_same ? table : NULL;
+}
+
+void name_from_kallsyms(struct symbolizer *symbolizer, struct module *module)
+{
+    if (!symbolizer->kernel)
+        load(symbolizer);
+    const struct kernel_symbols *kernel = symbolizer->kernel;
+    const struct symbol_table *table =
+        module->kind == MODULE_KERNEL ? table_of(kernel, text_of("")) : loaded_module(kernel, module);
+    if (!table) {
+        module_explain(module, "/proc/kallsyms does not show that code at the recorded addresses. Record and "
+                               "open the profile as root, on the same machine and before it restarts, or "
+                               "bring the symbols along with perf archive.");
+        return;
+    }
+    module_explain(module, "The kernel lists no symbol for those addresses.");
+    for (uint32_t i = 0; i < module->sites.count; i++) {
+        struct site *site = &module->sites.items[i];
+        const struct symbol *symbol = symbol_table_find(table, site->position - kernel->shift);
+        /* Nothing says where the kernel's last symbol ends, whereas a module ends with its mapping. */
+        if (!symbol || (module->kind == MODULE_KERNEL && symbol == &array_last(&table->symbols)))
+            continue;
+        const struct frame_spec spec = module_frame(module, site, text_of(symbol->name));
+        module_define(symbolizer, site, &spec, 1);
+    }
+}

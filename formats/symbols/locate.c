@@ -1,0 +1,141 @@
+/* Finds the binary that a module was, and turns down any that may be another build. */
+#include "formats/symbols/modules.h"
+
+#include "formats/input/scan.h"
+
+/* The kernel marks the path of a file that was removed or replaced while it was mapped. */
+static struct text plain_path(const struct module *module)
+{
+    struct text path = text_of(module->path);
+    scan_suffix(&path, " (deleted)");
+    return path;
+}
+
+static bool rounds_up_to(uint64_t end, uint64_t rounded)
+{
+    static const uint64_t page_sizes[] = {4 << 10, 16 << 10, 64 << 10};
+    for (size_t i = 0; i < COUNT_OF(page_sizes); i++)
+        if (rounded % page_sizes[i] == 0 && rounded - end < page_sizes[i])
+            return true;
+    return false;
+}
+
+/* Code is mapped by whole pages. If it comes first in the file, room for the rest is mapped with it. */
+static bool has_layout(const struct binary *binary, uint64_t code_end)
+{
+    for (uint32_t i = 0; i < binary->segments.count; i++) {
+        const struct segment *segment = &binary->segments.items[i], *first = binary->segments.items;
+        if (segment->is_code && rounds_up_to(segment->offset + segment->file_size, code_end))
+            return true;
+        if (first->is_code && rounds_up_to(segment->address + segment->memory_size - first->address, code_end))
+            return true;
+    }
+    return false;
+}
+
+static bool is_newer_than_profile(const struct binary *binary, const struct reader *reader)
+{
+    struct stat profile;
+    return reader->path && reader->input.is_file && stat(reader->path, &profile) == 0 &&
+           binary->status.st_mtime > profile.st_mtime;
+}
+
+/* Why the binary cannot be trusted, or NULL. Without a build id there are only signs, and the user's
+ * word for an executable outweighs the weaker ones. */
+static const char *objection(const struct symbolizer *symbolizer, const struct module *module,
+                             const struct binary *binary)
+{
+    const struct module_identity *identity = &module->identity;
+    const bool is_same_file = identity->inode && identity->inode == binary->status.st_ino;
+    if (module->kind == MODULE_FIXED)
+        return binary->is_fixed ? NULL : "it can be loaded anywhere, and the profile does not say where it was";
+    if (identity->build_id.size && !build_id_same(&identity->build_id, &binary->build_id))
+        return "its build id is not the recorded one";
+    if (module->is_ambiguous && !is_same_file)
+        return "several files ran under that path, and this is another of them";
+    if (identity->build_id.size)
+        return NULL;
+    if (identity->code_end && !is_same_file && !has_layout(binary, identity->code_end))
+        return "its code is not of the recorded size";
+    if (binary != symbolizer->executable && is_newer_than_profile(binary, symbolizer->reader))
+        return "it has changed since the profile was written";
+    return NULL;
+}
+
+static bool is_accepted(const struct symbolizer *symbolizer, struct module *module, const struct binary *binary,
+                   const struct buffer *path)
+{
+    const char *reason = objection(symbolizer, module, binary);
+    if (!reason)
+        return true;
+    module->is_refused = true;
+    module_explain(module, "%s was not used, because %s. Give the build that was profiled with --exe.",
+                   buffer_string(path), reason);
+    return false;
+}
+
+/* Only a failure at the recorded path is worth telling; the others are guesses. */
+static struct binary *try_path(const struct symbolizer *symbolizer, struct module *module,
+                               const struct buffer *path, bool is_guess)
+{
+    struct error error = {0};
+    struct binary *binary = binary_open(buffer_string(path), &error);
+    if (binary && (is_guess ? !objection(symbolizer, module, binary) : is_accepted(symbolizer, module, binary, path)))
+        return binary;
+    if (!binary && !is_guess)
+        module_explain(module, "Cannot read %s.%s", error.message,
+                       binary_is_supported() ? " Give a copy of it with --exe." : "");
+    binary_close(binary);
+    return NULL;
+}
+
+static bool is_meant(const struct symbolizer *symbolizer, const struct module *module)
+{
+    const struct text given = text_of(symbolizer->reader->options->executable);
+    if (build_id_same(&module->identity.build_id, &symbolizer->executable->build_id))
+        return true;
+    return module->kind != MODULE_KERNEL &&
+           (!module->path[0] || text_same(text_base_name(given), text_base_name(plain_path(module))));
+}
+
+/* In perf's cache, or beside the profile. */
+static struct binary *find_copy(const struct symbolizer *symbolizer, struct module *module, struct buffer *path)
+{
+    build_id_cache_path(&module->identity.build_id, text_starts(plain_path(module), "[vdso") ? "vdso" : "elf",
+                        path);
+    struct binary *binary = try_path(symbolizer, module, path, true);
+    if (binary || !symbolizer->reader->path)
+        return binary;
+    const struct text profile = text_of(symbolizer->reader->path);
+    buffer_set(path, text_head(profile, profile.length - text_base_name(profile).length));
+    buffer_add(path, text_base_name(plain_path(module)));
+    return try_path(symbolizer, module, path, true);
+}
+
+struct binary *module_locate(struct symbolizer *symbolizer, struct module *module, struct buffer *path)
+{
+    const char *given = symbolizer->reader->options->executable;
+    if (symbolizer->executable && is_meant(symbolizer, module)) {
+        symbolizer->executable_is_matched = true;
+        buffer_set(path, text_of(given));
+        if (is_accepted(symbolizer, module, symbolizer->executable, path))
+            return symbolizer->executable;
+        builder_note(symbolizer->reader->builder, "%s", buffer_string(&module->problem));
+    }
+    if (module->kind == MODULE_KERNEL)
+        return NULL;
+    const bool has_id = module->identity.build_id.size > 0;
+    struct binary *binary = NULL;
+    buffer_set(path, has_id ? plain_path(module) : text_of(module->path));
+    if (module->path[0] == '/')
+        binary = try_path(symbolizer, module, path, false);
+    if (!binary && has_id)
+        binary = find_copy(symbolizer, module, path);
+    if (!binary && !binary_is_supported())
+        module_explain(module, "This ncprof was built without elfutils (libdw), which it needs to read symbols.");
+    else if (!binary && module->path[0] == '[')
+        module_explain(module, "It is no file, and perf's build-id cache has no copy of it.");
+    else if (!binary)
+        module_explain(module, "Give the executable with --exe.");
+    return binary;
+}

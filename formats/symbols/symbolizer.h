@@ -1,0 +1,66 @@
+/* Gives names to addresses. A reader says which module each address is in, and uses the frame that it
+ * gets back in its stacks. At the end, each distinct address is looked up once. An address that cannot
+ * be named for certain keeps its number, and a note tells the user how much is affected and what to do.
+ * For a profile that comes with a listing of /proc/PID/maps, process.h is simpler. */
+#ifndef NCPROF_SYMBOLIZER_H
+#define NCPROF_SYMBOLIZER_H
+
+#include "formats/reader.h"
+#include "formats/symbols/build_id.h"
+
+/* Where names come from, and what the positions of places mean. */
+enum module_kind {
+    MODULE_UNMAPPED,      /* nowhere */
+    MODULE_FILE,          /* an ELF file; positions are offsets in it */
+    MODULE_FIXED,         /* the user's executable, if it is no PIE; here and below, they are addresses */
+    MODULE_JIT,           /* a perf map */
+    MODULE_KERNEL,        /* kallsyms, or a vmlinux that the user gives */
+    MODULE_KERNEL_MODULE, /* kallsyms */
+    MODULE_KERNEL_OTHER,  /* nowhere */
+    MODULE_KERNEL_SYMBOL, /* the module is one function, such as a BPF program, and `path` is its name */
+};
+
+/* What the profile knows that tells the right symbols from wrong ones. Zero is unknown. */
+struct module_identity {
+    struct build_id build_id;
+    uint64_t inode;
+    uint64_t code_end; /* the offset in the file at which its executable mapping ends */
+    uint64_t start;    /* the address of a kernel module, or of the kernel's anchor */
+    uint32_t pid;      /* that wrote the perf map */
+};
+
+struct symbolizer;
+
+/* The reader must outlast it. */
+struct symbolizer *symbolizer_new(struct reader *reader);
+void symbolizer_free(struct symbolizer *symbolizer);
+
+/* Finds the module, or adds it. Modules are numbered from 0. A file without a path is taken to be the
+ * user's executable. */
+uint32_t symbolizer_module(struct symbolizer *symbolizer, enum module_kind kind, struct text path,
+                           const struct module_identity *identity);
+
+/* For a profile that lists build ids apart from its mappings, before or after them. */
+void symbolizer_expect_build(struct symbolizer *symbolizer, struct text path, struct build_id build_id);
+
+/* The recorded kernel's `uname -r`, and the symbol whose address was recorded, such as "_text". */
+void symbolizer_kernel_release(struct symbolizer *symbolizer, struct text release);
+void symbolizer_kernel_anchor(struct symbolizer *symbolizer, struct text anchor);
+
+struct place {
+    uint64_t position; /* in the module */
+    uint64_t address;  /* to show */
+    bool is_return;    /* it follows a call, so the byte before it is looked up */
+};
+
+/* Reserves a frame for the place, unless it has one. */
+uint32_t symbolizer_frame(struct symbolizer *symbolizer, uint32_t module, struct place place);
+
+/* The same for a frame that the caller has reserved. */
+void symbolizer_add(struct symbolizer *symbolizer, uint32_t module, struct place place, uint32_t frame);
+
+/* Defines all those frames. Call it once, when the samples and the default metric are in the builder.
+ * Returns false, with the reader's error set, if cancelled or if a file that the user named is unusable. */
+bool symbolizer_finish(struct symbolizer *symbolizer);
+
+#endif

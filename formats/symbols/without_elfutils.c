@@ -1,0 +1,42 @@
+/* Stands in for elf/ where there is no elfutils. No binary opens, so the rest is never reached. */
+#include "formats/symbols/binary.h"
+
+bool binary_is_supported(void)
+{
+    return false;
+}
+
+struct binary *binary_open(const char *path, struct error *error)
+{
+    error_set(error, "%s: this ncprof was built without elfutils (libdw), which it needs to read symbols",
+              path);
+    return NULL;
+}
+
+void binary_close(struct binary *binary)
+{
+    (void)binary;
+}
+
+bool binary_read_symbols(struct binary *binary, struct symbol_table *table)
+{
+    (void)binary, (void)table;
+    return false;
+}
+
+bool binary_has_source(struct binary *binary)
+{
+    (void)binary;
+    return false;
+}
+
+bool binary_find_inlined(struct binary *binary, const struct address_query *query)
+{
+    (void)binary, (void)query;
+    return true;
+}
+
+bool binary_find_lines(struct binary *binary, const struct address_query *query)
+{
+    return binary_find_inlined(binary, query);
+}
