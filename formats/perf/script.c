@@ -1,5 +1,6 @@
 /* The text of `perf script`: for each sample a heading, then frames from the leaf up, then a blank line. */
 #include "formats/format.h"
+#include "formats/given_labels.h"
 #include "formats/input/scan.h"
 #include "formats/perf/events.h"
 #include "formats/perf/script_line.h"
@@ -73,12 +74,7 @@ static uint32_t find_labels(struct builder *builder, const struct script_heading
     const struct label_spec all[] = {{text_of("comm"), heading->comm},
                                      {text_of("process"), heading->process},
                                      {text_of("thread"), heading->thread}};
-    struct label_spec given[COUNT_OF(all)];
-    uint32_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(all); i++)
-        if (all[i].value.length)
-            given[count++] = all[i];
-    return builder_labels(builder, given, count);
+    return given_labels(builder, all, COUNT_OF(all));
 }
 
 static void count_sample(struct script *script, struct sample sample)
@@ -238,8 +234,9 @@ static void end_text(struct script *script)
     else if (script->doubtful.line_number)
         count_sample(script, script->doubtful);
     if (!script->has_chains)
-        builder_note(script->reader->builder,
-                     "The samples have no call chains, so callers are not known. Record with perf record -g.");
+        builder_note(
+            script->reader->builder,
+            "The samples have no call chains, so callers are not known. Record with perf record -g.");
 }
 
 static bool script_read(struct reader *reader)
@@ -273,7 +270,8 @@ static enum claim script_sniff(struct text line, struct text previous)
         if (text_starts(module, "/") || text_starts(module, "[kernel."))
             return CLAIM_LIKELY;
         if (frame.address_end > SCRIPT_ADDRESS_WIDTH && text_ends(previous, ":") &&
-            script_parse_heading(previous).event.length && (line.start[0] == '\t' || frame.spec.address > 0xfff))
+            script_parse_heading(previous).event.length &&
+            (line.start[0] == '\t' || frame.spec.address > 0xfff))
             return CLAIM_LIKELY;
         if (frame.address_end == SCRIPT_ADDRESS_WIDTH + 7 && frame.spec.function.name.length)
             return CLAIM_MAYBE;

@@ -91,8 +91,8 @@ static void drop_misc_and_date(struct text *fields)
 {
     struct text rest = *fields;
     struct text word = scan_last_word(&rest);
-    while (consists_of(word, "KUHGgMESp") || (word.length >= 8 && consists_of(word, "0123456789-:.") &&
-                                              !is_id(word)))
+    while (consists_of(word, "KUHGgMESp") ||
+           (word.length >= 8 && consists_of(word, "0123456789-:.") && !is_id(word)))
         word = scan_last_word(&rest);
     if (is_cpu(word) || is_ids(word))
         fields->length = before_part(*fields, word).length + word.length;

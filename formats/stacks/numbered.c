@@ -1,0 +1,138 @@
+#include "formats/stacks/numbered.h"
+
+#include "formats/given_labels.h"
+#include "formats/input/scan.h"
+#include "formats/stacks/snapshots.h"
+
+struct backtraces {
+    struct snapshots snapshots;
+    const struct backtrace_style *style;
+    struct dictionary frames;
+    struct buffer process;
+    uint32_t labels;
+
+    struct buffer frame; /* waits for the lines that continue it */
+    uint64_t frame_line; /* 0 if none waits */
+    uint64_t first_line, next_number;
+    bool starts_at_leaf, ignores_next_frame, awaits_frames;
+};
+
+bool scan_frame_number(struct text *line, uint64_t *number)
+{
+    struct text rest = *line;
+    scan_blanks(&rest);
+    if (!scan_literal(&rest, "#") || !scan_integer(&rest, number) || !scan_blanks(&rest))
+        return false;
+    *line = rest;
+    return true;
+}
+
+static uint32_t find_frame(struct backtraces *all, struct text caller)
+{
+    const struct text text = buffer_text(&all->frame);
+    uint32_t once = NO_ID;
+    uint32_t *frame = all->style->frames_repeat ? dictionary_value(&all->frames, text) : &once;
+    if (*frame == NO_ID) {
+        struct frame_spec spec = {0};
+        if (all->style->parse_frame(text, caller, &spec))
+            *frame = builder_frame(all->snapshots.reader->builder, spec);
+    }
+    return *frame;
+}
+
+static void push_frame(struct backtraces *all, struct text caller)
+{
+    if (!all->frame_line)
+        return;
+    struct reader *reader = all->snapshots.reader;
+    const uint32_t frame = find_frame(all, caller);
+    if (frame != NO_ID)
+        reader_push(reader, frame);
+    else if (all->frame_line == reader->line_number)
+        reader_skip_line(reader);
+    else
+        reader_skip_line_at(reader, all->frame_line);
+    all->frame_line = 0;
+}
+
+static void end_stack(struct backtraces *all)
+{
+    push_frame(all, text_of(""));
+    all->next_number = 0;
+    if (all->snapshots.reader->stack.count == 0)
+        return;
+    if (all->starts_at_leaf)
+        snapshots_add(&all->snapshots, all->labels);
+    else
+        snapshots_add_stray(&all->snapshots, all->first_line);
+    all->labels = NO_LABELS;
+}
+
+static void read_frame(struct backtraces *all, uint64_t number, struct text text)
+{
+    struct reader *reader = all->snapshots.reader;
+    if (number < all->next_number)
+        end_stack(all);
+    push_frame(all, text);
+    if (all->next_number == 0) {
+        all->starts_at_leaf = number == 0;
+        all->first_line = reader->line_number;
+    } else if (number > all->next_number) {
+        builder_note(reader->builder, "Some backtraces skip frame numbers. The functions on either side of "
+                                      "a gap may not call each other.");
+    }
+    buffer_set(&all->frame, text);
+    all->frame_line = reader->line_number;
+    all->next_number = number + 1;
+    all->awaits_frames = false;
+}
+
+static void read_title(struct backtraces *all, struct thread_names names)
+{
+    end_stack(all);
+    if (names.process.length)
+        buffer_set(&all->process, names.process);
+    const struct label_spec labels[] = {{text_of("comm"), names.comm},
+                                        {text_of("process"), buffer_text(&all->process)},
+                                        {text_of("thread"), names.thread}};
+    all->labels = given_labels(all->snapshots.reader->builder, labels, COUNT_OF(labels));
+    all->awaits_frames = true;
+    all->ignores_next_frame = false;
+}
+
+static void read_line(struct backtraces *all, struct text line)
+{
+    struct thread_names names = {0};
+    uint64_t number;
+    if (scan_frame_number(&line, &number)) {
+        if (!all->ignores_next_frame)
+            read_frame(all, number, line);
+        all->ignores_next_frame = false;
+    } else if (all->frame_line && scan_blanks(&line) &&
+               all->style->continues(buffer_text(&all->frame), line)) {
+        buffer_add(&all->frame, text_of("\t"));
+        buffer_add(&all->frame, line);
+    } else if (all->style->parse_title(trim(line), &names)) {
+        read_title(all, names);
+    } else if (all->style->announces_frame && all->style->announces_frame(line)) {
+        all->ignores_next_frame = true;
+    } else if (line.length == 0) {
+        push_frame(all, line);
+    } else if (line.start[0] == '#' && all->next_number && (line.length == 1 || is_digit(line.start[1]))) {
+        reader_skip_line(all->snapshots.reader);
+    }
+}
+
+bool read_numbered_backtraces(struct reader *reader, const struct backtrace_style *style)
+{
+    struct backtraces all = {.snapshots = snapshots_begin(reader, snapshots_of_threads()), .style = style};
+    for (struct text line; reader_line(reader, &line);)
+        read_line(&all, line);
+    if (all.awaits_frames)
+        reader_note_cut(reader);
+    end_stack(&all);
+    dictionary_free(&all.frames);
+    buffer_free(&all.process);
+    buffer_free(&all.frame);
+    return snapshots_finish(&all.snapshots);
+}
