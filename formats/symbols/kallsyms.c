@@ -129,7 +129,8 @@ static void add_module_name(const struct module *module, struct buffer *to)
 }
 
 /* A module can be reloaded elsewhere, or rebuilt, under the same kernel. */
-static const struct symbol_table *loaded_module(const struct kernel_symbols *kernel, const struct module *module)
+static const struct symbol_table *loaded_module(const struct kernel_symbols *kernel,
+                                                const struct module *module)
 {
     enum { PAGE_BYTES = 4096 };
     struct buffer owner = {0}, notes = {0};

@@ -27,7 +27,8 @@ static bool has_layout(const struct binary *binary, uint64_t code_end)
         const struct segment *segment = &binary->segments.items[i], *first = binary->segments.items;
         if (segment->is_code && rounds_up_to(segment->offset + segment->file_size, code_end))
             return true;
-        if (first->is_code && rounds_up_to(segment->address + segment->memory_size - first->address, code_end))
+        if (first->is_code &&
+            rounds_up_to(segment->address + segment->memory_size - first->address, code_end))
             return true;
     }
     return false;
@@ -47,8 +48,8 @@ static const char *objection(const struct symbolizer *symbolizer, const struct m
 {
     const struct module_identity *identity = &module->identity;
     const bool is_same_file = identity->inode && identity->inode == binary->status.st_ino;
-    if (module->kind == MODULE_FIXED)
-        return binary->is_fixed ? NULL : "it can be loaded anywhere, and the profile does not say where it was";
+    if (module->kind == MODULE_FIXED && !binary->is_fixed)
+        return "it can be loaded anywhere, and the profile does not say where it was";
     if (identity->build_id.size && !build_id_same(&identity->build_id, &binary->build_id))
         return "its build id is not the recorded one";
     if (module->is_ambiguous && !is_same_file)
@@ -62,8 +63,8 @@ static const char *objection(const struct symbolizer *symbolizer, const struct m
     return NULL;
 }
 
-static bool is_accepted(const struct symbolizer *symbolizer, struct module *module, const struct binary *binary,
-                   const struct buffer *path)
+static bool is_accepted(const struct symbolizer *symbolizer, struct module *module,
+                        const struct binary *binary, const struct buffer *path)
 {
     const char *reason = objection(symbolizer, module, binary);
     if (!reason)
@@ -80,7 +81,8 @@ static struct binary *try_path(const struct symbolizer *symbolizer, struct modul
 {
     struct error error = {0};
     struct binary *binary = binary_open(buffer_string(path), &error);
-    if (binary && (is_guess ? !objection(symbolizer, module, binary) : is_accepted(symbolizer, module, binary, path)))
+    if (binary &&
+        (is_guess ? !objection(symbolizer, module, binary) : is_accepted(symbolizer, module, binary, path)))
         return binary;
     if (!binary && !is_guess)
         module_explain(module, "Cannot read %s.%s", error.message,
@@ -99,7 +101,8 @@ static bool is_meant(const struct symbolizer *symbolizer, const struct module *m
 }
 
 /* In perf's cache, or beside the profile. */
-static struct binary *find_copy(const struct symbolizer *symbolizer, struct module *module, struct buffer *path)
+static struct binary *find_copy(const struct symbolizer *symbolizer, struct module *module,
+                                struct buffer *path)
 {
     build_id_cache_path(&module->identity.build_id, text_starts(plain_path(module), "[vdso") ? "vdso" : "elf",
                         path);
@@ -132,7 +135,8 @@ struct binary *module_locate(struct symbolizer *symbolizer, struct module *modul
     if (!binary && has_id)
         binary = find_copy(symbolizer, module, path);
     if (!binary && !binary_is_supported())
-        module_explain(module, "This ncprof was built without elfutils (libdw), which it needs to read symbols.");
+        module_explain(module,
+                       "This ncprof was built without elfutils (libdw), which it needs to read symbols.");
     else if (!binary && module->path[0] == '[')
         module_explain(module, "It is no file, and perf's build-id cache has no copy of it.");
     else if (!binary)

@@ -22,7 +22,7 @@ struct module {
     ARRAY(struct site) sites; /* sorted by position before they are named */
     struct id_map frames[2];  /* by position: of instructions, and of return addresses */
     struct buffer problem;    /* sentences: why names are missing, and the cure */
-    bool is_ambiguous; /* the profile has other files at this path */
+    bool is_ambiguous;        /* the profile has other files at this path */
     bool is_refused;          /* symbols were there, but not the recorded ones */
 };
 

@@ -45,7 +45,8 @@ static bool is_given_for(const struct symbolizer *symbolizer, const struct modul
     if (!scan_literal(&name, "perf-") || !scan_integer(&name, &pid) || pid == module->identity.pid)
         return true;
     for (uint32_t i = 0; i < symbolizer->modules.count; i++)
-        if (symbolizer->modules.items[i].kind == MODULE_JIT && symbolizer->modules.items[i].identity.pid == pid)
+        if (symbolizer->modules.items[i].kind == MODULE_JIT &&
+            symbolizer->modules.items[i].identity.pid == pid)
             return false;
     return true;
 }

@@ -16,8 +16,8 @@ enum symbol_kind {
 struct symbol {
     uint64_t address;
     const char *name; /* still mangled */
-    uint64_t size;  /* 0 if the file does not say */
-    uint64_t limit; /* without a size, it reaches the next symbol or this address, whichever is first */
+    uint64_t size;    /* 0 if the file does not say */
+    uint64_t limit;   /* without a size, it reaches the next symbol or this address, whichever is first */
     enum symbol_binding binding;
     enum symbol_kind kind;
 };

@@ -28,7 +28,8 @@ static uint32_t *modules_of_frames(const struct symbolizer *symbolizer, struct u
 }
 
 /* Returns the whole of the metric. */
-static double measure(const struct symbolizer *symbolizer, const struct metric *metric, struct unnamed *unnamed)
+static double measure(const struct symbolizer *symbolizer, const struct metric *metric,
+                      struct unnamed *unnamed)
 {
     const struct profile *profile = builder_profile(symbolizer->reader->builder);
     uint32_t *modules = modules_of_frames(symbolizer, unnamed);

@@ -1,0 +1,189 @@
+/* Hands a recording that needs unwinding or decoding to `perf script`, and reads what that prints. */
+#include "formats/perf/data.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "formats/format.h"
+#include "formats/input/scan.h"
+#include "formats/symbols/files.h"
+
+/* NOLINTNEXTLINE(readability-redundant-declaration): only some systems declare it */
+extern char **environ;
+extern const struct format perf_script_format;
+
+/* An unnamed file, or -1. */
+static int open_temporary(struct error *error)
+{
+    const char *folder = getenv("TMPDIR");
+    struct buffer path = {0};
+    buffer_printf(&path, "%s/ncprof-XXXXXX", folder && folder[0] ? folder : "/tmp");
+    const int descriptor = mkstemp(path.bytes);
+    if (descriptor < 0) {
+        error_set(error, "cannot make a temporary file for perf: %s", strerror(errno));
+    } else {
+        unlink(path.bytes);
+        fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    }
+    buffer_free(&path);
+    return descriptor;
+}
+
+/* The input's own file, unless that is a pipe or is compressed. */
+static int reopen(struct reader *reader)
+{
+    char magic[8];
+    const int descriptor = reader->path && reader->input.is_file
+                               ? file_open_regular(reader->path, &(struct stat){0}, &(struct error){0})
+                               : -1;
+    if (descriptor < 0 ||
+        (pread(descriptor, magic, sizeof magic, 0) == sizeof magic &&
+         text_same((struct text){magic, sizeof magic}, text_head(reader->input.window, sizeof magic))))
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
+/* perf must be able to seek. */
+static int copy_input(struct reader *reader)
+{
+    const int descriptor = open_temporary(reader->error);
+    if (descriptor < 0)
+        return -1;
+    for (struct text bytes; reader_ok(reader) && (bytes = input_peek(&reader->input, 1)).length;) {
+        const ssize_t written = write(descriptor, bytes.start, bytes.length);
+        if (written >= 0)
+            input_consume(&reader->input, (size_t)written);
+        else if (errno != EINTR)
+            error_set(reader->error, "cannot copy the recording for perf: %s", strerror(errno));
+    }
+    if (reader_ok(reader) && lseek(descriptor, 0, SEEK_SET) == 0)
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
+/* With that variable, perf would ask servers for debug files. The caller frees the list alone. */
+static char **offline_environment(void)
+{
+    ARRAY(char *) variables = {0};
+    for (char **variable = environ; variable && *variable; variable++)
+        if (!text_starts(text_of(*variable), "DEBUGINFOD_URLS="))
+            array_push(&variables, *variable);
+    array_push(&variables, NULL);
+    return variables.items;
+}
+
+/* Returns 0 or an errno. Names stay mangled, to be spelled as in every other profile. */
+static int spawn_perf(pid_t *child, const int descriptors[3], bool is_trace)
+{
+    char words[][24] = {"perf", "script", "--input=/dev/stdin", "--no-demangle",
+                        "-F",   "+pid",   "--itrace=i100usg"};
+    char *arguments[COUNT_OF(words) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(words) - !is_trace; i++)
+        arguments[i] = words[i];
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    if (posix_spawn_file_actions_init(&actions) != 0 || posix_spawnattr_init(&attributes) != 0)
+        alloc_failed();
+    for (int i = 0; i < 3; i++)
+        if (posix_spawn_file_actions_adddup2(&actions, descriptors[i], i) != 0)
+            alloc_failed();
+    /* It should die with its reader, whatever ncprof does about SIGPIPE. */
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    char **environment = offline_environment();
+    const int failure = posix_spawnp(child, arguments[0], &actions, &attributes, arguments, environment);
+    free(environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+/* The start of what perf wrote to its standard error, on one line. */
+static void read_complaints(int descriptor, struct buffer *complaints)
+{
+    char bytes[400];
+    const ssize_t size = pread(descriptor, bytes, sizeof bytes, 0);
+    for (ssize_t i = 0; i < size; i++)
+        if (bytes[i] == '\n')
+            bytes[i] = ' ';
+    struct text rest = {bytes, size > 0 ? (size_t)size : 0};
+    for (struct text word; (word = scan_word(&rest)).length;)
+        buffer_printf(complaints, "%s%.*s", complaints->length ? " " : "", TEXT_ARGS(word));
+    if (size == sizeof bytes)
+        buffer_add_string(complaints, "...");
+}
+
+static bool read_output(struct reader *reader, pid_t child, int output, int complaints_file)
+{
+    struct error error = {0};
+    const bool is_read =
+        reader_run(output, NULL, &perf_script_format, reader->options, reader->builder, &error) != NULL;
+    if (!is_read)
+        kill(child, SIGKILL);
+    int status = -1;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    struct buffer complaints = {0};
+    read_complaints(complaints_file, &complaints);
+    const char *said = complaints.length ? buffer_string(&complaints) : "it gave no reason";
+    const bool was_stopped = !is_read && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+    if (strcmp(error.message, "cancelled") == 0)
+        error_set(reader->error, "%s", error.message);
+    else if (status != 0 && !was_stopped)
+        error_set(reader->error, "perf script failed: %s", said);
+    else if (!is_read)
+        error_set(reader->error, "in the output of perf script: %s", error.message);
+    else if (complaints.length)
+        builder_note(reader->builder, "perf script said: %s", said);
+    buffer_free(&complaints);
+    return reader_ok(reader);
+}
+
+static bool run_perf(struct reader *reader, int recording, int complaints, const char *holds, bool is_trace)
+{
+    int ends[2];
+    if (pipe(ends) != 0)
+        return error_set(reader->error, "cannot run perf: %s", strerror(errno));
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    pid_t child;
+    const int failure = spawn_perf(&child, (int[]){recording, ends[1], complaints}, is_trace);
+    close(ends[1]);
+    if (failure)
+        error_set(reader->error,
+                  "the recording holds %s, which only perf can read, and perf cannot be run (%s). Install "
+                  "it, or open what perf script prints on another machine",
+                  holds, strerror(failure));
+    const bool ok = !failure && read_output(reader, child, ends[0], complaints);
+    close(ends[0]);
+    return ok;
+}
+
+bool read_through_perf(struct reader *reader, const char *holds, bool is_trace)
+{
+    int recording = reopen(reader);
+    if (recording < 0)
+        recording = copy_input(reader);
+    if (recording < 0)
+        return false;
+    builder_note(
+        reader->builder, "The recording holds %s, so perf script read it and named its frames%s.", holds,
+        reader->options->executable || reader->options->perf_map ? ", without --exe or --perf-map" : "");
+    const int complaints = open_temporary(reader->error);
+    const bool ok = complaints >= 0 && run_perf(reader, recording, complaints, holds, is_trace);
+    if (complaints >= 0)
+        close(complaints);
+    close(recording);
+    return ok;
+}

@@ -1,0 +1,52 @@
+/* The processes and threads of a perf recording, as they are at the record being read. */
+#ifndef NCPROF_PERF_DATA_TASKS_H
+#define NCPROF_PERF_DATA_TASKS_H
+
+#include "core/model/builder.h"
+#include "core/util/id_map.h"
+#include "formats/symbols/address_space.h"
+
+struct task_id {
+    uint32_t pid, tid;
+};
+
+struct task_process {
+    struct shared_space *now;
+    struct shared_space *before_exec; /* where its stack lies until the exec returns */
+};
+
+struct task_thread {
+    uint32_t pid;
+    uint32_t comm;   /* in `comms`, or NO_ID */
+    uint32_t labels; /* NO_ID until a sample needs them */
+};
+
+/* A zeroed set is empty. */
+struct tasks {
+    ARRAY(struct task_process) processes;
+    ARRAY(struct task_thread) threads;
+    struct id_map by_pid, by_tid;
+    struct dictionary comms;
+    uint64_t mapping_count; /* in all the spaces */
+};
+
+/* Each pointer holds until the next call. */
+struct task_process *tasks_process(struct tasks *tasks, uint32_t pid);
+
+/* A new process gets its parent's mappings if `inherits`. */
+void tasks_fork(struct tasks *tasks, struct task_id child, struct task_id parent, bool inherits);
+void tasks_rename(struct tasks *tasks, struct task_id task, struct text comm, bool is_exec);
+
+/* Returns false if the process has too many mappings. */
+bool tasks_map(struct tasks *tasks, uint32_t pid, struct mapping mapping);
+
+/* Says that the process is running its own code, so that any exec is over. */
+void tasks_leave_exec(struct tasks *tasks, struct task_process *process);
+
+/* NULL if nothing is mapped there. */
+const struct mapping *tasks_find_mapping(const struct task_process *process, uint64_t address);
+
+uint32_t tasks_labels(struct tasks *tasks, struct task_id task, struct builder *builder);
+void tasks_free(struct tasks *tasks);
+
+#endif
