@@ -6,11 +6,14 @@
 #include "core/util/limits.h"
 #include "core/util/pattern.h"
 #include "formats/metrics.h"
+#include "formats/symbols/symbolizer.h"
 
 struct resolver {
     const struct pprof_tables *tables;
     struct reader *reader;
     ARRAY(struct frame_spec) specs;
+    struct symbolizer *symbolizer;
+    uint32_t *modules; /* the symbolizer's, for each mapping and then for none */
 };
 
 /* A protobuf has no end mark, so a file cut between two fields shows only in what it then lacks. */
@@ -117,6 +120,50 @@ static bool add_line(struct resolver *resolver, struct frame_spec spec, struct p
     return true;
 }
 
+/* Writers that know nothing of their mappings leave them out, or make up one with no addresses. */
+static enum module_kind kind_of_mapping(struct resolver *resolver, const Pprof__Mapping *mapping)
+{
+    if (!mapping)
+        return resolver->tables->mappings.count ? MODULE_UNMAPPED : MODULE_FIXED;
+    const struct text path = string(resolver, mapping->file);
+    if (text_starts(path, "[kernel"))
+        return MODULE_KERNEL_OTHER;
+    const bool has_range = mapping->start < mapping->limit && (mapping->start || mapping->file_offset);
+    /* Only the first mapping is the executable, for which the user's can stand in. */
+    if (path.length == 0 && mapping != resolver->tables->mappings.items && !mapping->build_id)
+        return MODULE_UNMAPPED;
+    return has_range ? MODULE_FILE : MODULE_FIXED;
+}
+
+/* Addresses need no step back to the call: writers have taken it. */
+static void leave_to_symbolizer(struct resolver *resolver, uint32_t frame, uint64_t address, uint32_t number)
+{
+    const struct pprof_tables *tables = resolver->tables;
+    const Pprof__Mapping *mapping = number == NO_ID ? NULL : &tables->mappings.items[number];
+    const enum module_kind kind = kind_of_mapping(resolver, mapping);
+    uint32_t *module = &resolver->modules[mapping ? number : tables->mappings.count];
+    if (*module == NO_ID) {
+        const struct module_identity identity = {
+            build_id_parse(string(resolver, mapping ? mapping->build_id : 0))};
+        *module = symbolizer_module(resolver->symbolizer, kind, string(resolver, mapping ? mapping->file : 0),
+                                    &identity);
+    }
+    struct place place = {address, address};
+    if (mapping && kind == MODULE_FILE)
+        place.position = address >= mapping->start && address < mapping->limit
+                             ? address - mapping->start + mapping->file_offset
+                             : UINT64_MAX;
+    symbolizer_add(resolver->symbolizer, *module, place, frame);
+}
+
+static bool says_anything(const struct resolver *resolver)
+{
+    for (uint32_t i = 0; i < resolver->specs.count; i++)
+        if (resolver->specs.items[i].function.name.length || resolver->specs.items[i].line)
+            return true;
+    return false;
+}
+
 static bool define_frame(struct resolver *resolver, uint32_t frame)
 {
     const struct pprof_tables *tables = resolver->tables;
@@ -135,7 +182,10 @@ static bool define_frame(struct resolver *resolver, uint32_t frame)
             return false;
     if (resolver->specs.count == 0)
         array_push(&resolver->specs, spec);
-    builder_define_frame(resolver->reader->builder, frame, resolver->specs.items, resolver->specs.count);
+    if (says_anything(resolver) || location->address == 0)
+        builder_define_frame(resolver->reader->builder, frame, resolver->specs.items, resolver->specs.count);
+    else
+        leave_to_symbolizer(resolver, frame, location->address, mapping);
     return reader_ok(resolver->reader);
 }
 
@@ -184,14 +234,18 @@ static void drop_frames(struct resolver *resolver)
 
 bool pprof_tables_resolve(const struct pprof_tables *tables, struct reader *reader)
 {
-    struct resolver resolver = {.tables = tables, .reader = reader};
+    struct resolver resolver = {tables, reader, .symbolizer = symbolizer_new(reader),
+                                .modules = alloc_ids(tables->mappings.count + 1)};
     bool ok = define_metrics(&resolver);
     for (uint32_t i = 0; ok && i < tables->locations.count; i++)
         ok = define_frame(&resolver, i);
+    ok = ok && symbolizer_finish(resolver.symbolizer);
     for (uint32_t i = 0; ok && i < tables->label_sets.entries.count; i++)
         define_labels(&resolver, i);
     if (ok)
         drop_frames(&resolver);
+    symbolizer_free(resolver.symbolizer);
+    free(resolver.modules);
     free(resolver.specs.items);
     return ok && reader_ok(reader);
 }
