@@ -1,0 +1,50 @@
+"""Benchmark inputs that hold addresses: a real perf recording, and a made-up gperftools profile."""
+
+import random
+import struct
+import subprocess
+from pathlib import Path
+
+SOURCE = Path(__file__).with_name("deep.c")
+FASTEST_RATE = 20_000
+ROUTES = 20_000
+
+
+def build_program(path: Path, *flags: str) -> Path:
+    """Builds deep.c beside the profile."""
+    program = path.with_name(path.name + ".program").resolve()
+    command = ["cc", "-O1", "-g", "-fno-omit-frame-pointer", *flags, "-o", str(program), str(SOURCE)]
+    subprocess.run(command, check=True)
+    return program
+
+
+def write_perf_data(path: Path, size: int) -> list[str]:
+    """Records about `size` samples of deep.c."""
+    program = build_program(path)
+    rate = min(FASTEST_RATE, int(Path("/proc/sys/kernel/perf_event_max_sample_rate").read_text()))
+    path.unlink(missing_ok=True)
+    record = ["perf", "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock", "-F", str(rate), "-g"]
+    subprocess.run([*record, "-o", str(path), str(program), str(size / rate)], check=True)
+    return [str(path)]
+
+
+def function_addresses(program: Path) -> list[int]:
+    """Every address inside the program's step functions."""
+    listing = subprocess.run(["nm", "-S", str(program)], check=True, capture_output=True, text=True).stdout
+    rows = [line.split() for line in listing.splitlines() if " step_" in line]
+    return [int(start, 16) + offset for start, size, _, _ in rows for offset in range(1, int(size, 16), 8)]
+
+
+def write_gperftools_cpu(path: Path, size: int) -> list[str]:
+    """Writes `size` records of deep stacks. With no memory map, the program must be no PIE."""
+    program = build_program(path, "-no-pie", "-fno-PIE")
+    addresses = function_addresses(program)
+    generator = random.Random(size)
+    routes = [generator.choices(addresses, k=generator.randint(20, 63)) for _ in range(min(size, ROUTES))]
+    with path.open("wb") as file:
+        file.write(struct.pack("<5Q", 0, 3, 0, 10_000, 0))
+        for _ in range(size):
+            stack = [generator.choice(addresses), *generator.choice(routes)]
+            file.write(struct.pack(f"<{len(stack) + 2}Q", generator.randint(1, 5), len(stack), *stack))
+        file.write(struct.pack("<3Q", 0, 1, 0))
+    return [f"--exe={program}", str(path)]
