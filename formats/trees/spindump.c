@@ -1,0 +1,240 @@
+/* The report of macOS's `spindump`, heavy or timeline, also saved as .spin, .hang, .diag and .ips. */
+#include "formats/format.h"
+#include "formats/input/scan.h"
+#include "formats/trees/macos.h"
+
+struct spindump {
+    struct reader *reader;
+    struct macos_report report;
+    struct dictionary kernel_frames;
+    ARRAY(struct tree_row) heaviest; /* the first "Heaviest stack", which repeats a path of a tree */
+    uint64_t heaviest_stacks;
+    uint64_t last_row; /* its line number */
+    bool in_heaviest, has_threads, has_powerstats;
+};
+
+/* Takes " + OFFSET" off the end. */
+static struct text without_offset(struct text text)
+{
+    struct text rest = text;
+    uint64_t offset;
+    return parse_integer(scan_last_word(&rest), &offset) && scan_suffix(&rest, " +") ? rest : text;
+}
+
+/* Takes " (...)" off the end. A module's name can hold parentheses too. */
+static bool scan_last_group(struct text *text, struct text *inside)
+{
+    size_t depth = 0;
+    for (size_t at = text_ends(*text, ")") ? text->length : 0; at-- > 1;) {
+        depth += text->start[at] == ')';
+        if (text->start[at] != '(' || --depth > 0)
+            continue;
+        if (!is_blank(text->start[at - 1]))
+            return false;
+        *inside = text_from(text_head(*text, text->length - 1), at + 1);
+        *text = trim_end(text_head(*text, at));
+        return true;
+    }
+    return false;
+}
+
+/* [FILE[:LINE[,COLUMN]] in ]MODULE[ + OFFSET] */
+static void take_origin(struct text origin, struct frame_spec *frame)
+{
+    struct text file, column;
+    frame->function.module = without_offset(origin);
+    if (!scan_until(&frame->function.module, " in ", &file))
+        return;
+    if (text_holds(file, ":"))
+        scan_after_last(&file, ",", &column);
+    scan_line_number(&file, &frame->line);
+    frame->file = file;
+}
+
+/* Splits SYMBOL + N (ORIGIN) [ADDRESS] from the state and the range of samples that may follow it. */
+static bool cut_after_address(struct text *text, struct text *head, struct frame_spec *frame)
+{
+    const size_t at = text_find_last(*text, " [0");
+    struct text rest = text_from(*text, at + 1);
+    if (at == TEXT_NOT_FOUND || !macos_scan_address(&rest, frame))
+        return false;
+    *head = trim_end(text_head(*text, at));
+    text->length -= rest.length;
+    return true;
+}
+
+/* Returns whether it names a module, or is "???". */
+static bool take_symbol(struct text head, struct frame_spec *frame)
+{
+    struct text origin;
+    const bool has_origin = scan_last_group(&head, &origin), is_unknown = text_is(head, "???");
+    if (has_origin)
+        take_origin(origin, frame);
+    if (!is_unknown)
+        frame->function.name = without_offset(head);
+    return has_origin || is_unknown;
+}
+
+/* NO_ID if the row is no frame. */
+static uint32_t find_frame(struct spindump *spindump, const struct macos_row *row)
+{
+    struct text text = row->text, head;
+    struct frame_spec spec = {.flags = row->is_kernel ? FRAME_KERNEL : 0};
+    if (!cut_after_address(&text, &head, &spec))
+        return NO_ID;
+    uint32_t *frame =
+        dictionary_value(row->is_kernel ? &spindump->kernel_frames : &spindump->report.frames, text);
+    if (*frame == NO_ID) {
+        if (!text_holds(head, " (in ") || !macos_parse_frame(text, &spec))
+            take_symbol(head, &spec);
+        *frame = builder_frame(spindump->reader->builder, spec);
+    }
+    return *frame;
+}
+
+static struct text quoted_after(struct text line, const char *key)
+{
+    struct text before, value = {0};
+    if (scan_until(&line, key, &before))
+        scan_until(&line, "\"", &value);
+    return value;
+}
+
+/* N samples (RANGE), which follows the quoted fields. */
+static double find_sample_count(struct text fields)
+{
+    uint64_t count;
+    struct text before;
+    scan_after_last(&fields, "\"", &fields);
+    return scan_until(&fields, " sample", &before) && parse_integer(scan_last_word(&before), &count)
+               ? (double)count
+               : UNKNOWN;
+}
+
+static bool parse_thread(struct text line, struct macos_thread *thread)
+{
+    if (!scan_literal(&line, "Thread ") || !(text_starts(line, "0x") || text_starts(line, "<multiple>")))
+        return false;
+    thread->id = scan_word(&line);
+    thread->name = quoted_after(line, "Thread name \"");
+    thread->queue = quoted_after(line, "DispatchQueue \"");
+    thread->samples = find_sample_count(line);
+    return true;
+}
+
+static bool is_heaviest_heading(struct text line)
+{
+    return text_starts(line, "Heaviest stack for the ") && text_ends(line, " process:");
+}
+
+static enum claim spindump_sniff(struct text line, struct text previous)
+{
+    (void)previous;
+    struct macos_row row;
+    struct macos_thread thread;
+    struct frame_spec frame = {0};
+    struct text head;
+    line = trim(line);
+    if (is_heaviest_heading(line) || text_starts(line, "Powerstats for:") ||
+        (text_starts(line, "Steps:") && text_ends(line, "sampling interval)")))
+        return CLAIM_CERTAIN;
+    if (parse_thread(line, &thread))
+        return is_known(thread.samples) || text_holds(line, " priority ") ? CLAIM_LIKELY : CLAIM_NONE;
+    const bool is_frame = macos_split_row(line, &row) && cut_after_address(&row.text, &head, &frame) &&
+                          !text_holds(head, " (in ") && take_symbol(head, &frame);
+    return is_frame ? CLAIM_LIKELY : CLAIM_NONE;
+}
+
+static bool follows_row(const struct spindump *spindump)
+{
+    return spindump->last_row && spindump->last_row + 1 == spindump->reader->line_number;
+}
+
+static void read_row(struct spindump *spindump, const struct macos_row *row)
+{
+    struct reader *reader = spindump->reader;
+    const uint32_t frame = find_frame(spindump, row);
+    /* <User mode> and <truncated backtrace> are counted as frames are, but are no functions. */
+    const bool is_remark = text_starts(row->text, "<") && text_holds(row->text, ">");
+    if (frame == NO_ID && !is_remark) {
+        if (follows_row(spindump))
+            reader_skip_line(reader);
+        return;
+    }
+    spindump->last_row = reader->line_number;
+    const struct tree_row link = {
+        2 * (size_t)spindump->heaviest.count, reader->line_number, frame, {(double)row->count}};
+    if (!spindump->in_heaviest)
+        macos_add_row(&spindump->report, row, frame);
+    else if (spindump->heaviest_stacks == 1)
+        array_push(&spindump->heaviest, link);
+}
+
+static void read_other(struct spindump *spindump, struct text line)
+{
+    struct macos_thread thread;
+    const bool is_powerstats = scan_literal(&line, "Powerstats for:");
+    if (is_powerstats || scan_literal(&line, "Process:")) {
+        macos_begin_process(&spindump->report, trim(line));
+        spindump->has_powerstats |= is_powerstats;
+        spindump->in_heaviest = false;
+    } else if (parse_thread(line, &thread)) {
+        macos_begin_thread(&spindump->report, thread);
+        spindump->has_threads = true;
+        spindump->in_heaviest = false;
+        spindump->last_row = spindump->reader->line_number;
+    } else if (is_heaviest_heading(line)) {
+        spindump->in_heaviest = true;
+        spindump->heaviest_stacks++;
+    } else if (text_starts(line, "<") && follows_row(spindump)) {
+        spindump->last_row++; /* a remark on the thread's state */
+    } else if (line.length && !text_is(line, "Binary Images:")) {
+        if (follows_row(spindump) || text_holds(line, ") [0x"))
+            reader_skip_line(spindump->reader);
+    }
+}
+
+static void use_heaviest_stack(struct spindump *spindump)
+{
+    macos_begin_process(&spindump->report, text_of(""));
+    for (uint32_t i = 0; i < spindump->heaviest.count && reader_ok(spindump->reader); i++)
+        tree_add(&spindump->report.tree, &spindump->heaviest.items[i]);
+    builder_note(spindump->reader->builder,
+                 "The text has only the report's heaviest stack. Whatever else its functions call shows as "
+                 "their own cost.");
+}
+
+static bool spindump_read(struct reader *reader)
+{
+    struct spindump spindump = {.reader = reader};
+    macos_open(&spindump.report, reader);
+    struct macos_row row;
+    for (struct text line; reader_line(reader, &line);) {
+        if (macos_split_row(line, &row))
+            read_row(&spindump, &row);
+        else
+            read_other(&spindump, trim(line));
+    }
+    if (spindump.report.tree.rows == 0 && spindump.heaviest.count)
+        use_heaviest_stack(&spindump);
+    else if (spindump.last_row == reader->line_number)
+        tree_note_open_end(&spindump.report.tree);
+    free(spindump.heaviest.items);
+    dictionary_free(&spindump.kernel_frames);
+    if (spindump.has_powerstats && !spindump.has_threads)
+        return macos_close(&spindump.report, METRIC_OTHER,
+                           "How often a thread was found here while it used the resource that the report is "
+                           "about, such as the processor or the disk.");
+    return macos_close(&spindump.report, METRIC_WALL,
+                       "How often a thread was found here, running or waiting, summed over all threads of "
+                       "all processes.");
+}
+
+const struct format spindump_format = {
+    .name = "spindump",
+    .summary = "macOS spindump (.spin, .hang and resource reports)",
+    .caveat = "spindump counts waiting threads as it does running ones, except in resource reports, and "
+              "leaves out idle worker threads. It counts no calls.",
+    .sniff_line = spindump_sniff,
+    .read = spindump_read,
+};

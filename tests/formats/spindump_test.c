@@ -1,0 +1,48 @@
+#include "tests/support/support.h"
+
+Test(spindump, adds_up_processes_but_not_the_heaviest_stack)
+{
+    const struct profile *profile = load_data("spindump/mill.txt");
+    const struct view *view = view_of(profile, NULL);
+    expect_figure(run_total(view), 15);
+    expect_figure(total_of(view, "start"), 10);
+    expect_figure(self_of(view, "Wheel::turn(int)"), 3);
+    expect_figure(arc_total(view, "Wheel::turn(int)", "0xffffff8000201000"), 4);
+    expect_figure(self_of(view, "0x0"), 3);
+    expect_figure(self_of(view, "idle_thread"), 5);
+    expect_figure(total_of(view, "call_continuation"), 3);
+    cr_expect_eq(profile->notes.count, 0);
+}
+
+Test(spindump, keeps_origins_and_labels)
+{
+    const struct profile *profile = load_data("spindump/mill.txt");
+    const struct function *turn = profile_function(profile, function_named(profile, "Wheel::turn(int)"));
+    cr_expect_str_eq(turn->module, "mill");
+    cr_expect_str_eq(turn->file, "wheel.cc");
+    cr_expect(profile_function(profile, function_named(profile, "idle_thread"))->flags & FUNCTION_KERNEL);
+    cr_expect(has_label(profile, "process", "kernel_task [0]"));
+    cr_expect(has_label(profile, "thread", "takes 3 samples [0x65]"));
+}
+
+Test(spindump, reads_resource_reports)
+{
+    const struct profile *profile = load_data("spindump/resource.txt");
+    expect_figure(run_total(view_of(profile, NULL)), 8);
+    expect_figure(self_of(view_of(profile, NULL), "grind"), 5);
+    cr_expect_eq(profile->functions.count, 2);
+}
+
+Test(spindump, reads_a_heaviest_stack_that_stands_alone)
+{
+    const struct profile *profile = load_text("Heaviest stack for the target process:\n"
+                                              "  9  a + 1 (x + 2) [0x10]\n  4  b + 1 (x + 9) [0x20]\n");
+    expect_figure(self_of(view_of(profile, NULL), "a"), 5);
+    expect_figure(arc_total(view_of(profile, NULL), "a", "b"), 4);
+    cr_expect(has_note(profile, "only the report's heaviest stack"));
+}
+
+Test(spindump, refuses_a_tree_without_indentation)
+{
+    expect_holds(load_error(text_of("9 a + 1 (x) [0x10]\n*9 b + 1 (kernel) [0x20]\n"), NULL), "indentation");
+}
