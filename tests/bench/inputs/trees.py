@@ -1,0 +1,148 @@
+"""Seeded profiles in the tree-shaped text formats and in JSON. Each writer returns ncprof's arguments."""
+
+import json
+import random
+from collections.abc import Iterator
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+FUNCTIONS = 5000
+DEEPEST = 24
+CALLEES = 6
+
+
+class Row(NamedTuple):
+    depth: int
+    function: int
+    own: int
+    total: int
+
+
+def callee(rng: random.Random, caller: int) -> int:
+    """Each function calls a few others, as in a real program."""
+    return (caller * 31 + int(rng.random() * CALLEES) * 977 + 1) % FUNCTIONS
+
+
+def call_tree(size: int) -> list[Row]:
+    """A tree of `size` rows under one root, parents first."""
+    rng = random.Random(size)
+    shape, path = [(0, 0)], [0]
+    while len(shape) < size:
+        if len(path) >= DEEPEST or rng.random() < 0.2:
+            del path[max(1, len(path) - 1 - int(rng.expovariate(0.25))) :]
+        path.append(callee(rng, path[-1]))
+        shape.append((len(path) - 1, path[-1]))
+    rows, below = [], [0] * (DEEPEST + 1)
+    for depth, function in reversed(shape):
+        own = 0 if below[depth + 1] else min(int(rng.paretovariate(1.1)), 10_000)
+        total, below[depth + 1] = own + below[depth + 1], 0
+        below[depth] += total
+        rows.append(Row(depth, function, own, total))
+    return rows[::-1]
+
+
+def stacks(rows: list[Row]) -> Iterator[list[int]]:
+    path: list[int] = []
+    for row in rows:
+        path[row.depth :] = [row.function]
+        yield path.copy()
+
+
+def pick(rows: list[Row], count: int) -> list[int]:
+    """The rows that `count` samples fall on."""
+    weights = list(accumulate(row.own for row in rows))
+    return random.Random(count).choices(range(len(rows)), cum_weights=weights, k=count)
+
+
+def save(path: Path, head: str, lines: Iterator[str], tail: str) -> list[str]:
+    with path.open("w", encoding="utf-8") as file:
+        file.write(head)
+        file.writelines(lines)
+        file.write(tail)
+    return [str(path)]
+
+
+def write_macos_sample(path: Path, size: int) -> list[str]:
+    rows = call_tree(size)
+    frames = [f"app::step_{n}(int)  (in lib{n % 9}.dylib) + {n % 400}  [{0x10A000000 + n * 64:#x}]"
+              for n in range(FUNCTIONS)]
+    marks = "+ ! : | " * DEEPEST
+    head = ("Analysis of sampling app (pid 7) every 1 millisecond\nProcess:         app [7]\n\n"
+            f"Call graph:\n    {rows[0].total} Thread_71\n")
+    lines = (f"    {marks[: 2 * row.depth + 2]}{row.total} {frames[row.function]}\n" for row in rows)
+    return save(path, head, lines, "\nTotal number in stack (recursive counted multiple, when >=5):\n")
+
+
+def write_spindump(path: Path, size: int) -> list[str]:
+    rows = call_tree(size)
+    frames = [f"app::step_{n}(int) + {n % 400} (lib{n % 9}.dylib + {n * 64}) [{0x10A000000 + n * 64:#x}]"
+              for n in range(FUNCTIONS)]
+    total = rows[0].total
+    head = (f"Steps:            {total} (10ms sampling interval)\n\nProcess:          app [7]\n\n"
+            f"  Thread 0x47    {total} samples (1-{total})    priority 31 (base 31)\n")
+    lines = (f"  {'  ' * row.depth}{row.total}  {frames[row.function]}\n" for row in rows)
+    return save(path, head, lines, "\n  Binary Images:\n")
+
+
+def write_statprof(path: Path, size: int) -> list[str]:
+    rows = call_tree(size)
+    frames = [f"step-{n} at app/part-{n % 90}.scm:{n // 9 + 1}:0" for n in range(FUNCTIONS)]
+    total = rows[0].total
+    lines = (f"{'  ' * row.depth}{100 * row.total / total:.1f}% {frames[row.function]}\n" for row in rows)
+    return save(path, "", lines, f"---\nSample count: {total}\nTotal time: {total / 100} seconds (0.5 seconds in GC)\n")
+
+
+def write_ghc(path: Path, size: int) -> list[str]:
+    rows = call_tree(size)
+    places = [f"{f'App.M{n % 90}':8} {f'M{n % 90}.hs:{n // 9 + 1}:1-40':16}" for n in range(FUNCTIONS)]
+    total = rows[0].total
+
+    def line(number: int, row: Row) -> str:
+        own, inherited = f"{100 * row.own / total:5.1f}", f"{100 * row.total / total:5.1f}"
+        name = f"{' ' * row.depth}step{row.function}"
+        return (f"{name:32} {places[row.function]} {number} {row.total:4} {own} {own} {inherited} {inherited} "
+                f"{row.own:3} {row.own * 64:5}\n")
+
+    head = ("\tMon Jan  4 12:00 2027 Time and Allocation Profiling Report  (Final)\n\n"
+            f"\ttotal time  = {total / 1000:.2f} secs   ({total} ticks @ 1000 us, 1 processor)\n"
+            f"\ttotal alloc = {total * 64:,} bytes  (excludes profiling overheads)\n\n"
+            "COST CENTRE  MODULE  SRC  no.  entries  %time %alloc   %time %alloc  ticks  bytes\n\n")
+    return save(path, head, (line(number, row) for number, row in enumerate(rows)), "")
+
+
+def save_json(path: Path, document: object) -> list[str]:
+    path.write_text(json.dumps(document, separators=(",", ":")), encoding="utf-8")
+    return [str(path)]
+
+
+def write_v8(path: Path, size: int) -> list[str]:
+    rows = call_tree(size // 4)
+    samples = pick(rows, size)
+    frames = [{"functionName": f"step{n}" if n else "(root)", "scriptId": str(n % 90),
+               "url": f"file:///srv/app/part{n % 90}.js", "lineNumber": n // 9, "columnNumber": 14}
+              for n in range(FUNCTIONS)]
+    children: list[list[int]] = [[] for _ in rows]
+    open_rows: list[int] = []
+    for number, row in enumerate(rows):
+        open_rows[row.depth :] = [number]
+        if row.depth:
+            children[open_rows[-2]].append(number + 1)
+    nodes = [{"id": number + 1, "callFrame": frames[row.function], "hitCount": row.own,
+              **({"positionTicks": [{"line": row.function // 9 + 2, "ticks": row.own}]} if row.own
+                 else {"children": children[number]})}
+             for number, row in enumerate(rows)]
+    deltas = random.Random(size).choices(range(1000, 1300), k=size)
+    return save_json(path, {"nodes": nodes, "startTime": 0, "endTime": sum(deltas) + 1000,
+                            "samples": [number + 1 for number in samples], "timeDeltas": deltas})
+
+
+def write_speedscope(path: Path, size: int) -> list[str]:
+    rows = call_tree(size // 4)
+    paths = list(stacks(rows))
+    profile = {"type": "sampled", "name": "MainThread", "unit": "seconds", "startValue": 0, "endValue": size / 100,
+               "samples": [paths[number] for number in pick(rows, size)], "weights": [0.01] * size}
+    frames = [{"name": f"step_{n}", "file": f"/srv/app/part{n % 90}.py", "line": n // 9 + 1, "col": None}
+              for n in range(FUNCTIONS)]
+    return save_json(path, {"$schema": "https://www.speedscope.app/file-format-schema.json",
+                            "profiles": [profile], "shared": {"frames": frames}})
