@@ -5,6 +5,8 @@
 #include "formats/perf/events.h"
 #include "formats/perf/script_line.h"
 
+enum { LONGEST_PATH = 4096 };
+
 /* A frame seen for the first time. It is defined when its sample ends, because the lines below it can
  * give its position and, if it was inlined, its module. */
 struct new_frame {
@@ -56,8 +58,10 @@ static void inherit_module(const struct reader *reader, struct new_frame *frame)
         return;
     const struct profile *profile = builder_profile(reader->builder);
     const struct frame *outer = &profile->frames.items[reader->stack.items[frame->depth + 1]];
-    if (outer->function != NO_ID && outer->address == frame->spec.address)
-        frame->spec.function.module = text_of(profile_function(profile, outer->function)->module);
+    if (outer->function == NO_ID || outer->address != frame->spec.address)
+        return;
+    const char *module = profile_function(profile, outer->function)->module;
+    frame->spec.function.module = (struct text){module, strnlen(module, LONGEST_PATH)};
 }
 
 static void define_new_frames(struct script *script)

@@ -117,12 +117,14 @@ static void read_other(struct dtrace *dtrace, struct text line, size_t indent)
     /* DTrace reports drops and errors in the midst of its output. */
     if (text_starts(line, "dtrace: "))
         return;
-    if (reader->stack.count) {
+    const bool is_value =
+        is_digit(line.start[0]) || line.start[0] == '-' || text_holds(line, "- Distribution -");
+    if (reader->stack.count)
         reader_skip_line(reader);
-        drop_record(dtrace);
-    } else if (indent == KEY_INDENT && !text_holds(line, " :")) {
+    else if (indent == KEY_INDENT && !text_holds(line, " :"))
         buffer_set(&dtrace->key, line);
-    }
+    if (is_value)
+        drop_record(dtrace);
 }
 
 static void read_line(struct dtrace *dtrace, struct text line)

@@ -3,6 +3,8 @@
 #include "formats/input/scan.h"
 #include "formats/stacks/numbered.h"
 
+enum { LONGEST_ID = 10 };
+
 static bool parse_position(struct text text, struct frame_spec *spec)
 {
     uint32_t line;
@@ -26,7 +28,7 @@ static bool parse_frame(struct text frame, struct text caller, struct frame_spec
 {
     (void)caller;
     struct text rest = frame, part;
-    if (scan_after_last(&rest, "\t", &part) && parse_position(part, spec))
+    while (scan_after_last(&rest, "\t", &part) && parse_position(part, spec))
         frame = rest;
     if (!scan_frame_address(&frame, &spec->address))
         return false;
@@ -49,8 +51,9 @@ static bool parse_frame(struct text frame, struct text caller, struct frame_spec
 
 static bool continues(struct text frame, struct text line)
 {
+    (void)frame;
     struct frame_spec spec;
-    return !text_holds(frame, "\t") && parse_position(line, &spec);
+    return parse_position(line, &spec);
 }
 
 static bool parse_title(struct text line, struct thread_names *names)
@@ -64,7 +67,7 @@ static bool parse_title(struct text line, struct thread_names *names)
         names->thread = number;
     else
         return false;
-    return parse_integer(number, &id);
+    return number.length <= LONGEST_ID && parse_integer(number, &id);
 }
 
 static bool eu_stack_read(struct reader *reader)

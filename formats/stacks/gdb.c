@@ -6,7 +6,8 @@
 static bool is_name_byte(char byte)
 {
     const char lower = (char)(byte | 0x20);
-    return (lower >= 'a' && lower <= 'z') || is_digit(byte) || byte < 0 || (byte && strchr("_@$~.", byte));
+    return (lower >= 'a' && lower <= 'z') || is_digit(byte) || (unsigned char)byte >= 0x80 ||
+           (byte && strchr("_@$~.", byte));
 }
 
 /* Whether the text starts with NAME= or NAME@entry=. */
@@ -37,12 +38,14 @@ static void scan_origin(struct text *call, struct frame_spec *spec)
 {
     if (text_ends(*call, ")"))
         return;
-    for (struct text rest = *call, after; scan_after_last(&rest, ")", &after);) {
-        struct text origin = text_from(*call, rest.length + 1);
+    struct text whole = *call;
+    const bool has_line = scan_line_number(&whole, &spec->line);
+    for (struct text rest = whole, after; scan_after_last(&rest, ")", &after);) {
+        struct text origin = text_from(whole, rest.length + 1);
         const struct text word = scan_blanks(&after) ? scan_word(&origin) : (struct text){0};
         if (text_is(word, "from"))
             spec->function.module = origin;
-        else if (text_is(word, "at") && scan_line_number(&origin, &spec->line))
+        else if (text_is(word, "at") && has_line)
             spec->function.file = origin;
         else
             continue;

@@ -114,7 +114,7 @@ static void read_line(struct backtraces *all, struct text line)
         buffer_add(&all->frame, line);
     } else if (all->style->parse_title(trim(line), &names)) {
         read_title(all, names);
-    } else if (all->style->announces_frame && all->style->announces_frame(line)) {
+    } else if (all->style->announces_frame && all->style->announces_frame(trim(line))) {
         all->ignores_next_frame = true;
     } else if (line.length == 0) {
         push_frame(all, line);
