@@ -249,10 +249,12 @@ static bool add_node(struct v8 *v8, uint32_t number)
 static bool build(struct v8 *v8)
 {
     const uint32_t count = v8->document.nodes.count;
-    if (count == 0)
-        return error_set(v8->reader->error, "the profile has no nodes");
+    if (count == 0 || (count == 1 && v8->document.is_heap && v8->document.nodes.items[0].bytes == 0))
+        return error_set(v8->reader->error, "the profile has no samples%s",
+                         count ? ": V8 keeps only those of objects that are still alive" : "");
     v8->weights = alloc_zeroed((size_t)count + 1, sizeof *v8->weights);
     v8->steps = alloc(count, sizeof *v8->steps);
+    builder_expect_distinct_samples(v8->reader->builder);
     if (v8->document.is_heap)
         weigh_heap(v8);
     else

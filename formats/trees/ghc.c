@@ -15,6 +15,7 @@ struct ghc {
     struct reader *reader;
     struct tree tree;
     struct dictionary frames;
+    struct buffer key; /* room to make a key of `frames` */
     ARRAY(struct summary_row) summary;
     double wholes[GHC_METRICS]; /* ticks and bytes */
     double tick;                /* in nanoseconds */
@@ -44,7 +45,12 @@ static enum claim ghc_sniff(struct text line, struct text previous)
 
 static uint32_t find_frame(struct ghc *ghc, struct text centre)
 {
-    uint32_t *frame = dictionary_value(&ghc->frames, centre);
+    /* The padding after the name changes with the depth, so it is no part of the key. */
+    struct text rest = centre;
+    buffer_set(&ghc->key, scan_word(&rest));
+    buffer_add_string(&ghc->key, " ");
+    buffer_add(&ghc->key, rest);
+    uint32_t *frame = dictionary_value(&ghc->frames, buffer_text(&ghc->key));
     if (*frame == NO_ID)
         *frame = ghc_frame(ghc->reader->builder, centre, ghc->has_sources);
     return *frame;
@@ -232,6 +238,7 @@ static bool ghc_read(struct reader *reader)
         builder_default_metric(reader->builder, ghc.tree.metrics[GHC_ALLOC].id);
     note_limits(&ghc);
     dictionary_free(&ghc.frames);
+    buffer_free(&ghc.key);
     free(ghc.summary.items);
     return ok && (ghc.tree.rows || ghc.summary.count ||
                   reader_fail(reader, "the report ends with no cost centres"));

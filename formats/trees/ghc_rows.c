@@ -2,6 +2,9 @@
 
 #include "formats/input/scan.h"
 
+/* In a name, a module and a source together. More are rows that have run together into one line. */
+enum { MOST_WORDS = 10 };
+
 static bool scan_last_integer(struct text *text, uint64_t *value)
 {
     return parse_integer(scan_last_word(text), value);
@@ -33,8 +36,10 @@ static bool scan_last_figures(struct text *line, struct ghc_row *row, double *te
 static bool take_centre(struct text text, struct ghc_row *row)
 {
     row->centre = trim(text);
-    return text_find_byte(row->centre, ' ') != TEXT_NOT_FOUND ||
-           text_find_byte(row->centre, '\t') != TEXT_NOT_FOUND;
+    unsigned words = 0;
+    while (words <= MOST_WORDS && scan_word(&text).length)
+        words++;
+    return words >= 2 && words <= MOST_WORDS;
 }
 
 bool ghc_parse_tree_row(struct text line, struct ghc_row *row)

@@ -69,9 +69,10 @@ bool macos_parse_frame(struct text text, struct frame_spec *frame)
         function->module.length = 0;
     if (scan_literal(&rest, "(") && scan_enclosed(&rest, &position))
         take_position(position, frame);
+    /* With its address trimmed off, a frame needs something else that "(in total)" in a sentence lacks. */
+    if (text_find_byte(rest, '[') == TEXT_NOT_FOUND)
+        return function->name.length && (text_ends(text, "  ") || text_starts(rest, "+ ") || frame->line);
     rest = text_from(rest, text_find_byte(rest, '['));
-    if (rest.length == 0)
-        return function->name.length > 0;
     if (text_is(function->name, "???"))
         function->name.length = 0;
     if (!macos_scan_address(&rest, frame))

@@ -7,10 +7,12 @@ struct spindump {
     struct reader *reader;
     struct macos_report report;
     struct dictionary kernel_frames;
-    ARRAY(struct tree_row) heaviest; /* the first "Heaviest stack", which repeats a path of a tree */
+    /* Rows before any process or thread. They are the "Heaviest stack", which repeats a path of a tree
+     * below, or else the start of an excerpt. */
+    ARRAY(struct tree_row) leading;
     uint64_t heaviest_stacks;
     uint64_t last_row; /* its line number */
-    bool in_heaviest, has_threads, has_powerstats;
+    bool in_tree, has_threads, has_powerstats;
 };
 
 /* Takes " + OFFSET" off the end. */
@@ -162,12 +164,11 @@ static void read_row(struct spindump *spindump, const struct macos_row *row)
         return;
     }
     spindump->last_row = reader->line_number;
-    const struct tree_row link = {
-        2 * (size_t)spindump->heaviest.count, reader->line_number, frame, {(double)row->count}};
-    if (!spindump->in_heaviest)
+    if (spindump->in_tree)
         macos_add_row(&spindump->report, row, frame);
-    else if (spindump->heaviest_stacks == 1)
-        array_push(&spindump->heaviest, link);
+    else if (spindump->heaviest_stacks <= 1)
+        array_push(&spindump->leading,
+                   (struct tree_row){row->column, reader->line_number, frame, {(double)row->count}});
 }
 
 static void read_other(struct spindump *spindump, struct text line)
@@ -177,14 +178,14 @@ static void read_other(struct spindump *spindump, struct text line)
     if (is_powerstats || scan_literal(&line, "Process:")) {
         macos_begin_process(&spindump->report, trim(line));
         spindump->has_powerstats |= is_powerstats;
-        spindump->in_heaviest = false;
+        spindump->in_tree = true;
     } else if (parse_thread(line, &thread)) {
         macos_begin_thread(&spindump->report, thread);
         spindump->has_threads = true;
-        spindump->in_heaviest = false;
+        spindump->in_tree = true;
         spindump->last_row = spindump->reader->line_number;
     } else if (is_heaviest_heading(line)) {
-        spindump->in_heaviest = true;
+        spindump->in_tree = false;
         spindump->heaviest_stacks++;
     } else if (text_starts(line, "<") && follows_row(spindump)) {
         spindump->last_row++; /* a remark on the thread's state */
@@ -194,14 +195,26 @@ static void read_other(struct spindump *spindump, struct text line)
     }
 }
 
-static void use_heaviest_stack(struct spindump *spindump)
+static void settle_leading_rows(struct spindump *spindump)
 {
+    struct tree *tree = &spindump->report.tree;
+    struct tree_row *rows = spindump->leading.items;
+    const uint32_t count = spindump->leading.count;
+    uint32_t level = 1;
+    while (level < count && rows[level].column == rows[0].column)
+        level++;
+    if (count == 0 || (tree->rows && (spindump->heaviest_stacks || (count > 1 && level == count))))
+        return;
     macos_begin_process(&spindump->report, text_of(""));
-    for (uint32_t i = 0; i < spindump->heaviest.count && reader_ok(spindump->reader); i++)
-        tree_add(&spindump->report.tree, &spindump->heaviest.items[i]);
-    builder_note(spindump->reader->builder,
-                 "The text has only the report's heaviest stack. Whatever else its functions call shows as "
-                 "their own cost.");
+    for (uint32_t i = 0; i < count && reader_ok(spindump->reader); i++) {
+        if (spindump->heaviest_stacks)
+            rows[i].column = tree->step * i;
+        tree_add(tree, &rows[i]);
+    }
+    if (spindump->heaviest_stacks)
+        builder_note(spindump->reader->builder,
+                     "The text has only the report's heaviest stack. Whatever else its functions call shows "
+                     "as their own cost.");
 }
 
 static bool spindump_read(struct reader *reader)
@@ -215,11 +228,10 @@ static bool spindump_read(struct reader *reader)
         else
             read_other(&spindump, trim(line));
     }
-    if (spindump.report.tree.rows == 0 && spindump.heaviest.count)
-        use_heaviest_stack(&spindump);
-    else if (spindump.last_row == reader->line_number)
+    settle_leading_rows(&spindump);
+    if (spindump.last_row == reader->line_number)
         tree_note_open_end(&spindump.report.tree);
-    free(spindump.heaviest.items);
+    free(spindump.leading.items);
     dictionary_free(&spindump.kernel_frames);
     if (spindump.has_powerstats && !spindump.has_threads)
         return macos_close(&spindump.report, METRIC_OTHER,

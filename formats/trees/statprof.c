@@ -274,8 +274,10 @@ static bool build_tree(struct statprof *statprof)
     const double run = known_or(statprof->time, 100);
     const char *about = has_time ? "Processor time, shared out by samples."
                                  : "A share of the samples. The text does not say how long the run took.";
+    /* Whole nanoseconds add up exactly. Rounded rows can hold a little more than all. */
+    const double scale = run / MAX_OF(whole, tree.held[0]);
     builder_define_metric(builder, metric, time_metric(has_time ? "nanoseconds" : "percent", about),
-                          run / MAX_OF(whole, tree.held[0]));
+                          has_time ? floor(scale) : scale);
     builder_metric_total(builder, metric, run, false);
     builder_metric_samples(builder, metric, statprof->samples);
     return ok;
@@ -289,9 +291,8 @@ static void note_addresses(struct builder *builder)
             builder_note(
                 builder,
                 "Names such as %s are addresses of bytecode in the Guile process, mostly stubs for "
-                "procedures written in C. No file holds them, so they cannot be named now. To get "
-                "names, record again: the flat style names primitives, and so does (write-folded PORT) "
-                "after (load \"%s\").",
+                "procedures written in C. No file holds them, so they cannot be named now. To get names, "
+                "record again: the flat style names primitives, and %s writes whole stacks with them.",
                 profile_function(profile, i)->name, DATA_DIR "/statprof-folded.scm");
             return;
         }

@@ -73,6 +73,7 @@ static void open_top(struct tree *tree)
     for (uint32_t i = 0; i < tree->metric_count; i++)
         top.row.total[i] = tree->metrics[i].whole;
     array_push(&tree->path, top);
+    builder_expect_distinct_samples(tree->reader->builder);
 }
 
 /* Returns whether the parent's total has room for the row. */

@@ -36,7 +36,7 @@ Test(macos_sample, reads_bare_symbols)
 
 Test(macos_sample, opens_an_excerpt_among_prose)
 {
-    const struct profile *profile = load_text("2 things are slow:\n"
+    const struct profile *profile = load_text("2 things (in total) are slow:\n"
                                               "+ ! 9 a  (in x) + 1  [0x10]\n"
                                               "+ !\t4 b  (in x) + 1  [0x20]\n"
                                               "3 runs were alike.\n");

@@ -42,6 +42,15 @@ Test(spindump, reads_a_heaviest_stack_that_stands_alone)
     cr_expect(has_note(profile, "only the report's heaviest stack"));
 }
 
+Test(spindump, knows_the_heaviest_stack_without_its_heading)
+{
+    const char *tree = "  Thread 0x1  priority 31\n  9  a + 1 (x + 2) [0x10]\n    4  b + 1 (x + 9) [0x20]\n";
+    const char *level = "  9  a + 1 (x + 2) [0x10]\n  4  b + 1 (x + 9) [0x20]\n\n";
+    const char *nested = "    2  c + 1 (x + 2) [0x30]\n      1  d + 1 (x + 9) [0x40]\n\n";
+    expect_figure(run_total(view_of(load_text(format_string("%s%s", level, tree)), NULL)), 9);
+    expect_figure(run_total(view_of(load_text(format_string("%s%s", nested, tree)), NULL)), 11);
+}
+
 Test(spindump, refuses_a_tree_without_indentation)
 {
     expect_holds(load_error(text_of("9 a + 1 (x) [0x10]\n*9 b + 1 (kernel) [0x20]\n"), NULL), "indentation");
