@@ -9,6 +9,7 @@
 
 enum {
     HEADER_WORDS = 5,
+    HEAD_BYTES = 256 * 1024, /* of records, from which to judge all */
     VERSION_JAVA = 1,
     LONGEST_PERIOD = 60 * 1000 * 1000, /* microseconds; the profiler's own longest is one second */
 };
@@ -24,6 +25,7 @@ struct cpu_profile {
     struct layout layout;
     struct process *process;
     uint32_t samples_metric, cpu_metric;
+    uint64_t signal_return; /* or 0 */
     double samples;
 };
 
@@ -49,6 +51,27 @@ static enum claim cpu_sniff(struct text head)
     return find_layout(head, &(struct layout){0}) ? CLAIM_CERTAIN : CLAIM_NONE;
 }
 
+/* Old versions left the signal handler's return address under every leaf. A real caller can be in
+ * every stack too, but this address is aligned as the start of a function is. */
+static uint64_t find_signal_return(struct text head, const struct layout *layout)
+{
+    enum { ENOUGH_RECORDS = 32, FUNCTION_ALIGNMENT = 16 };
+    struct fields fields = {head, layout->is_big_endian};
+    uint64_t candidate = 0;
+    uint32_t records = 0, matches = 0;
+    while (field_number(&fields, layout->word) != 0) {
+        const uint64_t depth = field_number(&fields, layout->word);
+        struct fields stack = {field_bytes(&fields, MIN_OF(depth, head.length) * layout->word),
+                               layout->is_big_endian};
+        field_number(&stack, layout->word);
+        const uint64_t second = field_number(&stack, layout->word);
+        candidate = records++ ? candidate : second;
+        matches += second == candidate;
+    }
+    const bool is_everywhere = records >= ENOUGH_RECORDS && records - matches <= records / ENOUGH_RECORDS;
+    return is_everywhere && candidate % FUNCTION_ALIGNMENT == 0 ? candidate : 0;
+}
+
 static void add_record(struct cpu_profile *cpu, struct fields addresses, uint64_t depth, uint64_t count)
 {
     struct reader *reader = cpu->reader;
@@ -57,7 +80,7 @@ static void add_record(struct cpu_profile *cpu, struct fields addresses, uint64_
         const uint64_t address = field_number(&addresses, cpu->layout.word);
         leaf = i ? leaf : address;
         /* Some unwinders find the interrupted address again, under the signal handler. */
-        if (i != 1 || address != leaf)
+        if (i != 1 || (address != leaf && address != cpu->signal_return))
             reader_push(reader, process_frame(cpu->process, address, i > 0));
     }
     const uint32_t sample = reader_sample(reader, LEAF_FIRST, NO_LABELS);
@@ -109,6 +132,12 @@ static void read_map(struct cpu_profile *cpu)
 static bool read_profile(struct cpu_profile *cpu)
 {
     struct reader *reader = cpu->reader;
+    const struct text head = text_head(input_peek(&reader->input, HEAD_BYTES), HEAD_BYTES);
+    cpu->signal_return = find_signal_return(head, &cpu->layout);
+    if (cpu->signal_return)
+        builder_note(reader->builder,
+                     "The frame 0x%" PRIx64 " is left out: it is under nearly every leaf, as the profiler's "
+                     "signal handler would be.", cpu->signal_return);
     const bool is_whole = read_records(cpu);
     if (!reader_ok(reader))
         return false;

@@ -136,7 +136,10 @@ static bool read_output(struct reader *reader, pid_t child, int output, int comp
         continue;
     struct buffer complaints = {0};
     read_complaints(complaints_file, &complaints);
-    const char *said = complaints.length ? buffer_string(&complaints) : "it gave no reason";
+    if (status != 0 && complaints.length == 0)
+        buffer_printf(&complaints, "it %s, and gave no reason; the recording may be cut off or corrupt",
+                      WIFSIGNALED(status) ? "was ended by a signal" : "stopped");
+    const char *said = buffer_string(&complaints);
     const bool was_stopped = !is_read && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
     if (strcmp(error.message, "cancelled") == 0)
         error_set(reader->error, "%s", error.message);

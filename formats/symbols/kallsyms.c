@@ -44,9 +44,10 @@ static void read_line(void *context, struct text line)
     if (owner == kernel->tables.count)
         array_push(&kernel->tables, (struct symbol_table){0});
     struct symbol_table *table = &kernel->tables.items[owner];
-    const enum symbol_binding weak_or_local = type.start[0] == 't' ? SYMBOL_LOCAL : SYMBOL_WEAK;
-    const struct symbol symbol = {address, symbol_table_keep_name(table, name), .limit = UINT64_MAX,
-                                  .binding = type.start[0] == 'T' ? SYMBOL_GLOBAL : weak_or_local};
+    /* Of aliases, perf shows the one listed last: __x64_sys_vfork, and not __ia32_sys_vfork. */
+    if (table->symbols.count && array_last(&table->symbols).address == address)
+        array_last(&table->symbols).binding = SYMBOL_WEAK;
+    const struct symbol symbol = {address, symbol_table_keep_name(table, name), .limit = UINT64_MAX};
     array_push(&table->symbols, symbol);
 }
 

@@ -115,31 +115,34 @@ static struct binary *find_copy(const struct symbolizer *symbolizer, struct modu
     return try_path(symbolizer, module, path, true);
 }
 
+static struct binary *find_file(const struct symbolizer *symbolizer, struct module *module, struct buffer *path)
+{
+    const bool has_id = module->identity.build_id.size > 0;
+    buffer_set(path, has_id ? plain_path(module) : text_of(module->path));
+    struct binary *binary = module->path[0] == '/' ? try_path(symbolizer, module, path, false) : NULL;
+    if (binary || (has_id && (binary = find_copy(symbolizer, module, path))))
+        return binary;
+    if (!binary_is_supported())
+        module_explain(module, "This ncprof was built without elfutils (libdw), which it needs to read symbols.");
+    else if (module->path[0] == '[')
+        module_explain(module, "It is no file, and perf's build-id cache has no copy of it.");
+    else
+        module_explain(module, "Give the executable with --exe.");
+    return NULL;
+}
+
 struct binary *module_locate(struct symbolizer *symbolizer, struct module *module, struct buffer *path)
 {
-    const char *given = symbolizer->reader->options->executable;
-    if (symbolizer->executable && is_meant(symbolizer, module)) {
+    const bool is_given = symbolizer->executable && is_meant(symbolizer, module);
+    if (is_given) {
         symbolizer->executable_is_matched = true;
-        buffer_set(path, text_of(given));
+        buffer_set(path, text_of(symbolizer->reader->options->executable));
         if (is_accepted(symbolizer, module, symbolizer->executable, path))
             return symbolizer->executable;
-        builder_note(symbolizer->reader->builder, "%s", buffer_string(&module->problem));
     }
-    if (module->kind == MODULE_KERNEL)
-        return NULL;
-    const bool has_id = module->identity.build_id.size > 0;
-    struct binary *binary = NULL;
-    buffer_set(path, has_id ? plain_path(module) : text_of(module->path));
-    if (module->path[0] == '/')
-        binary = try_path(symbolizer, module, path, false);
-    if (!binary && has_id)
-        binary = find_copy(symbolizer, module, path);
-    if (!binary && !binary_is_supported())
-        module_explain(module,
-                       "This ncprof was built without elfutils (libdw), which it needs to read symbols.");
-    else if (!binary && module->path[0] == '[')
-        module_explain(module, "It is no file, and perf's build-id cache has no copy of it.");
-    else if (!binary)
-        module_explain(module, "Give the executable with --exe.");
+    struct binary *binary = module->kind == MODULE_KERNEL ? NULL : find_file(symbolizer, module, path);
+    if (binary && is_given)
+        builder_note(symbolizer->reader->builder, "%s is not the build that was profiled, so %s was used.",
+                     symbolizer->reader->options->executable, buffer_string(path));
     return binary;
 }
