@@ -137,7 +137,8 @@ static bool read_profile(struct cpu_profile *cpu)
     if (cpu->signal_return)
         builder_note(reader->builder,
                      "The frame 0x%" PRIx64 " is left out: it is under nearly every leaf, as the profiler's "
-                     "signal handler would be.", cpu->signal_return);
+                     "signal handler would be.",
+                     cpu->signal_return);
     const bool is_whole = read_records(cpu);
     if (!reader_ok(reader))
         return false;

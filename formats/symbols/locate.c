@@ -53,7 +53,7 @@ static const char *objection(const struct symbolizer *symbolizer, const struct m
     if (identity->build_id.size && !build_id_same(&identity->build_id, &binary->build_id))
         return "its build id is not the recorded one";
     if (module->is_ambiguous && !is_same_file)
-        return "several files ran under that path, and this is another of them";
+        return "several files ran under that path, and it may be another of them";
     if (identity->build_id.size)
         return NULL;
     if (identity->code_end && !is_same_file && !has_layout(binary, identity->code_end))
@@ -70,8 +70,9 @@ static bool is_accepted(const struct symbolizer *symbolizer, struct module *modu
     if (!reason)
         return true;
     module->is_refused = true;
-    module_explain(module, "%s was not used, because %s. Give the build that was profiled with --exe.",
-                   buffer_string(path), reason);
+    module_explain(module, "%s was not used, because %s. %s", buffer_string(path), reason,
+                   module->is_ambiguous ? "Record with perf's --buildid-mmap."
+                                        : "Give the build that was profiled with --exe.");
     return false;
 }
 
@@ -115,7 +116,8 @@ static struct binary *find_copy(const struct symbolizer *symbolizer, struct modu
     return try_path(symbolizer, module, path, true);
 }
 
-static struct binary *find_file(const struct symbolizer *symbolizer, struct module *module, struct buffer *path)
+static struct binary *find_file(const struct symbolizer *symbolizer, struct module *module,
+                                struct buffer *path)
 {
     const bool has_id = module->identity.build_id.size > 0;
     buffer_set(path, has_id ? plain_path(module) : text_of(module->path));
@@ -123,7 +125,8 @@ static struct binary *find_file(const struct symbolizer *symbolizer, struct modu
     if (binary || (has_id && (binary = find_copy(symbolizer, module, path))))
         return binary;
     if (!binary_is_supported())
-        module_explain(module, "This ncprof was built without elfutils (libdw), which it needs to read symbols.");
+        module_explain(module,
+                       "This ncprof was built without elfutils (libdw), which it needs to read symbols.");
     else if (module->path[0] == '[')
         module_explain(module, "It is no file, and perf's build-id cache has no copy of it.");
     else

@@ -35,7 +35,7 @@ struct symbolizer {
     struct buffer kernel_release, kernel_anchor;
 
     struct binary *executable; /* the user's */
-    bool executable_is_matched;
+    bool executable_is_matched, perf_map_is_matched;
     struct line_index *lines;
     struct kernel_symbols *kernel;
 };

@@ -67,6 +67,7 @@ void name_from_perf_map(struct symbolizer *symbolizer, struct module *module)
 {
     const struct load_options *options = symbolizer->reader->options;
     const bool is_given = options->perf_map && is_given_for(symbolizer, module);
+    symbolizer->perf_map_is_matched |= is_given;
     struct buffer path = {0};
     if (is_given)
         buffer_add_string(&path, options->perf_map);

@@ -188,5 +188,9 @@ bool symbolizer_finish(struct symbolizer *symbolizer)
         builder_note(reader->builder,
                      "%s was not used: no sampled code is from a file with its name or its build id.",
                      reader->options->executable);
+    if (reader->options->perf_map && !symbolizer->perf_map_is_matched)
+        builder_note(reader->builder,
+                     "%s was not used: no sampled code of its process was compiled at run time.",
+                     reader->options->perf_map);
     return true;
 }

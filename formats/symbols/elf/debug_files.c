@@ -81,9 +81,17 @@ Elf *binary_debug_file(struct binary *binary)
     return files->debug.elf;
 }
 
+/* libdw's own handler would exit without restoring the terminal. */
+__attribute__((noreturn)) static void out_of_memory(void)
+{
+    alloc_failed();
+}
+
 static Dwarf *begin_dwarf(struct elf_file *file)
 {
     file->dwarf = file->elf ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) : NULL;
+    if (file->dwarf)
+        dwarf_new_oom_handler(file->dwarf, out_of_memory);
     return file->dwarf;
 }
 

@@ -8,6 +8,7 @@ enum { SHALLOWEST = 20, DEEPEST = 100, STEP_COUNT = 64, ROUTES = 20000, WORK = 2
 
 typedef uint64_t step(uint64_t route, unsigned depth);
 static step *const steps[STEP_COUNT];
+static volatile uint64_t result;
 
 static uint64_t scramble(uint64_t number)
 {
@@ -15,14 +16,14 @@ static uint64_t scramble(uint64_t number)
 }
 
 /* Using the result after the call keeps the caller on the stack. */
-#define DEFINE_STEP(number)                                                 \
-    static uint64_t step_##number(uint64_t route, unsigned depth)           \
-    {                                                                       \
-        if (depth > 0)                                                      \
-            return steps[route >> 58](scramble(route), depth - 1) ^ route;  \
-        for (unsigned i = 0; i < WORK; i++)                                 \
-            route = scramble(route) ^ (number);                             \
-        return route;                                                       \
+#define DEFINE_STEP(number)                                                \
+    static uint64_t step_##number(uint64_t route, unsigned depth)          \
+    {                                                                      \
+        if (depth > 0)                                                     \
+            return steps[route >> 58](scramble(route), depth - 1) ^ route; \
+        for (unsigned i = 0; i < WORK; i++)                                \
+            route = scramble(route) ^ (number);                            \
+        return route;                                                      \
     }
 #define NAME_STEP(number) step_##number,
 
@@ -39,7 +40,6 @@ static step *const steps[STEP_COUNT] = {ALL(NAME_STEP)};
 int main(int argc, char **argv)
 {
     const double seconds = argc > 1 ? strtod(argv[1], NULL) : 1;
-    volatile uint64_t result = 0;
     for (uint64_t round = 0; round % 64 || (double)clock() < seconds * CLOCKS_PER_SEC; round++) {
         const uint64_t route = scramble(scramble(round % ROUTES));
         result ^= steps[0](route, SHALLOWEST + (unsigned)(route >> 32) % (DEEPEST - SHALLOWEST));
