@@ -114,20 +114,20 @@ void module_explain(struct module *module, const char *format, ...)
  * listed by path may then be that of any of them, and only the inode can tell which is on disk. */
 static void apply_builds(struct symbolizer *symbolizer)
 {
-    enum { SEVERAL = NO_ID - 1 };
+    const uint32_t several = NO_ID - 1;
     struct dictionary files = {0};
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
         const struct module *module = &symbolizer->modules.items[i];
         if (module->identity.inode && module->sites.count) {
             uint32_t *file = dictionary_value(&files, text_of(module->path));
-            *file = *file == NO_ID ? i : SEVERAL;
+            *file = *file == NO_ID ? i : several;
         }
     }
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
         struct module *module = &symbolizer->modules.items[i];
         const uint32_t build = *dictionary_value(&symbolizer->build_paths, text_of(module->path));
         module->is_ambiguous =
-            module->identity.inode && *dictionary_value(&files, text_of(module->path)) == SEVERAL;
+            module->identity.inode && *dictionary_value(&files, text_of(module->path)) == several;
         if (build != NO_ID && module->identity.build_id.size == 0)
             module->identity.build_id = symbolizer->builds.items[build];
     }

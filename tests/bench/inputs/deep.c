@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { SHALLOWEST = 20, DEEPEST = 100, STEP_COUNT = 64, ROUTES = 20000, WORK = 20000 };
+/* With many more routes, perf report needs over 12 GB. */
+enum { SHALLOWEST = 20, DEEPEST = 100, STEP_COUNT = 64, ROUTES = 1000, WORK = 20000 };
 
 typedef uint64_t step(uint64_t route, unsigned depth);
 static step *const steps[STEP_COUNT];
