@@ -3,7 +3,7 @@
 #include <libiberty/demangle.h>
 #include <setjmp.h>
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 enum {
     RUST_HASH_DIGITS = 16,

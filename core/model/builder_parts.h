@@ -27,6 +27,9 @@ struct cost *builder_cost(struct builder *builder, enum figure figure, uint32_t 
 /* Adds a function that is kept apart from every other, with strings from builder_string. */
 uint32_t builder_append_function(struct builder *builder, struct function function);
 
+/* The id of a frame whose file is from builder_string. */
+uint32_t builder_intern_frame(struct builder *builder, struct frame frame);
+
 /* Whether the stacks may grow to `length` frame ids. If not, the builder has a problem. */
 bool builder_stacks_fit(struct builder *builder, uint64_t length);
 

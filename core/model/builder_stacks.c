@@ -37,10 +37,9 @@ static bool is_frame(const void *key, uint32_t id)
            a->file == b->file && a->flags == b->flags;
 }
 
-uint32_t builder_frame(struct builder *builder, struct frame_spec spec)
+uint32_t builder_intern_frame(struct builder *builder, struct frame frame)
 {
     struct profile *profile = builder->profile;
-    const struct frame frame = make_frame(builder, spec);
     const uint64_t key[] = {id_pair(frame.function, frame.line), frame.address, (uintptr_t)frame.file};
     const uint32_t hash = hash_bytes(key, sizeof key);
     uint32_t id = hash_index_find(&builder->frames, hash, is_frame, &(struct frame_lookup){profile, frame});
@@ -50,6 +49,11 @@ uint32_t builder_frame(struct builder *builder, struct frame_spec spec)
         hash_index_add(&builder->frames, hash, id);
     }
     return id;
+}
+
+uint32_t builder_frame(struct builder *builder, struct frame_spec spec)
+{
+    return builder_intern_frame(builder, make_frame(builder, spec));
 }
 
 uint32_t builder_reserve_frame(struct builder *builder)

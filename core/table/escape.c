@@ -3,27 +3,7 @@
 #include <inttypes.h>
 #include <wchar.h>
 
-/* Not mbrtowc, since a profile is UTF-8 whatever the locale is. */
-uint32_t scan_character(struct text *text)
-{
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text->start;
-    const size_t length = bytes[0] < 0x80   ? 1
-                          : bytes[0] < 0xc0 ? 0
-                          : bytes[0] < 0xe0 ? 2
-                          : bytes[0] < 0xf0 ? 3
-                                            : 4;
-    bool valid = length > 0 && length <= text->length && bytes[0] < 0xf8;
-    uint32_t character = length == 1 ? bytes[0] : bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; valid && i < length; i++) {
-        valid = (bytes[i] & 0xc0) == 0x80;
-        character = character << 6 | (bytes[i] & 0x3FU);
-    }
-    valid = valid && character >= smallest[length] && character < INVALID_CHARACTER &&
-            (character < 0xd800 || character > 0xdfff);
-    *text = text_from(*text, valid ? length : 1);
-    return valid ? character : INVALID_CHARACTER;
-}
+#include "core/util/utf8.h"
 
 /* Whether it could move the cursor, reorder the text around it, or hide in it. */
 static bool is_control(uint32_t c)
@@ -33,7 +13,7 @@ static bool is_control(uint32_t c)
            (c >= 0xfff9 && c <= 0xfffb) || (c >= 0xe0000 && c <= 0xe007f);
 }
 
-/* Takes the run of printable ASCII that starts the text, up to any byte in `stops`. */
+/* Takes the run of printable ASCII that starts the text, up to either of two bytes. */
 static inline struct text scan_plain(struct text *text, char stop, char other_stop)
 {
     size_t length = 0;

@@ -6,11 +6,6 @@
 
 #include "core/util/buffer.h"
 
-enum { INVALID_CHARACTER = 0x110000 };
-
-/* Takes one UTF-8 character off text that is not empty. An invalid byte gives INVALID_CHARACTER. */
-uint32_t scan_character(struct text *text);
-
 /* Adds the text with control characters, bidirectional controls and invalid UTF-8 spelt out, as
  * \x1b or \u202e. With `ascii`, so is everything else outside ASCII. */
 void escape_text(struct buffer *to, struct text text, bool ascii);

@@ -4,6 +4,7 @@
 
 enum {
     LIMIT_RECORD_BYTES = 16 << 20, /* one line of text, or one binary record */
+    LIMIT_SOURCE_BYTES = 16 << 20, /* a source file */
     LIMIT_STACK_DEPTH = 100000,    /* frames in a stack, and levels of any nesting */
     LIMIT_METRICS = 256,
     LIMIT_LABELS = 1024,         /* on one sample */

@@ -11,6 +11,9 @@ struct progress {
     void *context;
 };
 
+/* What is being done until the first byte comes. */
+#define PROGRESS_WAITING "waiting for"
+
 /* Whether to go on. `progress` may be NULL. */
 static inline bool progress_report(const struct progress *progress, const char *doing, double fraction)
 {

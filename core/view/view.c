@@ -3,6 +3,8 @@
 /* Rounded figures seldom add up. A gap below this share of the run is not worth a name. */
 static const double ROUNDING_SHARE = 0.02;
 
+enum { FEW_SAMPLES = 10 };
+
 static void copy_filters(struct view *view, const struct filter *filters, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -34,6 +36,7 @@ struct view *view_new(const struct profile *profile, uint32_t metric, const stru
     view->profile = profile;
     view->metric = &profile->metrics.items[metric];
     view->selection.metric = metric;
+    view->lens = PLAIN_LENS;
     copy_filters(view, filters, filter_count);
     if (!add_up(view, progress, error)) {
         view_free(view);
@@ -59,6 +62,35 @@ void view_free(struct view *view)
     free(view->selection.hidden);
     free(view->frame_functions);
     free(view);
+}
+
+struct cost view_scaled(const struct view *view, struct cost cost)
+{
+    const struct cost divisor = view->lens.by_share ? view->metric->total : view->lens.divisor;
+    for (int side = 0; side < SIDES; side++)
+        cost.on[side] = divisor.on[side] != 0 ? cost.on[side] / divisor.on[side] : UNKNOWN;
+    return cost;
+}
+
+double view_figure(const struct view *view, struct cost cost)
+{
+    cost = view_scaled(view, cost);
+    return profile_is_comparison(view->profile) ? cost.on[AFTER] - cost.on[BEFORE] : cost.on[AFTER];
+}
+
+double view_rank(const struct view *view, struct cost cost)
+{
+    return fabs(view_figure(view, cost));
+}
+
+bool view_change_is_thin(const struct view *view, struct cost cost)
+{
+    const struct metric *metric = view->metric;
+    const double one_sample = fmax(metric->total.on[AFTER] / metric->samples.on[AFTER],
+                                   metric->total.on[BEFORE] / metric->samples.on[BEFORE]);
+    const double change = view_figure(view, cost);
+    return change != 0 &&
+           fabs(change) < view_scaled(view, (struct cost){{FEW_SAMPLES * one_sample}}).on[AFTER];
 }
 
 static double gap(const struct view *view, int side)

@@ -1,12 +1,22 @@
-/* A view is a profile seen through a metric and some filters. It does not change: to filter further,
- * make another. The profile must outlast it. */
+/* A view is a profile seen through a metric and some filters. Only its lens changes: to filter
+ * further, make another. The profile must outlast it. */
 #ifndef NCPROF_VIEW_H
 #define NCPROF_VIEW_H
 
 #include "core/view/filter.h"
 
+/* How figures are shown, as opposed to which. */
+struct lens {
+    struct cost divisor; /* every figure is divided by this */
+    const char *per;     /* the function whose calls those are, or "" for a plain number; NULL if none */
+    bool by_share;       /* a comparison is of shares of each run */
+};
+
+#define PLAIN_LENS ((struct lens){.divisor = {{1, 1}}})
+
 struct view {
     const struct profile *profile;
+    struct lens lens;
     const struct metric *metric;
     ARRAY(struct filter) filters;
     struct selection selection;
@@ -42,6 +52,18 @@ static inline struct cost view_calls(const struct view *view, uint32_t function)
 {
     return view->selection.dropped ? COST_UNKNOWN : profile_function(view->profile, function)->calls;
 }
+
+/* The cost as the lens shows it. */
+struct cost view_scaled(const struct view *view, struct cost cost);
+
+/* What a cost comes to: its figure or, in a comparison, its change. */
+double view_figure(const struct view *view, struct cost cost);
+
+/* What orders rows: the figure, or the size of the change. */
+double view_rank(const struct view *view, struct cost cost);
+
+/* Whether a change rests on so few samples that it may well be chance. */
+bool view_change_is_thin(const struct view *view, struct cost cost);
 
 /* The part of the run that no listed figure accounts for: filtered out, or missing from an excerpt. */
 struct cost view_remainder(const struct view *view);

@@ -78,7 +78,7 @@ void input_fill(struct input *input, size_t wanted)
             read_ahead_release(input->ahead);
             check_memory(input);
         }
-        if (!progress_report(input->progress, "reading", fraction))
+        if (!progress_report(input->progress, input->bytes ? "reading" : PROGRESS_WAITING, fraction))
             error_set(input->error, "cancelled");
         input->ended |= error_is_set(input->error);
     }

@@ -1,6 +1,6 @@
 #include "formats/input/pasted.h"
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 static bool is_padding(char byte)
 {

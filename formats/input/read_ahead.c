@@ -11,7 +11,7 @@ enum { BLOCKS = 8, WAIT_NANOSECONDS = 20000000, SMALLEST_READ = 4 };
 struct read_ahead {
     struct stream *stream;
     pthread_t thread;
-    bool has_thread;
+    bool may_block, has_thread;
     pthread_mutex_t lock; /* guards the three fields below it */
     uint64_t filled, released;
     bool stopping;
@@ -19,13 +19,16 @@ struct read_ahead {
     struct block *blocks;
 };
 
-/* Returns whether there may be more. */
-static bool fill(struct stream *stream, struct block *block)
+/* Returns whether there may be more. What a pipe gives is handed on at once, since more may be long in
+ * coming. */
+static bool fill(const struct read_ahead *ahead, struct block *block)
 {
+    struct stream *stream = ahead->stream;
     block->length = 0;
     block->is_last = false;
     block->error.message[0] = '\0';
-    while (BLOCK_BYTES - block->length >= SMALLEST_READ && !block->is_last) {
+    while (BLOCK_BYTES - block->length >= SMALLEST_READ && !block->is_last &&
+           !(ahead->may_block && block->length)) {
         const size_t count =
             stream_read(stream, block->bytes + block->length, BLOCK_BYTES - block->length, &block->error);
         block->length += count;
@@ -46,7 +49,7 @@ static void *fill_blocks(void *argument)
         }
         struct block *block = &ahead->blocks[ahead->filled % BLOCKS];
         pthread_mutex_unlock(&ahead->lock);
-        more = fill(ahead->stream, block);
+        more = fill(ahead, block);
         pthread_mutex_lock(&ahead->lock);
         ahead->filled++;
         pthread_cond_signal(&ahead->changed);
@@ -59,12 +62,13 @@ struct read_ahead *read_ahead_new(int descriptor, bool may_block)
 {
     struct read_ahead *ahead = alloc_zeroed(1, sizeof *ahead);
     ahead->stream = stream_new(descriptor);
+    ahead->may_block = may_block;
     ahead->blocks = alloc(BLOCKS, sizeof *ahead->blocks);
     pthread_mutex_init(&ahead->lock, NULL);
     pthread_cond_init(&ahead->changed, NULL);
     /* Most files fit in one block, and need no thread. */
     ahead->filled = may_block ? 0 : 1;
-    if (may_block || fill(ahead->stream, &ahead->blocks[0])) {
+    if (may_block || fill(ahead, &ahead->blocks[0])) {
         ahead->has_thread = parallel_start_thread(&ahead->thread, fill_blocks, ahead);
         if (!ahead->has_thread)
             alloc_failed();

@@ -5,7 +5,13 @@
 enum { FLUSH_BYTES = 64 * 1024 };
 
 const struct report_kind report_kinds[] = {
-    {"json", "every function and arc, for programs", write_json, .holds_notes = true},
+    {"flat", "each function's self and total", write_flat},
+    {"graph", "callers and callees, in gprof's layout", write_graph},
+    {"tree", "the call tree, top-down", write_tree},
+    {"summary", "where the cost went, in words", write_summary, .holds_notes = true},
+    {"folded", "folded stacks", write_folded},
+    {"json", "every function and arc, for programs", write_json},
+    {"pprof", "pprof's protobuf, gzipped", write_pprof, .is_binary = true},
     {0},
 };
 
@@ -25,20 +31,31 @@ static void drain(struct report *report)
 
 bool report_flush(struct report *report)
 {
-    if (report->text.length < FLUSH_BYTES)
-        return true;
-    drain(report);
-    return !ferror(report->file);
+    if (report->text.length >= FLUSH_BYTES) {
+        drain(report);
+        report->is_stopped |= ferror(report->file) != 0;
+        if (!progress_report(report->progress, "writing", UNKNOWN))
+            report->is_stopped = !error_set(report->error, "cancelled");
+    }
+    return !report->is_stopped;
 }
 
-bool report_write(const struct report_kind *kind, const struct view *view, FILE *file, struct error *error)
+bool report_write(const struct report_kind *kind, const struct view *view, FILE *file,
+                  const struct progress *progress, struct error *error)
 {
-    struct report report = {.view = view, .file = file, .error = error};
-    const bool ok = kind->write(&report);
+    struct report report = {.view = view, .file = file, .progress = progress, .error = error};
+    const bool ok = kind->write(&report) && !error_is_set(error);
     if (ok)
         drain(&report);
     buffer_free(&report.text);
     return ok;
+}
+
+bool report_needs_stacks(struct report *report)
+{
+    return report->view->profile->body == BODY_STACKS ||
+           error_set(report->error,
+                     "this report needs whole stacks, and the profile has only callers and callees");
 }
 
 id_list report_functions_by_index(const struct view *view)

@@ -22,6 +22,7 @@ const struct report_kind *report_kind_named(const char *name);
 
 /* Fails if the view cannot be written as that kind, and then writes nothing. The caller checks the file
  * for write errors. */
-bool report_write(const struct report_kind *kind, const struct view *view, FILE *file, struct error *error);
+bool report_write(const struct report_kind *kind, const struct view *view, FILE *file,
+                  const struct progress *progress, struct error *error);
 
 #endif

@@ -1,6 +1,6 @@
 /* Folded stacks: frames from the root down, joined by ';', then a blank and a weight. */
+#include "core/util/scan.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 #include "formats/names.h"
 
 /* A lone frame and its weight look like any sentence that ends in a number. Such a line waits until
@@ -19,6 +19,7 @@ struct folded {
     struct dictionary frames, doubtful_texts;
     ARRAY(struct doubtful) doubtful;
     uint64_t paragraph, last_stack_paragraph;
+    double samples; /* the sum of the weights, as long as they are whole */
 };
 
 static bool split_weight(struct text line, struct text *stack, double *weight)
@@ -34,16 +35,21 @@ static bool joins_frames(struct text stack)
 {
     for (size_t at; (at = text_find_byte(stack, ';')) != TEXT_NOT_FOUND;) {
         stack = text_from(stack, at + 1);
-        if (stack.length && !is_blank(stack.start[0]) && stack.start[0] != ';')
+        if (stack.length == 0 || (!is_blank(stack.start[0]) && stack.start[0] != ';'))
             return true;
     }
     return false;
 }
 
+/* Several words, with none of the marks that only names have. */
 static bool reads_as_prose(struct text frame)
 {
-    const struct text first = scan_word(&frame);
-    return text_ends(first, ":") || (frame.length && !text_ends(frame, ")") && !text_holds(first, "::"));
+    struct text rest = frame;
+    const struct text first = scan_word(&rest);
+    if (text_ends(first, ":") || text_ends(frame, ":"))
+        return true;
+    return rest.length && !text_ends(frame, ")") && !text_ends(frame, "]") && !text_ends(frame, ">") &&
+           !text_holds(frame, "::") && !text_holds(frame, " - ");
 }
 
 static enum claim folded_sniff(struct text line, struct text previous)
@@ -132,6 +138,7 @@ static void add_stack(struct folded *folded, struct text stack, double weight)
 {
     struct reader *reader = folded->reader;
     const uint32_t labels = scan_labels(reader->builder, &stack);
+    folded->samples += weight == floor(weight) ? weight : UNKNOWN;
     while (stack.length) {
         const struct text frame = text_head(stack, text_find_byte(stack, ';'));
         if (frame.length)
@@ -157,7 +164,7 @@ static void read_line(struct folded *folded, struct text line)
     struct text stack;
     double weight;
     if (!split_weight(line, &stack, &weight)) {
-        if (joins_frames(line) ||
+        if (joins_frames(text_head(line, line.length - 1)) ||
             (folded->last_stack_paragraph == folded->paragraph && !reads_as_prose(line)))
             reader_skip_line(folded->reader);
     } else if (stack.length == 0 || joins_frames(stack)) {
@@ -208,6 +215,7 @@ static bool folded_read(struct reader *reader)
             read_line(&folded, line);
     }
     settle_doubts(&folded);
+    builder_metric_samples(reader->builder, folded.metric, folded.samples);
     dictionary_free(&folded.frames);
     dictionary_free(&folded.doubtful_texts);
     free(folded.doubtful.items);

@@ -1,4 +1,4 @@
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,0 +1,16 @@
+/* Makes one profile of several. A comparison is one profile too, with a figure on each side wherever a
+ * lone profile has one, so that every query, filter and pane serves both without a join. */
+#ifndef NCPROF_COMBINE_H
+#define NCPROF_COMBINE_H
+
+#include "core/model/profile.h"
+#include "core/util/error.h"
+
+/* Both free the profiles that they are given, and return NULL on error. `metric` is the one that the
+ * user asked for, or NULL: it must be in every profile, as otherwise their default metrics must. */
+struct profile *profile_merge(struct profile *const *profiles, uint32_t count, const char *metric,
+                              const struct progress *progress, struct error *error);
+struct profile *profile_compare(struct profile *before, struct profile *after, const char *metric,
+                                const struct progress *progress, struct error *error);
+
+#endif

@@ -1,0 +1,255 @@
+#include "core/model/replay.h"
+
+#include "core/model/builder_parts.h"
+#include "core/model/match.h"
+#include "core/model/propagate.h"
+#include "core/model/totals.h"
+
+struct replay {
+    struct builder *builder;
+    struct part *parts;
+    uint32_t count;
+    bool is_comparison;
+    bool propagates; /* totals and cycles are worked out anew from the summed calls */
+};
+
+static uint32_t copy_function(const struct replay *replay, const struct part *part, struct function function)
+{
+    struct builder *builder = replay->builder;
+    function.name = builder_string(builder, text_of(function.name));
+    function.module = builder_string(builder, text_of(function.module));
+    function.file = builder_string(builder, text_of(function.file));
+    if (!replay->is_comparison || part->side == BEFORE)
+        function.index = 0;
+    if (replay->is_comparison)
+        function.flags |= part->side == BEFORE ? FUNCTION_GONE : FUNCTION_NEW;
+    return builder_append_function(builder, function);
+}
+
+static void replay_functions(const struct replay *replay, struct part *part)
+{
+    const struct profile *from = part->profile;
+    struct profile *to = replay->builder->profile;
+    part->functions = match_functions(from, to, replay->is_comparison);
+    for (uint32_t i = 0; i < from->functions.count; i++) {
+        const struct function *function = profile_function(from, i);
+        if (replay->propagates && function->flags & FUNCTION_CYCLE)
+            continue;
+        if (part->functions[i] == NO_ID) {
+            part->functions[i] = copy_function(replay, part, *function);
+        } else {
+            to->functions.items[part->functions[i]].flags &= (uint16_t)~FUNCTION_NEW;
+            to->functions.items[part->functions[i]].flags |= function->flags & FUNCTION_TOTAL_ESTIMATED;
+        }
+    }
+    for (uint32_t i = 0; i < from->functions.count && !replay->propagates; i++)
+        if (from->functions.items[i].cycle != NO_ID && to->functions.items[part->functions[i]].cycle == NO_ID)
+            builder_join_cycle(replay->builder, part->functions[i],
+                               part->functions[from->functions.items[i].cycle]);
+}
+
+static void replay_arcs_and_lines(struct builder *builder, struct part *part)
+{
+    const struct profile *from = part->profile;
+    part->arcs = alloc_ids(from->arcs.count);
+    part->lines = alloc_ids(from->lines.count);
+    for (uint32_t i = 0; i < from->arcs.count; i++)
+        part->arcs[i] = builder_arc(builder, part->functions[from->arcs.items[i].caller],
+                                    part->functions[from->arcs.items[i].callee]);
+    for (uint32_t i = 0; i < from->lines.count; i++) {
+        const struct source_line *line = &from->lines.items[i];
+        part->lines[i] =
+            builder_line(builder, part->functions[line->function], text_of(line->file), line->line);
+    }
+}
+
+static uint32_t *replay_frames(struct builder *builder, const struct part *part)
+{
+    uint32_t *frames = alloc_ids(part->profile->frames.count);
+    for (uint32_t i = 0; i < part->profile->frames.count; i++) {
+        struct frame frame = part->profile->frames.items[i];
+        frame.function = part->functions[frame.function];
+        frame.file = builder_string(builder, text_of(frame.file));
+        frames[i] = builder_intern_frame(builder, frame);
+    }
+    return frames;
+}
+
+static uint32_t *replay_label_sets(struct builder *builder, const struct profile *from)
+{
+    uint32_t *sets = alloc_ids(from->label_sets.count);
+    struct label_spec *specs = alloc(from->labels.count, sizeof *specs);
+    for (uint32_t i = 0; i < from->labels.count; i++)
+        specs[i] =
+            (struct label_spec){text_of(from->labels.items[i].key), text_of(from->labels.items[i].value)};
+    for (uint32_t i = 0; i < from->label_sets.count; i++) {
+        const struct range set = from->label_sets.items[i];
+        sets[i] = builder_labels(builder, specs + set.begin, set.end - set.begin);
+    }
+    free(specs);
+    return sets;
+}
+
+static void replay_samples(struct builder *builder, const struct part *part)
+{
+    struct profile *from = part->profile;
+    uint32_t *frames = replay_frames(builder, part), *sets = replay_label_sets(builder, from);
+    id_list copy = {0};
+    for (uint32_t i = 0; i < profile_sample_count(from); i++) {
+        const struct stack stack = profile_stack(from, i);
+        array_reserve(&copy, stack.depth);
+        for (copy.count = 0; copy.count < stack.depth; copy.count++)
+            copy.items[copy.count] = frames[stack.frames[copy.count]];
+        const uint32_t sample =
+            builder_sample(builder, &copy, ROOT_FIRST, sets[from->sample_labels.items[i]]);
+        for (uint32_t metric = 0; metric < part->metrics.count; metric++)
+            builder_add_value(builder, sample, metric,
+                              from->metrics.items[part->metrics.items[metric]].values.items[i]);
+    }
+    if (part->side == AFTER)
+        builder->profile->sides[AFTER].end = profile_sample_count(builder->profile);
+    for (uint32_t i = 0; i < from->line_finders.count; i++)
+        builder_line_finder(builder, from->line_finders.items[i]);
+    from->line_finders.count = 0;
+    free(copy.items);
+    free(frames);
+    free(sets);
+}
+
+/* One figure for each function, arc or line, wherever it is kept. */
+struct series {
+    bool is_calls;
+    enum figure figure; /* for calls, it says only whose: FUNCTION_TOTAL or ARC_TOTAL */
+    uint32_t metric;
+};
+
+static uint32_t item_count(const struct profile *profile, enum figure figure)
+{
+    return figure <= FUNCTION_TOTAL ? profile->functions.count
+           : figure <= ARC_SELF     ? profile->arcs.count
+                                    : profile->lines.count;
+}
+
+static struct cost *calls_of(const struct profile *profile, enum figure figure, uint32_t item)
+{
+    return figure <= FUNCTION_TOTAL ? &profile->functions.items[item].calls
+                                    : &profile->arcs.items[item].calls;
+}
+
+/* An item that a part lacks cost nothing there, unless the part is an excerpt or has no such figures. */
+static void read_series(const struct part *part, struct series series, double *figures, uint32_t count)
+{
+    const struct profile *from = part->profile;
+    const struct metric *metric = &from->metrics.items[part->metrics.items[series.metric]];
+    const uint32_t *places = series.figure <= FUNCTION_TOTAL ? part->functions
+                             : series.figure <= ARC_SELF     ? part->arcs
+                                                             : part->lines;
+    bool *present = alloc_zeroed(count, sizeof *present), any_known = false;
+    for (uint32_t i = 0; i < item_count(from, series.figure); i++) {
+        if (places[i] == NO_ID)
+            continue;
+        figures[places[i]] = (series.is_calls ? *calls_of(from, series.figure, i)
+                                              : column_get(&metric->columns[series.figure], i))
+                                 .on[AFTER];
+        present[places[i]] = true;
+        any_known |= is_known(figures[places[i]]);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (!present[i])
+            figures[i] = any_known && !metric->total_is_estimate ? 0 : UNKNOWN;
+    free(present);
+}
+
+static bool opens_side(const struct replay *replay, const struct part *part)
+{
+    return part == replay->parts || part->side != part[-1].side;
+}
+
+/* A sum is unknown if any term is. */
+static void add_term(double *sum, double term, bool is_first)
+{
+    *sum = is_first ? term : *sum + term;
+}
+
+static void sum_series(const struct replay *replay, struct series series)
+{
+    struct builder *builder = replay->builder;
+    const uint32_t count = item_count(builder->profile, series.figure);
+    double *figures = alloc_zeroed(count, sizeof *figures);
+    for (const struct part *part = replay->parts; part < replay->parts + replay->count; part++) {
+        read_series(part, series, figures, count);
+        for (uint32_t i = 0; i < count; i++) {
+            struct cost *sum = series.is_calls ? calls_of(builder->profile, series.figure, i)
+                                               : builder_cost(builder, series.figure, i, series.metric);
+            add_term(&sum->on[part->side], figures[i], opens_side(replay, part));
+        }
+    }
+    free(figures);
+}
+
+static void sum_metric(const struct replay *replay, uint32_t id)
+{
+    struct metric *metric = &replay->builder->profile->metrics.items[id];
+    for (const struct part *part = replay->parts; part < replay->parts + replay->count; part++) {
+        const struct metric *from = &part->profile->metrics.items[part->metrics.items[id]];
+        add_term(&metric->total.on[part->side], from->total.on[AFTER], opens_side(replay, part));
+        add_term(&metric->samples.on[part->side], from->samples.on[AFTER], opens_side(replay, part));
+        metric->total_is_estimate |= from->total_is_estimate;
+    }
+    for (enum figure figure = 0; figure < FIGURE_COUNT && replay->builder->profile->body == BODY_ARCS;
+         figure++)
+        if (figure == FUNCTION_SELF || figure >= LINE_SELF || !replay->propagates)
+            sum_series(replay, (struct series){false, figure, id});
+}
+
+void replay_parts(struct builder *builder, struct part *parts, uint32_t count)
+{
+    struct replay replay = {builder, parts, count, parts[count - 1].side == BEFORE};
+    replay.propagates = !replay.is_comparison;
+    for (uint32_t i = 0; i < count; i++)
+        replay.propagates &= parts[i].profile->totals_from_calls;
+    builder->profile->body = parts[0].profile->body;
+    if (replay.is_comparison) {
+        builder->profile->base = builder_string(builder, text_of(parts[count - 1].profile->title));
+        builder_expect_distinct_samples(builder);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        replay_functions(&replay, &parts[i]);
+        replay_arcs_and_lines(builder, &parts[i]);
+        if (builder->profile->body == BODY_STACKS)
+            replay_samples(builder, &parts[i]);
+    }
+    sum_series(&replay, (struct series){true, FUNCTION_TOTAL, 0});
+    sum_series(&replay, (struct series){true, ARC_TOTAL, 0});
+    for (uint32_t metric = 0; metric < builder->profile->metrics.count; metric++)
+        sum_metric(&replay, metric);
+    if (replay.propagates)
+        propagate_totals(builder);
+    for (uint32_t i = 0; i < count; i++) {
+        free(parts[i].functions);
+        free(parts[i].arcs);
+        free(parts[i].lines);
+    }
+}
+
+void profile_reduce_to_arcs(struct profile *profile)
+{
+    for (uint32_t id = 0; id < profile->metrics.count; id++) {
+        /* Every metric meets the same arcs in the same order, since they come from the same stacks. */
+        struct totals *totals = totals_new(profile, &(struct selection){.metric = id}, NULL);
+        cost_column *columns = profile->metrics.items[id].columns;
+        for (uint32_t i = 0; i < profile->functions.count; i++) {
+            array_push(&columns[FUNCTION_SELF], totals->functions[i].self);
+            array_push(&columns[FUNCTION_TOTAL], totals->functions[i].total);
+        }
+        profile->arcs.count = 0;
+        for (uint32_t i = 0; i < totals->arcs.count; i++) {
+            const struct arc_totals *arc = &totals->arcs.items[i];
+            array_push(&profile->arcs, (struct arc){arc->caller, arc->callee, COST_UNKNOWN});
+            array_push(&columns[ARC_SELF], arc->self);
+            array_push(&columns[ARC_TOTAL], arc->total);
+        }
+        totals_free(totals);
+    }
+    profile->body = BODY_ARCS;
+}
