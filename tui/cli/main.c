@@ -1,52 +1,132 @@
-#include <getopt.h>
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <unistd.h>
 
-#include "formats/load.h"
-#include "formats/reports/report.h"
+#include "core/table/escape.h"
+#include "formats/reports/output.h"
+#include "tui/cli/config.h"
+#include "tui/cli/opening.h"
+#include "tui/terminal/loop.h"
+#include "tui/terminal/signals.h"
+#include "tui/terminal/terminal.h"
+
+enum status { STATUS_DONE, STATUS_BAD_INPUT, STATUS_BAD_USAGE };
 
 _Noreturn void alloc_failed(void)
 {
+    terminal_abandon();
     fputs("ncprof: out of memory\n", stderr);
-    _Exit(1);
+    _Exit(STATUS_BAD_INPUT);
 }
 
-static bool report(const char *path, const struct load_options *options, const char *metric_name,
-                   struct error *error)
+static void say(const char *kind, const char *message)
 {
-    struct profile *profile = load_profile(path, options, error);
-    if (!profile)
-        return false;
-    const uint32_t metric =
-        metric_name ? profile_find_metric(profile, text_of(metric_name)) : profile->default_metric;
-    struct view *view = metric != NO_ID ? view_new(profile, metric, NULL, 0, NULL, error) : NULL;
-    const bool ok = view ? report_write(report_kind_named("json"), view, stdout, error)
-                         : error_set(error, "no such metric");
-    view_free(view);
+    struct buffer text = {0};
+    escape_text(&text, text_of(message), false);
+    fprintf(stderr, "ncprof: %s%s\n", kind, buffer_string(&text));
+    buffer_free(&text);
+}
+
+static bool close_stdout(struct error *error)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           error_set(error, "cannot write the output: %s", strerror(errno));
+}
+
+static path_list list_inputs(const struct options *options)
+{
+    path_list inputs = {0};
+    for (uint32_t i = 0; i < options->profiles.count; i++)
+        path_list_add(&inputs, options->profiles.items[i]);
+    for (uint32_t i = 0; i < options->bases.count; i++)
+        path_list_add(&inputs, options->bases.items[i]);
+    path_list_add(&inputs, options->load.executable);
+    path_list_add(&inputs, options->load.perf_map);
+    return inputs;
+}
+
+static bool print_report(const struct view *view, const struct options *options, const char *const *inputs,
+                         struct progress_line *line, struct error *error)
+{
+    for (uint32_t i = 0; i < view->profile->notes.count && !options->report->holds_notes; i++)
+        say("note: ", view->profile->notes.items[i]);
+    if (!options->output) {
+        signals_pass_on();
+        return report_write(options->report, view, stdout, NULL, error) && close_stdout(error);
+    }
+    struct output output;
+    line->subject = options->output;
+    return output_open(&output, options->output, inputs, error) &&
+           output_close(&output, report_write(options->report, view, output.file, &line->progress, error),
+                        error);
+}
+
+static enum status show(const struct options *options, const struct config *config, struct error *error)
+{
+    struct progress_line line;
+    progress_line_start(&line);
+    struct profile *profile = open_profile(options, &line, error);
+    struct view *view = profile ? open_view(profile, options, &line.progress, error) : NULL;
+    progress_line_clear(&line);
+    path_list inputs = list_inputs(options);
+    bool ok = view != NULL;
+    if (view && options->report) {
+        ok = print_report(view, options, inputs.items, &line, error);
+        progress_line_clear(&line);
+        view_free(view);
+    } else if (view) {
+        ok = browse(
+            view,
+            &(struct settings){&config->keymap, options->source_folders.items, inputs.items, config->mouse},
+            error);
+    }
+    free(inputs.items);
     profile_free(profile);
-    return ok;
+    return ok ? STATUS_DONE : STATUS_BAD_INPUT;
+}
+
+static enum status run(struct options *options, struct config *config, struct error *error)
+{
+    if (options->wants_help || options->wants_version) {
+        if (options->wants_help)
+            options_print_help(stdout);
+        else
+            puts(PACKAGE_STRING);
+        return close_stdout(error) ? STATUS_DONE : STATUS_BAD_INPUT;
+    }
+    if (!options->report && (options->output || !terminal_is_present()))
+        options->report = report_kind_named("flat");
+    if (options->report && options->report->is_binary && !options->output && isatty(STDOUT_FILENO)) {
+        error_set(error, "this report is binary: name a file for it with --output=FILE");
+        return STATUS_BAD_USAGE;
+    }
+    if (!options->report && !config_load(config, options->keymap, error))
+        return STATUS_BAD_USAGE;
+    if (!options->report && !terminal_is_capable(error))
+        return STATUS_BAD_INPUT;
+    signals_catch(true);
+    return show(options, config, error);
 }
 
 int main(int argc, char **argv)
 {
-    static const struct option known[] = {{"report", 1, NULL, 'r'},   {"metric", 1, NULL, 'm'},
-                                          {"format", 1, NULL, 'f'},   {"exe", 1, NULL, 'e'},
-                                          {"perf-map", 1, NULL, 'p'}, {0}};
-    struct load_options options = {0};
-    const char *metric = NULL;
-    for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
-        if (option == '?')
-            return 2;
-        metric = option == 'm' ? optarg : metric;
-        options.format = option == 'f' ? format_named(optarg) : options.format;
-        options.executable = option == 'e' ? optarg : options.executable;
-        options.perf_map = option == 'p' ? optarg : options.perf_map;
-    }
-    if (optind < argc && load_is_executable(argv[optind]))
-        options.executable = argv[optind++];
+    /* Only the character set: figures are written the same everywhere. */
+    setlocale(LC_CTYPE, "");
+    /* A closed pipe ends the program quietly, and a file size limit is an error like a full disk. */
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_IGN);
+    struct options options;
+    struct config config = {0};
     struct error error = {0};
-    if (argc - optind != 1)
-        return 2;
-    if (report(argv[optind], &options, metric, &error))
-        return 0;
-    fprintf(stderr, "ncprof: %s\n", error.message);
-    return 1;
+    const bool is_parsed = options_parse(&options, argc, argv, &error);
+    const enum status status = is_parsed ? run(&options, &config, &error) : STATUS_BAD_USAGE;
+    signals_pass_on();
+    if (status != STATUS_DONE)
+        say("", error.message);
+    if (!is_parsed)
+        fputs("Usage: ncprof [OPTION]... [EXECUTABLE] [PROFILE]...; --help says more.\n", stderr);
+    keymap_free(&config.keymap);
+    options_free(&options);
+    return (int)status;
 }

@@ -1,0 +1,130 @@
+/* Everything that a key can do. Panes receive actions, never keys. This one list gives the enum, the names
+ * in the config file and at the command prompt, and the help. */
+#ifndef NCPROF_ACTIONS_H
+#define NCPROF_ACTIONS_H
+
+#include "core/util/text.h"
+
+/* GROUP(title), and ACTION(id, name, what it takes at the command prompt, help). */
+/* clang-format off */
+#define FOR_EACH_ACTION(GROUP, ACTION) \
+    GROUP("Moving") \
+    ACTION(DOWN, "down", "", "next row") \
+    ACTION(UP, "up", "", "previous row") \
+    ACTION(PAGE_DOWN, "page-down", "", "a page down") \
+    ACTION(PAGE_UP, "page-up", "", "a page up") \
+    ACTION(HALF_PAGE_DOWN, "half-page-down", "", "half a page down") \
+    ACTION(HALF_PAGE_UP, "half-page-up", "", "half a page up") \
+    ACTION(FIRST, "first", "", "first row, or the row counted") \
+    ACTION(LAST, "last", "", "last row, or the row counted") \
+    ACTION(SCROLL_DOWN, "scroll-down", "", "scroll a row down") \
+    ACTION(SCROLL_UP, "scroll-up", "", "scroll a row up") \
+    ACTION(CENTRE, "centre", "", "put the row in the middle, and repaint") \
+    ACTION(COUNT, "count", "", "repeat the next key four times, or as typed") \
+    GROUP("Walking") \
+    ACTION(FOLLOW, "follow", "", "follow the row; after a number, go to that [index]") \
+    ACTION(GO_TO, "go-to", "INDEX", "go to an [index]") \
+    ACTION(CALLER, "caller", "", "go to the heaviest caller") \
+    ACTION(CALLEE, "callee", "", "go to the heaviest callee") \
+    ACTION(BACK, "back", "", "go back") \
+    ACTION(FORWARD, "forward", "", "go forward again") \
+    GROUP("Searching") \
+    ACTION(SEARCH, "search", "TEXT", "search forward as you type") \
+    ACTION(SEARCH_BACK, "search-back", "TEXT", "search backward as you type") \
+    ACTION(NEXT_MATCH, "next-match", "", "repeat the search") \
+    ACTION(PREVIOUS_MATCH, "previous-match", "", "repeat it the other way") \
+    ACTION(SEARCH_NAME, "search-name", "", "search for this function's name") \
+    ACTION(NARROW, "narrow", "TEXT", "narrow the list as you type") \
+    ACTION(CANCEL, "cancel", "", "cancel; clear the search and the narrowing") \
+    GROUP("Stacks and the flame graph") \
+    ACTION(FOLD, "fold", "", "fold, or go to the parent") \
+    ACTION(UNFOLD, "unfold", "", "unfold, or go to the first child") \
+    ACTION(TOGGLE_FOLD, "toggle-fold", "", "fold or unfold") \
+    ACTION(HOTTEST_PATH, "hottest-path", "", "open the hottest path") \
+    ACTION(FOLD_ALL, "fold-all", "", "fold everything") \
+    ACTION(INVERT, "invert", "", "top-down or bottom-up") \
+    ACTION(REROOT, "reroot", "", "from this function or from the roots") \
+    ACTION(LEFT, "left", "", "the box to the left") \
+    ACTION(RIGHT, "right", "", "the box to the right") \
+    ACTION(ZOOM_IN, "zoom-in", "", "widen this box to the whole graph") \
+    ACTION(ZOOM_OUT, "zoom-out", "", "zoom out again") \
+    GROUP("Figures") \
+    ACTION(SORT, "sort", "COLUMN", "sort by the next column") \
+    ACTION(REVERSE, "reverse", "", "reverse the order") \
+    ACTION(METRIC, "metric", "NAME", "the next metric") \
+    ACTION(PER_CALL, "per-call", "NUMBER", "divide by this function's calls, or by a number") \
+    ACTION(SHARES, "shares", "", "compare shares, or amounts") \
+    GROUP("Filters") \
+    ACTION(FOCUS, "focus", "PATTERN", "keep only the samples with this") \
+    ACTION(DROP, "drop", "PATTERN", "drop the samples with this") \
+    ACTION(HIDE, "hide", "PATTERN", "hide this; its own cost goes to its caller") \
+    ACTION(FOCUS_PATTERN, "focus-pattern", "PATTERN", "focus, by a pattern") \
+    ACTION(DROP_PATTERN, "drop-pattern", "PATTERN", "drop, by a pattern") \
+    ACTION(HIDE_PATTERN, "hide-pattern", "PATTERN", "hide, by a pattern") \
+    ACTION(MY_CODE, "my-code", "", "only my code, or everything again") \
+    ACTION(LABELS, "labels", "KEY=VALUE", "pick a thread, process or label") \
+    ACTION(UNDO, "undo", "", "undo the last filter") \
+    ACTION(UNDO_ALL, "undo-all", "", "undo all filters") \
+    GROUP("Panes") \
+    ACTION(NEXT_PANE, "next-pane", "", "the next pane") \
+    ACTION(PREVIOUS_PANE, "previous-pane", "", "the previous pane") \
+    ACTION(ZOOM_PANE, "zoom-pane", "", "this pane alone, or all again") \
+    ACTION(FLAT, "flat", "", "the flat profile") \
+    ACTION(CALLS, "calls", "", "callers and callees") \
+    ACTION(STACKS, "stacks", "", "the tree of stacks") \
+    ACTION(FLAME, "flame", "", "the flame graph") \
+    ACTION(SOURCE, "source", "", "the source, with costs per line") \
+    ACTION(SUMMARY, "summary", "", "the summary and notes") \
+    GROUP("Other") \
+    ACTION(EDIT, "edit", "", "open the source in $VISUAL or $EDITOR") \
+    ACTION(COPY, "copy", "", "copy the function's name") \
+    ACTION(WRITE, "write", "FILE", "write this pane to a file") \
+    ACTION(COMMAND, "command", "", "run an action by name") \
+    ACTION(MOUSE, "mouse", "", "switch the mouse on or off") \
+    ACTION(HELP, "help", "", "this list of keys") \
+    ACTION(SUSPEND, "suspend", "", "suspend to the shell") \
+    ACTION(INTERRUPT, "interrupt", "", "stop what is going on, or else quit") \
+    ACTION(QUIT, "quit", "", "quit") \
+    GROUP("At the prompt") \
+    ACTION(ACCEPT, "accept", "", "accept") \
+    ACTION(COMPLETE, "complete", "", "complete a command") \
+    ACTION(OLDER, "older", "", "the entry before, from the history") \
+    ACTION(NEWER, "newer", "", "the entry after") \
+    ACTION(CHAR_LEFT, "char-left", "", "a character left") \
+    ACTION(CHAR_RIGHT, "char-right", "", "a character right") \
+    ACTION(WORD_LEFT, "word-left", "", "a word left") \
+    ACTION(WORD_RIGHT, "word-right", "", "a word right") \
+    ACTION(LINE_START, "line-start", "", "the start of the line") \
+    ACTION(LINE_END, "line-end", "", "the end of the line") \
+    ACTION(DELETE_LEFT, "delete-left", "", "delete the character before") \
+    ACTION(DELETE_RIGHT, "delete-right", "", "delete the character after") \
+    ACTION(KILL_WORD_LEFT, "kill-word-left", "", "cut the word before") \
+    ACTION(KILL_WORD_RIGHT, "kill-word-right", "", "cut the word after") \
+    ACTION(KILL_TO_START, "kill-to-start", "", "cut to the start") \
+    ACTION(KILL_TO_END, "kill-to-end", "", "cut to the end") \
+    ACTION(YANK, "yank", "", "put back what was cut")
+/* clang-format on */
+
+#define IGNORE_GROUP(title)
+#define ACTION_ENUMERATOR(id, name, argument, help) ACTION_##id,
+
+enum action { ACTION_NONE, FOR_EACH_ACTION(IGNORE_GROUP, ACTION_ENUMERATOR) ACTIONS };
+
+struct action_info {
+    const char *name, *argument, *help;
+};
+
+extern const struct action_info action_table[ACTIONS];
+
+/* The title of the group that this action is the first of, or NULL. */
+const char *action_group(enum action action);
+
+/* ACTION_NONE if there is none. */
+enum action action_named(struct text name);
+
+static inline bool action_is_for_prompt(enum action action)
+{
+    return action >= ACTION_ACCEPT;
+}
+
+#endif

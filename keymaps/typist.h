@@ -1,0 +1,34 @@
+/* Turns keys, as they are typed, into requests: it gathers sequences and counts. */
+#ifndef NCPROF_TYPIST_H
+#define NCPROF_TYPIST_H
+
+#include "keymaps/keymap.h"
+
+struct request {
+    enum action action;
+    uint32_t count;       /* 0 if none was typed */
+    const char *argument; /* from a prompt, or NULL */
+    bool is_single_key;
+};
+
+/* A zeroed typist has nothing pending. */
+struct typist {
+    struct sequence keys;
+    uint32_t count;
+    bool count_is_default; /* it came from ACTION_COUNT, and a digit replaces it */
+};
+
+enum typed {
+    TYPED_PENDING, /* more keys are needed */
+    TYPED_REQUEST,
+    TYPED_UNBOUND,
+};
+
+/* Fills in `request`, or else `unbound` with the keys that led nowhere. */
+enum typed typist_press(struct typist *typist, const struct keymap *keymap, enum context context,
+                        uint32_t key, struct request *request, struct sequence *unbound);
+
+/* Adds what has been typed and not yet used, such as "12" or "C-x". */
+void typist_describe(const struct typist *typist, struct buffer *to);
+
+#endif

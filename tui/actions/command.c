@@ -1,0 +1,98 @@
+/* Runs any action by name, with completion. */
+#include "tui/actions/handlers.h"
+
+#include "tui/panes/panes.h"
+
+/* The action of that name, or the only one that starts so. */
+static enum action action_meant(struct text name)
+{
+    enum action meant = action_named(name), starts = ACTION_NONE;
+    int count = 0;
+    for (enum action action = ACTION_NONE + 1; !action_is_for_prompt(action); action++) {
+        if (text_same(text_head(text_of(action_table[action].name), name.length), name)) {
+            starts = action;
+            count++;
+        }
+    }
+    return meant != ACTION_NONE && !action_is_for_prompt(meant) ? meant : count == 1 ? starts : ACTION_NONE;
+}
+
+/* Lists what the line's last part could become, and returns where that part starts. */
+static size_t list_endings(struct browser *browser, struct text line, name_list *endings)
+{
+    struct text part = line, name;
+    name_list all = {0};
+    const struct profile *profile = browser->view->profile;
+    if (!scan_until(&part, " ", &name))
+        for (enum action action = ACTION_NONE + 1; !action_is_for_prompt(action); action++)
+            array_push(&all, action_table[action].name);
+    else if (action_meant(name) == ACTION_SORT)
+        flat_list_orders(browser->panes[PANE_FLAT], &all);
+    else if (action_meant(name) == ACTION_METRIC)
+        for (uint32_t i = 0; i < profile->metrics.count; i++)
+            array_push(&all, profile->metrics.items[i].name);
+    for (uint32_t i = 0; i < all.count; i++)
+        if (text_same(text_head(text_of(all.items[i]), part.length), part))
+            array_push(endings, all.items[i]);
+    free(all.items);
+    return line.length - part.length;
+}
+
+/* Each press gives the next of the endings. */
+static bool complete(struct browser *browser, struct request request)
+{
+    struct prompt *prompt = &browser->prompt;
+    if (request.action != ACTION_COMPLETE)
+        return false;
+    if (prompt->completions == 0)
+        buffer_set(&prompt->stem, buffer_text(&prompt->editor.text));
+    name_list endings = {0};
+    const size_t start = list_endings(browser, buffer_text(&prompt->stem), &endings);
+    if (endings.count) {
+        struct buffer line = {0};
+        buffer_add(&line, text_head(buffer_text(&prompt->stem), start));
+        buffer_add_string(&line, endings.items[prompt->completions++ % endings.count]);
+        prompt_set_text(browser, buffer_text(&line));
+        buffer_free(&line);
+    }
+    free(endings.items);
+    return true;
+}
+
+static void describe(struct browser *browser, struct buffer *to)
+{
+    const struct prompt *prompt = &browser->prompt;
+    name_list endings = {0};
+    struct text line = buffer_text(&prompt->editor.text);
+    list_endings(browser, prompt->completions ? buffer_text(&prompt->stem) : line, &endings);
+    const bool has_argument = text_holds(line, " ");
+    const struct action_info *meant = &action_table[action_meant(scan_word(&line))];
+    if (endings.count > 1 || (endings.count && has_argument))
+        for (uint32_t i = 0; i < endings.count; i++)
+            buffer_printf(to, "%s ", endings.items[i]);
+    else if (*meant->name)
+        buffer_printf(to, "%s%s%s: %s", meant->name, *meant->argument ? " " : "", meant->argument,
+                      meant->help);
+    free(endings.items);
+}
+
+void do_command(struct browser *browser, struct request request)
+{
+    static const struct question question = {":", ACTION_COMMAND, .act = complete, .describe = describe};
+    if (!request.argument) {
+        prompt_open(browser, &question, "");
+        return;
+    }
+    struct text rest = text_of(request.argument), name = scan_word(&rest);
+    uint64_t index;
+    scan_suffix(&name, "!");
+    const enum action action = action_meant(name);
+    if (parse_integer(name, &index))
+        browser_act(browser, (struct request){.action = ACTION_GO_TO, .argument = request.argument});
+    else if (action == ACTION_NONE)
+        browser_complain(browser, "there is no action '%.*s'", TEXT_ARGS(name));
+    else if (rest.length && !*action_table[action].argument)
+        browser_complain(browser, "%s takes no argument", action_table[action].name);
+    else
+        browser_act(browser, (struct request){.action = action, .argument = rest.length ? rest.start : NULL});
+}

@@ -1,0 +1,30 @@
+/* What each action does, where the pane with the focus has no use for it. */
+#ifndef NCPROF_HANDLERS_H
+#define NCPROF_HANDLERS_H
+
+#include "tui/browser/browser.h"
+
+typedef void handler(struct browser *browser, struct request request);
+
+/* walking.c */
+handler do_follow, do_go_to, do_hop, do_travel;
+
+/* searching.c */
+handler do_search, do_repeat_search, do_narrow;
+
+/* filtering.c */
+handler do_filter, do_my_code, do_labels, do_undo, do_metric, do_per_call, do_shares;
+
+/* exporting.c */
+handler do_edit, do_copy, do_write;
+
+/* command.c */
+handler do_command;
+
+/* Returns whether the pane was narrowed. */
+bool clear_narrowing(struct pane *pane);
+
+/* Returns to the pane that one which takes the whole screen has covered. */
+void uncover(struct browser *browser);
+
+#endif

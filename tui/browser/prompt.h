@@ -1,0 +1,57 @@
+/* The prompt on the last row. It asks for one action's argument, and then runs the action with it. */
+#ifndef NCPROF_PROMPT_H
+#define NCPROF_PROMPT_H
+
+#include "tui/panes/pane.h"
+#include "tui/widgets/line_editor.h"
+
+struct question {
+    const char *label;
+    enum action action;
+    const char *closers; /* characters that accept, as Enter does */
+    bool is_one_key;     /* any key answers it */
+
+    /* For those that act as the user types. Any may be NULL. */
+    void (*changed)(struct browser *browser);
+    void (*closed)(struct browser *browser, bool accepted); /* in place of running the action */
+    bool (*act)(struct browser *browser, struct request request);
+    void (*describe)(struct browser *browser, struct buffer *to);
+};
+
+struct prompt {
+    const struct question *question; /* NULL while it is closed */
+    struct line_editor editor;
+    line_history histories[ACTIONS];
+
+    /* What a question that acts as the user types has to put back. */
+    struct place origin;
+    struct list flat_list;
+    struct buffer earlier; /* the text before it opened */
+    bool earlier_was_shown, has_failed;
+
+    struct buffer remark; /* the question's description of the text, once it has been asked for */
+    bool has_remark;
+    struct buffer stem; /* what completion is going round the endings of */
+    uint32_t completions;
+};
+
+static inline bool prompt_is_open(const struct prompt *prompt)
+{
+    return prompt->question != NULL;
+}
+
+void prompt_open(struct browser *browser, const struct question *question, const char *text);
+void prompt_close(struct browser *browser, bool accepted);
+void prompt_set_text(struct browser *browser, struct text text);
+void prompt_act(struct browser *browser, struct request request);
+
+/* Takes keys that are bound to nothing at the prompt. Returns true if they end it and are for the panes, as
+ * a move does in the middle of a search. */
+bool prompt_take_keys(struct browser *browser, const struct sequence *keys);
+
+/* What to show after the text. It is worked out only when it is about to be seen. */
+struct text prompt_remark(struct browser *browser);
+
+void prompt_free(struct prompt *prompt);
+
+#endif

@@ -1,0 +1,102 @@
+#include "tui/cli/config.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "core/util/scan.h"
+
+enum { LARGEST_CONFIG = 1 << 20 };
+
+static struct text scan_line(struct text *text)
+{
+    struct text line = text_head(*text, text_find_byte(*text, '\n'));
+    *text = text_from(*text, line.length + 1);
+    scan_literal(&line, "\xef\xbb\xbf");
+    scan_suffix(&line, "\r");
+    /* A comment is a whole line, since # can be a key. */
+    line = trim(line);
+    return text_starts(line, "#") ? text_of("") : line;
+}
+
+static bool choose_keymap(struct config *config, struct text name, struct error *error)
+{
+    keymap_free(&config->keymap);
+    return keymap_init(&config->keymap, name) ||
+           error_set(error, "the keymap must be vi or emacs, not '%.*s'", TEXT_ARGS(name));
+}
+
+static bool apply(struct config *config, struct text line, bool keymaps, struct error *error)
+{
+    struct text value = line;
+    const struct text setting = scan_word(&value);
+    if (line.length == 0 || text_is(setting, "keymap") != keymaps)
+        return true;
+    if (keymaps)
+        return choose_keymap(config, value, error);
+    if (!text_is(setting, "mouse"))
+        return keymap_apply(&config->keymap, line, error);
+    config->mouse = text_is(value, "on");
+    return config->mouse || text_is(value, "off") || error_set(error, "mouse must be on or off");
+}
+
+/* The map comes first wherever its line is, so that it cannot wipe out bindings. */
+static bool apply_all(struct config *config, struct text text, bool keymaps, struct error *error)
+{
+    struct error cause = {0};
+    for (unsigned number = 1; text.length; number++)
+        if (!apply(config, scan_line(&text), keymaps, &cause))
+            return error_set(error, "line %u: %s", number, cause.message);
+    return true;
+}
+
+bool config_parse(struct config *config, struct text text, const char *keymap, const char *fallback,
+                  struct error *error)
+{
+    *config = (struct config){0};
+    return choose_keymap(config, text_of(fallback), error) && apply_all(config, text, true, error) &&
+           (!keymap || choose_keymap(config, text_of(keymap), error)) &&
+           apply_all(config, text, false, error);
+}
+
+static void add_path(struct buffer *path)
+{
+    const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    if (folder && *folder)
+        buffer_printf(path, "%s/ncprof/config", folder);
+    else if (home && *home)
+        buffer_printf(path, "%s/.config/ncprof/config", home);
+}
+
+static bool read_file(const char *path, struct buffer *text, struct error *error)
+{
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return errno == ENOENT || errno == ENOTDIR || error_set(error, "%s", strerror(errno));
+    char block[4096];
+    for (size_t length; text->length <= LARGEST_CONFIG && (length = fread(block, 1, sizeof block, file)) > 0;)
+        buffer_add(text, (struct text){block, length});
+    const bool ok = !ferror(file) || error_set(error, "%s", strerror(errno));
+    fclose(file);
+    return ok && (text->length <= LARGEST_CONFIG || error_set(error, "too large to be a config file"));
+}
+
+static bool names_emacs(const char *variable)
+{
+    const char *editor = getenv(variable);
+    return editor && strstr(editor, "emacs");
+}
+
+bool config_load(struct config *config, const char *keymap, struct error *error)
+{
+    struct buffer path = {0}, text = {0};
+    struct error cause = {0};
+    *config = (struct config){0};
+    add_path(&path);
+    const char *fallback = names_emacs("VISUAL") || names_emacs("EDITOR") ? "emacs" : "vi";
+    const bool ok = (read_file(buffer_string(&path), &text, &cause) &&
+                     config_parse(config, buffer_text(&text), keymap, fallback, &cause)) ||
+                    error_set(error, "%s: %s", buffer_string(&path), cause.message);
+    buffer_free(&path);
+    buffer_free(&text);
+    return ok;
+}

@@ -1,0 +1,21 @@
+/* The config file: $XDG_CONFIG_HOME/ncprof/config, or ~/.config/ncprof/config. */
+#ifndef NCPROF_CONFIG_H
+#define NCPROF_CONFIG_H
+
+#include "keymaps/keymap.h"
+
+struct config {
+    struct keymap keymap;
+    bool mouse;
+};
+
+/* `keymap` is the map that the command line chose, or NULL. A missing file is no error. Free the keymap
+ * either way. */
+bool config_load(struct config *config, const char *keymap, struct error *error);
+
+/* The same from a file's text. `fallback` is the map if nothing else names one, and an error starts with its
+ * line's number. */
+bool config_parse(struct config *config, struct text text, const char *keymap, const char *fallback,
+                  struct error *error);
+
+#endif

@@ -1,0 +1,26 @@
+/* From the command line's files to the first view, with progress on the terminal. */
+#ifndef NCPROF_OPENING_H
+#define NCPROF_OPENING_H
+
+#include "tui/cli/options.h"
+#include "tui/terminal/meter.h"
+
+/* Progress as one line on standard error. The terminal stays in its usual mode meanwhile, so C-c and C-z
+ * reach the whole pipeline, and ssh at its other end can still ask for a password. */
+struct progress_line {
+    struct progress progress;
+    struct meter meter;
+    const char *subject;
+    bool is_wanted, is_showing;
+};
+
+/* It must not move afterwards. */
+void progress_line_start(struct progress_line *line);
+void progress_line_clear(struct progress_line *line);
+
+/* Loads, merges and compares. Each returns NULL on error. */
+struct profile *open_profile(const struct options *options, struct progress_line *line, struct error *error);
+struct view *open_view(const struct profile *profile, const struct options *options,
+                       const struct progress *progress, struct error *error);
+
+#endif

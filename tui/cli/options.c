@@ -1,0 +1,212 @@
+#include "tui/cli/options.h"
+
+#include <getopt.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/util/pattern.h"
+#include "formats/load.h"
+#include "keymaps/keymap.h"
+
+enum option_id {
+    OPTION_REPORT,
+    OPTION_OUTPUT,
+    OPTION_METRIC,
+    OPTION_FOCUS,
+    OPTION_IGNORE,
+    OPTION_HIDE,
+    OPTION_LABEL,
+    OPTION_MY_CODE,
+    OPTION_BASE,
+    OPTION_FORMAT,
+    OPTION_EXE,
+    OPTION_PERF_MAP,
+    OPTION_SOURCE_PATH,
+    OPTION_KEYMAP,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTIONS
+};
+
+/* Keeps getopt's values for the options apart from its '?' and ':'. */
+enum { FIRST_VALUE = 256 };
+
+const struct option_info option_table[OPTIONS + 1] = {
+    [OPTION_REPORT] = {"report", "KIND", "print a report instead of browsing"},
+    [OPTION_OUTPUT] = {"output", "FILE", "write the report to FILE"},
+    [OPTION_METRIC] = {"metric", "NAME", "start with this metric"},
+    [OPTION_FOCUS] = {"focus", "PATTERN", "keep only samples with a matching function"},
+    [OPTION_IGNORE] = {"ignore", "PATTERN", "drop samples with a matching function"},
+    [OPTION_HIDE] = {"hide", "PATTERN", "hide matching functions; their callers get the cost"},
+    [OPTION_LABEL] = {"label", "KEY=VALUE", "keep only samples with this label"},
+    [OPTION_MY_CODE] = {"my-code", NULL, "hide runtimes and libraries"},
+    [OPTION_BASE] = {"base", "FILE", "compare with this earlier profile"},
+    [OPTION_FORMAT] = {"format", "NAME", "read as this format, whatever the content suggests"},
+    [OPTION_EXE] = {"exe", "FILE", "take symbols from this executable"},
+    [OPTION_PERF_MAP] = {"perf-map", "FILE", "take names of JIT code from this map"},
+    [OPTION_SOURCE_PATH] = {"source-path", "DIR", "look for source files under DIR"},
+    [OPTION_KEYMAP] = {"keymap", "vi|emacs", "use these keys"},
+    [OPTION_HELP] = {"help", NULL, "show this help"},
+    [OPTION_VERSION] = {"version", NULL, "show the version"},
+};
+
+void path_list_add(path_list *paths, const char *path)
+{
+    if (path)
+        array_push(paths, path);
+    array_reserve(paths, paths->count + 1);
+    paths->items[paths->count] = NULL;
+}
+
+static bool add_filter(struct options *options, enum filter_verb verb, const char *expression,
+                       struct error *error)
+{
+    struct pattern *pattern = pattern_new(expression, error);
+    const bool is_valid = pattern != NULL;
+    pattern_free(pattern);
+    array_push(&options->filters, (struct filter){verb, SUBJECT_PATTERN, .text = expression});
+    return is_valid;
+}
+
+static bool fail_choice(struct error *error, enum option_id option, const char *value)
+{
+    struct buffer names = {0};
+    if (option == OPTION_FORMAT)
+        format_list_names(&names);
+    for (const struct report_kind *kind = report_kinds; option == OPTION_REPORT && kind->name; kind++)
+        buffer_printf(&names, "%s%s", names.length ? ", " : "", kind->name);
+    error_set(error, "there is no %s '%.100s'; there are %s", option_table[option].name, value,
+              option == OPTION_KEYMAP ? "vi, emacs" : buffer_string(&names));
+    buffer_free(&names);
+    return false;
+}
+
+static bool is_keymap(const char *name)
+{
+    struct keymap keymap;
+    const bool exists = keymap_init(&keymap, text_of(name));
+    keymap_free(&keymap);
+    return exists;
+}
+
+static bool take_option(struct options *options, enum option_id option, const char *value,
+                        struct error *error)
+{
+    const char **const plain[OPTIONS] = {
+        [OPTION_OUTPUT] = &options->output,       [OPTION_METRIC] = &options->metric,
+        [OPTION_EXE] = &options->load.executable, [OPTION_PERF_MAP] = &options->load.perf_map,
+        [OPTION_KEYMAP] = &options->keymap,
+    };
+    if (plain[option])
+        *plain[option] = value;
+    options->wants_help |= option == OPTION_HELP;
+    options->wants_version |= option == OPTION_VERSION;
+    switch (option) {
+    case OPTION_REPORT:
+        options->report = report_kind_named(value);
+        return options->report || fail_choice(error, option, value);
+    case OPTION_FORMAT:
+        options->load.format = format_named(value);
+        return options->load.format || fail_choice(error, option, value);
+    case OPTION_KEYMAP:
+        return is_keymap(value) || fail_choice(error, option, value);
+    case OPTION_FOCUS:
+    case OPTION_IGNORE:
+    case OPTION_HIDE:
+        return add_filter(options, (enum filter_verb)(option - OPTION_FOCUS), value, error);
+    case OPTION_LABEL:
+        array_push(&options->filters, (struct filter){FILTER_FOCUS, SUBJECT_LABEL, .text = value});
+        return strchr(value, '=') || error_set(error, "--label takes KEY=VALUE");
+    case OPTION_MY_CODE:
+        array_push(&options->filters, (struct filter){FILTER_HIDE, SUBJECT_LIBRARY});
+        return true;
+    case OPTION_BASE:
+    case OPTION_SOURCE_PATH:
+        path_list_add(option == OPTION_BASE ? &options->bases : &options->source_folders, value);
+        return true;
+    default:
+        return true;
+    }
+}
+
+/* Standard input if something is piped in, or else the newest file here that a profiler has left. */
+static const char *default_profile(void)
+{
+    struct stat status;
+    if (fstat(STDIN_FILENO, &status) == 0 && !S_ISCHR(status.st_mode))
+        return "-";
+    const char *newest = NULL;
+    time_t newest_time = 0;
+    for (const struct format *const *format = formats; *format; format++) {
+        if ((*format)->usual_file && stat((*format)->usual_file, &status) == 0 &&
+            (!newest || status.st_mtime >= newest_time)) {
+            newest = (*format)->usual_file;
+            newest_time = status.st_mtime;
+        }
+    }
+    return newest;
+}
+
+static bool take_paths(struct options *options, int count, char **paths, struct error *error)
+{
+    for (int i = 0; i < count; i++) {
+        if (!options->load.executable && load_is_executable(paths[i]))
+            options->load.executable = paths[i];
+        else
+            path_list_add(&options->profiles, paths[i]);
+    }
+    if (options->profiles.count == 0)
+        path_list_add(&options->profiles, default_profile());
+    return options->profiles.count > 0 ||
+           error_set(error, "no profile was named, and none is in this folder");
+}
+
+bool options_parse(struct options *options, int count, char **arguments, struct error *error)
+{
+    struct option known[OPTIONS + 1] = {0};
+    for (int i = 0; i < OPTIONS; i++)
+        known[i] =
+            (struct option){option_table[i].name, option_table[i].value ? required_argument : no_argument,
+                            NULL, FIRST_VALUE + i};
+    *options = (struct options){0};
+    path_list_add(&options->source_folders, NULL);
+    for (int found; (found = getopt_long(count, arguments, ":h", known, NULL)) != -1;) {
+        if (found == ':')
+            return error_set(error, "%.100s needs a value", arguments[optind - 1]);
+        if (found == '?')
+            return optopt > 0 && optopt < FIRST_VALUE
+                       ? error_set(error, "there is no option -%c", optopt)
+                       : error_set(error, "there is no option %.100s", arguments[optind - 1]);
+        if (!take_option(options, found == 'h' ? OPTION_HELP : (enum option_id)(found - FIRST_VALUE), optarg,
+                         error))
+            return false;
+    }
+    return options->wants_help || options->wants_version ||
+           take_paths(options, count - optind, arguments + optind, error);
+}
+
+void options_free(struct options *options)
+{
+    free(options->profiles.items);
+    free(options->bases.items);
+    free(options->source_folders.items);
+    free(options->filters.items);
+}
+
+void options_print_help(FILE *file)
+{
+    enum { NAME_WIDTH = 20 };
+    fputs("Usage: ncprof [OPTION]... [EXECUTABLE] [PROFILE]...\n"
+          "Browse a profile in the terminal. Several are merged, and - is standard input.\n\n",
+          file);
+    for (const struct option_info *option = option_table; option->name; option++)
+        fprintf(file, "  --%s%s%-*s %s\n", option->name, option->value ? "=" : " ",
+                NAME_WIDTH - (int)strlen(option->name), option->value ? option->value : "", option->help);
+    fputs("\nReports:\n", file);
+    for (const struct report_kind *kind = report_kinds; kind->name; kind++)
+        fprintf(file, "  %-16s %s\n", kind->name, kind->summary);
+    fputs("\nFormats, told from the content, plain or gzipped:\n", file);
+    for (const struct format *const *format = formats; *format; format++)
+        fprintf(file, "  %-16s %s\n", (*format)->name, (*format)->summary);
+    fputs("\nA PATTERN is a POSIX extended regular expression. In the browser, H lists the keys.\n", file);
+}

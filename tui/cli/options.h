@@ -1,0 +1,36 @@
+/* The command line. Its strings stay those of argv. */
+#ifndef NCPROF_OPTIONS_H
+#define NCPROF_OPTIONS_H
+
+#include "formats/format.h"
+#include "formats/reports/report.h"
+
+struct option_info {
+    const char *name;
+    const char *value; /* what it takes, or NULL */
+    const char *help;
+};
+
+/* Ends in a row without a name. */
+extern const struct option_info option_table[];
+
+/* Each list of paths ends in a NULL that it does not count. */
+typedef ARRAY(const char *) path_list;
+
+struct options {
+    path_list profiles, bases, source_folders;
+    ARRAY(struct filter) filters;
+    struct load_options load;
+    const struct report_kind *report; /* NULL to browse */
+    const char *output, *metric, *keymap;
+    bool wants_help, wants_version;
+};
+
+/* Returns false on wrong usage. Free the options either way. */
+bool options_parse(struct options *options, int count, char **arguments, struct error *error);
+void options_free(struct options *options);
+void options_print_help(FILE *file);
+
+void path_list_add(path_list *paths, const char *path);
+
+#endif

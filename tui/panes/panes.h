@@ -1,0 +1,20 @@
+/* What the browser asks of particular panes, beyond their operations. */
+#ifndef NCPROF_PANES_H
+#define NCPROF_PANES_H
+
+#include "core/util/scan.h"
+#include "tui/panes/pane.h"
+
+typedef ARRAY(const char *) name_list;
+
+/* Takes ACTION_SORT or ACTION_REVERSE, and goes to the first row. */
+void flat_sort(struct pane *pane, struct request request);
+void flat_list_orders(struct pane *pane, name_list *names);
+
+/* Puts the cursor on the function's own row. */
+void calls_go_home(struct pane *pane);
+
+/* The file and line under the cursor. Returns false, with a message to the user, if there is none to open. */
+bool source_position(struct pane *pane, const char **path, uint32_t *line);
+
+#endif

@@ -1,0 +1,195 @@
+/* The rows around the panes: the heading, the verdict, the status line and the prompt. */
+#include "tui/screen/screen.h"
+
+#include "core/summary/runtimes.h"
+#include "core/summary/verdict.h"
+#include "core/table/escape.h"
+#include "core/table/heading.h"
+#include "core/table/shorten.h"
+
+enum { DOT_COLUMNS = 3, ALWAYS_SHOWN = 8, SHORTEST_TITLE = 16 };
+
+static void draw_dot(const struct browser *browser, struct pen *pen, bool is_first)
+{
+    pen_put(pen, is_first ? " " : browser->ascii ? " | " : " · ", STYLE_FAINT);
+}
+
+static size_t heading_columns(const heading *parts, int least_priority, bool ascii)
+{
+    struct buffer all = {0};
+    for (uint32_t i = 0; i < parts->count; i++) {
+        if (parts->items[i].priority >= least_priority) {
+            escape_text(&all, buffer_text(&parts->items[i].text), ascii);
+            buffer_repeat(&all, ' ', DOT_COLUMNS);
+        }
+    }
+    const size_t columns = text_columns(buffer_text(&all));
+    buffer_free(&all);
+    return columns;
+}
+
+static void add_note_count(const struct browser *browser, heading *parts)
+{
+    const uint32_t count = browser->view->profile->notes.count;
+    if (count == 0)
+        return;
+    array_push(parts, (struct heading_part){.priority = ALWAYS_SHOWN - 1, .is_filter = true});
+    struct buffer *text = &array_last(parts).text;
+    buffer_printf(text, "%u note%s: ", (unsigned)count, count == 1 ? "" : "s");
+    if (!keymap_hint(browser->settings->keymap, CONTEXT_EVERYWHERE, ACTION_SUMMARY, text))
+        buffer_add_string(text, "summary");
+}
+
+void draw_heading(const struct browser *browser, struct pen *pen)
+{
+    heading parts = heading_new(browser->view);
+    add_note_count(browser, &parts);
+    int least = 0;
+    while (least < ALWAYS_SHOWN &&
+           heading_columns(&parts, least, browser->ascii) > pen_room(pen) + DOT_COLUMNS - 1)
+        least++;
+    /* A long file name is cut before it is left out. */
+    const size_t others = heading_columns(&parts, MAX_OF(least, parts.items[0].priority + 1), browser->ascii);
+    const bool cuts_title = least > parts.items[0].priority && others + SHORTEST_TITLE <= pen_room(pen);
+    const int start = pen->x, end = pen->end;
+    for (uint32_t i = 0; i < parts.count; i++) {
+        if (parts.items[i].priority < least && !(i == 0 && cuts_title))
+            continue;
+        draw_dot(browser, pen, pen->x == start);
+        pen->end = i == 0 && cuts_title ? end - (int)others : end;
+        pen_write_raw(pen, buffer_text(&parts.items[i].text),
+                      parts.items[i].is_filter ? STYLE_WARNING
+                      : i == 0                 ? STYLE_BOLD
+                                               : STYLE_PLAIN,
+                      browser->ascii);
+        pen->end = end;
+    }
+    heading_free(&parts);
+}
+
+void draw_verdict(const struct browser *browser, struct pen *pen)
+{
+    const struct verdict verdict = verdict_of(browser->view);
+    struct buffer share = {0};
+    for (int i = 0; i < verdict.large; i++) {
+        buffer_cut(&share, 0);
+        verdict_add_share(&share, browser->view, verdict.categories[i]);
+        if (i > 0 && share.length + DOT_COLUMNS > pen_room(pen))
+            break;
+        draw_dot(browser, pen, i == 0);
+        pen_write(pen, buffer_text(&share), (STYLE_CATEGORY + verdict.categories[i]) | STYLE_BOLD);
+    }
+    buffer_free(&share);
+}
+
+static void add_whereabouts(struct buffer *to, const struct function *function)
+{
+    if (function_meaning(function))
+        buffer_printf(to, "  %s", function_meaning(function));
+    if (*function->file)
+        buffer_printf(to, "  %s", text_base_name(text_of(function->file)).start);
+    if (*function->file && function->line)
+        buffer_printf(to, ":%u", (unsigned)function->line);
+    if (*function->module)
+        buffer_printf(to, "  %s", text_base_name(text_of(function->module)).start);
+}
+
+void draw_status(struct browser *browser, struct pen *pen)
+{
+    const uint32_t under_cursor = browser_function(browser);
+    const uint32_t id =
+        under_cursor != NO_ID || !pane_covers_screen(browser->focus) ? under_cursor : browser->selected;
+    if (id == NO_ID)
+        return;
+    const struct function *function = profile_function(browser->view->profile, id);
+    struct buffer index = {0}, text = {0};
+    pen_put(pen, " ", STYLE_PLAIN);
+    add_index(&index, function);
+    shorten_name(&text, function->name, pen_room(pen) - MIN_OF(index.length, pen_room(pen)), browser->ascii);
+    buffer_add(&text, buffer_text(&index));
+    pen_write(pen, buffer_text(&text), STYLE_BOLD);
+    buffer_cut(&text, 0);
+    add_whereabouts(&text, function);
+    if (pen_room(pen) > SHORTEST_TITLE / 2)
+        pen_write_raw(pen, buffer_text(&text), STYLE_PLAIN, browser->ascii);
+    buffer_free(&index);
+    buffer_free(&text);
+}
+
+static const char *hint_word(enum action action)
+{
+    static const char *const words[ACTIONS] = {
+        [ACTION_NEXT_PANE] = "pane", [ACTION_HOTTEST_PATH] = "hottest", [ACTION_ZOOM_PANE] = "enlarge",
+        [ACTION_ZOOM_IN] = "zoom",   [ACTION_ZOOM_OUT] = "out",         [ACTION_CANCEL] = "close",
+        [ACTION_PAGE_DOWN] = "more",
+    };
+    return words[action] ? words[action] : action_table[action].name;
+}
+
+static void add_hint(struct buffer *to, const struct browser *browser, enum action action)
+{
+    const size_t start = to->length;
+    buffer_add_string(to, " ");
+    if (keymap_hint(browser->settings->keymap, browser->panes[browser->focus]->ops->context, action, to))
+        buffer_printf(to, " %s ", hint_word(action));
+    else
+        buffer_cut(to, start);
+}
+
+/* The way to the help and the way out stay, however little else fits. */
+static void draw_hints(const struct browser *browser, struct pen *pen)
+{
+    const enum action *own = browser->panes[browser->focus]->ops->hints;
+    const bool is_passing = browser->focus > PANE_SUMMARY;
+    const enum action actions[] = {
+        ACTION_SEARCH, own[0], own[1], own[2], is_passing ? ACTION_NONE : ACTION_NEXT_PANE, own[3]};
+    struct buffer hints = {0}, last = {0};
+    if (!is_passing) {
+        add_hint(&last, browser, ACTION_HELP);
+        add_hint(&last, browser, ACTION_QUIT);
+    }
+    for (size_t i = 0; i < COUNT_OF(actions); i++) {
+        const size_t before = hints.length;
+        add_hint(&hints, browser, actions[i]);
+        if (hints.length + last.length > pen_room(pen) + 1)
+            buffer_cut(&hints, before);
+    }
+    buffer_add(&hints, buffer_text(&last));
+    pen_write_raw(pen, text_head(buffer_text(&hints), hints.length - 1), STYLE_FAINT, browser->ascii);
+    buffer_free(&hints);
+    buffer_free(&last);
+}
+
+static int draw_prompt(struct browser *browser, struct pen *pen)
+{
+    const struct line_editor *editor = &browser->prompt.editor;
+    struct buffer before = {0};
+    buffer_add_string(&before, browser->prompt.question->label);
+    escape_text(&before, text_head(buffer_text(&editor->text), editor->cursor), browser->ascii);
+    pen_write(pen, text_fit_end(buffer_text(&before), pen_room(pen) - MIN_OF(pen_room(pen), 1)), STYLE_PLAIN);
+    const int cursor = pen->x;
+    pen_write_raw(pen, text_from(buffer_text(&editor->text), editor->cursor), STYLE_PLAIN, browser->ascii);
+    pen_put(pen, "   ", STYLE_PLAIN);
+    pen_write_raw(pen, prompt_remark(browser), browser->prompt.has_failed ? STYLE_WARNING : STYLE_FAINT,
+                  browser->ascii);
+    buffer_free(&before);
+    return cursor;
+}
+
+int draw_last_row(struct browser *browser, struct pen *pen)
+{
+    if (prompt_is_open(&browser->prompt))
+        return draw_prompt(browser, pen);
+    struct buffer text = {0};
+    typist_describe(&browser->typist, &text);
+    buffer_add(&text, buffer_text(&browser->message));
+    if (text.length) {
+        pen_put(pen, " ", STYLE_PLAIN);
+        pen_write_raw(pen, buffer_text(&text), browser->message_is_complaint ? STYLE_WARNING : STYLE_PLAIN,
+                      browser->ascii);
+    } else {
+        draw_hints(browser, pen);
+    }
+    buffer_free(&text);
+    return -1;
+}

@@ -1,0 +1,112 @@
+#include "tui/screen/screen.h"
+
+#include <ctype.h>
+
+#include "core/table/escape.h"
+#include "core/table/number.h"
+#include "tui/browser/layout.h"
+
+static const char *rule(const struct browser *browser)
+{
+    return browser->ascii ? "-" : "─";
+}
+
+static void draw_tab(const struct browser *browser, struct pen *pen, enum pane_id id, bool is_shown)
+{
+    const char *name = browser->panes[id]->ops->name;
+    const unsigned style = !is_shown              ? STYLE_FAINT
+                           : id == browser->focus ? STYLE_ACCENT | STYLE_BOLD | STYLE_REVERSE
+                                                  : STYLE_BOLD;
+    const char start[] = {' ', is_shown ? (char)toupper((unsigned char)name[0]) : name[0], '\0'};
+    pen_put(pen, rule(browser), STYLE_FAINT);
+    pen_put(pen, start, style);
+    pen_put(pen, name + 1, style);
+    pen_put(pen, " ", style);
+}
+
+static void add_position(struct buffer *to, const struct pane *pane)
+{
+    if (pane->ops->draw || pane->list.count == 0)
+        return;
+    buffer_add_string(to, " ");
+    number_count(to, pane->list.cursor + 1);
+    buffer_add_string(to, "/");
+    number_count(to, pane->list.count);
+    buffer_add_string(to, " ");
+}
+
+static void draw_title(const struct browser *browser, enum pane_id id)
+{
+    const struct pane *pane = browser->panes[id];
+    struct pen pen = pen_at(pane->rect, 0);
+    const enum pane_id first = layout_first_tab(browser, id);
+    for (enum pane_id tab = MIN_OF(first, id); tab <= (first == PANES ? id : PANE_SOURCE); tab++)
+        draw_tab(browser, &pen, tab, tab == id);
+    struct buffer detail = {0}, position = {0};
+    if (pane->narrowing.text.length)
+        buffer_printf(&detail, "only '%s', ", buffer_string(&pane->narrowing.text));
+    if (pane->ops->describe)
+        pane->ops->describe(pane, &detail);
+    add_position(&position, pane);
+    const int end = pen.end;
+    pen.end -= (int)position.length;
+    if (detail.length && pen_room(&pen) > strlen("- ...")) {
+        pen_put(&pen, rule(browser), STYLE_FAINT);
+        pen_put(&pen, " ", STYLE_FAINT);
+        pen_write_raw(&pen, buffer_text(&detail), STYLE_PLAIN, browser->ascii);
+        pen_put(&pen, " ", STYLE_FAINT);
+    }
+    pen_repeat(&pen, rule(browser), SIZE_MAX, STYLE_FAINT);
+    pen.end = end;
+    if (pen_room(&pen) >= position.length)
+        pen_write(&pen, buffer_text(&position), STYLE_FAINT);
+    buffer_free(&detail);
+    buffer_free(&position);
+}
+
+static void draw_rows(struct pane *pane, struct rect rect, bool has_focus)
+{
+    const struct range rows = list_visible(&pane->list);
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        struct pen pen = pen_at(rect, (int)(row - rows.begin));
+        const unsigned style = row != pane->list.cursor ? STYLE_PLAIN
+                               : has_focus              ? STYLE_REVERSE
+                                                        : STYLE_BOLD;
+        pane->ops->draw_row(pane, &pen, row, style);
+        if (style & STYLE_REVERSE)
+            pen_repeat(&pen, " ", SIZE_MAX, style);
+    }
+}
+
+static void draw_pane(const struct browser *browser, enum pane_id id)
+{
+    struct pane *pane = pane_ready(browser->panes[id]);
+    const struct rect rows = pane_list_rect(pane);
+    const int above = rows.y - pane->rect.y;
+    if (above > 0)
+        draw_title(browser, id);
+    if (pane->ops->draw_header)
+        pane->ops->draw_header(pane, (struct rect){rows.x, pane->rect.y + 1, rows.width, above - 1});
+    if (pane->ops->draw)
+        pane->ops->draw(pane, rows);
+    else
+        draw_rows(pane, rows, id == browser->focus);
+    for (int row = 0; pane->rect.x > 0 && row < pane->rect.height; row++)
+        pen_put(&(struct pen){pane->rect.x - 1, pane->rect.y + row, pane->rect.x}, browser->ascii ? "|" : "│",
+                STYLE_FAINT);
+}
+
+int screen_draw(struct browser *browser)
+{
+    const struct chrome chrome = layout_chrome(browser);
+    for (enum pane_id id = 0; id < PANES; id++)
+        if (browser->panes[id]->rect.height > 0)
+            draw_pane(browser, id);
+    struct pen heading = pen_at(browser->screen, chrome.heading),
+               verdict = pen_at(browser->screen, chrome.verdict);
+    struct pen status = pen_at(browser->screen, chrome.status), last = pen_at(browser->screen, chrome.prompt);
+    draw_heading(browser, &heading);
+    draw_verdict(browser, &verdict);
+    draw_status(browser, &status);
+    return draw_last_row(browser, &last);
+}

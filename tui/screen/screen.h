@@ -1,0 +1,16 @@
+/* Draws the browser. Every paint draws everything, and curses sends only what changed. */
+#ifndef NCPROF_SCREEN_H
+#define NCPROF_SCREEN_H
+
+#include "tui/browser/browser.h"
+
+/* Returns the column of the prompt's cursor, or -1 if no prompt is open. */
+int screen_draw(struct browser *browser);
+
+/* The rows around the panes, from bars.c. */
+void draw_heading(const struct browser *browser, struct pen *pen);
+void draw_verdict(const struct browser *browser, struct pen *pen);
+void draw_status(struct browser *browser, struct pen *pen);
+int draw_last_row(struct browser *browser, struct pen *pen);
+
+#endif

@@ -1,0 +1,20 @@
+/* Decides when work has gone on long enough to show its progress, and what to say. */
+#ifndef NCPROF_METER_H
+#define NCPROF_METER_H
+
+#include "core/util/buffer.h"
+
+struct meter {
+    double started, shown; /* in seconds */
+};
+
+double seconds_now(void);
+void meter_start(struct meter *meter);
+
+/* True once the work has outlasted a blink, and then a few times a second. */
+bool meter_is_due(struct meter *meter);
+
+/* Adds "34%", or the seconds so far where the end is not known. */
+void meter_describe(const struct meter *meter, double fraction, struct buffer *to);
+
+#endif

@@ -1,0 +1,57 @@
+/* Writes along one row of the screen, and never past its end. With tui/terminal/, this is all that knows
+ * curses. */
+#ifndef NCPROF_PEN_H
+#define NCPROF_PEN_H
+
+#include "core/model/category.h"
+#include "core/util/text.h"
+
+/* A style is one colour and any of the flags. Nothing is told by colour alone. */
+enum style {
+    STYLE_PLAIN,
+    STYLE_FAINT,
+    STYLE_ACCENT,
+    STYLE_WARNING,
+    STYLE_CATEGORY,                                       /* plus an enum category */
+    STYLE_CATEGORY_BOX = STYLE_CATEGORY + CATEGORY_COUNT, /* likewise, as a background */
+    STYLE_LIBRARY_BOX = STYLE_CATEGORY_BOX + CATEGORY_COUNT,
+    STYLE_TREND_BOX = STYLE_LIBRARY_BOX + 3, /* plus a flame_trend */
+    STYLE_COLOURS = STYLE_TREND_BOX + 3,
+    STYLE_BOLD = 1 << 8,
+    STYLE_REVERSE = 1 << 9,
+    STYLE_UNDERLINE = 1 << 10,
+};
+
+struct rect {
+    int x, y, width, height;
+};
+
+struct pen {
+    int x, y, end;
+};
+
+/* Call once, after curses has started. */
+void pen_prepare_colours(bool wanted);
+
+/* A row outside the rectangle gives a pen with no room. */
+static inline struct pen pen_at(struct rect rect, int row)
+{
+    return (struct pen){rect.x, rect.y + row, row >= 0 && row < rect.height ? rect.x + rect.width : rect.x};
+}
+
+static inline size_t pen_room(const struct pen *pen)
+{
+    return pen->end > pen->x ? (size_t)(pen->end - pen->x) : 0;
+}
+
+/* The text must be escaped already. */
+void pen_write(struct pen *pen, struct text text, unsigned style);
+void pen_put(struct pen *pen, const char *string, unsigned style);
+
+/* Repeats one character for `columns`, or to the end with SIZE_MAX. */
+void pen_repeat(struct pen *pen, const char *character, size_t columns, unsigned style);
+
+/* Escapes the text, and marks where it had to be cut. */
+void pen_write_raw(struct pen *pen, struct text text, unsigned style, bool ascii);
+
+#endif
