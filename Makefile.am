@@ -37,7 +37,20 @@ tests_suites_SOURCES = $(test_sources)
 tests_suites_CPPFLAGS = $(AM_CPPFLAGS) $(CRITERION_CFLAGS) -DSOURCE_DIR='"$(abs_srcdir)"' \
 	-DBUILD_DIR='"$(abs_builddir)"'
 tests_suites_CFLAGS = -std=c11 -Wall -Wextra -Wno-missing-field-initializers $(WERROR)
-tests_suites_LDADD = $(ncprof_LDADD) $(CRITERION_LIBS)
+tests_suites_LDADD = libncprof.a libproto.a $(NCPROF_LIBS) $(CRITERION_LIBS)
+
+# Built by tests/fuzz/run, which configures for them.
+EXTRA_PROGRAMS = tests/fuzz/profile tests/fuzz/config tests/fuzz/keys
+fuzz_sources = tests/fuzz/fuzz.c tests/fuzz/fuzz.h
+LDADD = libncprof.a libproto.a $(NCPROF_LIBS)
+tests_fuzz_profile_SOURCES = tests/fuzz/profile.c tests/support/exercise.c $(fuzz_sources)
+tests_fuzz_config_SOURCES = tests/fuzz/config.c $(fuzz_sources)
+tests_fuzz_keys_SOURCES = tests/fuzz/keys.c $(fuzz_sources)
+tests_fuzz_keys_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_DIR='"$(abs_srcdir)"'
+
+fuzzers: $(BUILT_SOURCES)
+	$(MAKE) $(AM_MAKEFLAGS) AM_LDFLAGS=-fsanitize=fuzzer $(EXTRA_PROGRAMS)
+.PHONY: fuzzers
 
 EXTRA_DIST = LICENSE autogen.sh formats/pprof/pprof.proto tests/data
 
@@ -153,4 +166,5 @@ test_sources = \
 	tests/formats/perf_data_test.c tests/formats/perf_records_test.c tests/formats/perf_script_test.c \
 	tests/formats/speedscope_test.c tests/formats/spindump_test.c tests/formats/statprof_test.c \
 	tests/formats/symbols_test.c tests/formats/v8_test.c \
-	tests/support/raw.c tests/support/raw.h tests/support/support.c tests/support/support.h
+	tests/support/exercise.c tests/support/exercise.h tests/support/raw.c tests/support/raw.h \
+	tests/support/support.c tests/support/support.h

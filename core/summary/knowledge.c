@@ -234,7 +234,7 @@ const struct advice advice[] = {
 };
 
 const struct detail details[] = {
-    {CATEGORY_COLLECTOR, "runtime.gcDrainMarkWorkerIdle", "marking on idle processors, which took time from nothing else"},
+    {CATEGORY_COLLECTOR, "runtime.gcDrainMarkWorkerIdle", "marking on idle processors, which had nothing else to do"},
     {CATEGORY_COLLECTOR, "runtime.gcAssistAlloc", "assists, which held up the goroutines that were allocating"},
     {CATEGORY_COLLECTOR, "runtime.GC", "collections that the program asked for"},
 };

@@ -111,7 +111,7 @@ void cell_text(struct buffer *to, const struct view *view, const struct row *row
         buffer_add_string(to, row->blank & QUANTITY_BIT(column->quantity) ? "" : "-");
         return;
     }
-    if (row->estimated & QUANTITY_BIT(column->quantity))
+    if (row->estimated & QUANTITY_BIT(column->quantity) && value != 0)
         buffer_add_string(to, "~");
     if (is_change(view, column) && value > 0)
         buffer_add_string(to, "+");

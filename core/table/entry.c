@@ -4,7 +4,7 @@
 #include "core/util/sort.h"
 
 static const struct column entry_columns[] = {
-    {"share", QUANTITY_TOTAL, FORM_SHARE, 9},
+    {"  share", QUANTITY_TOTAL, FORM_SHARE, 9},
     {"total", QUANTITY_TOTAL, FORM_FIGURE, 8},
     {"self", QUANTITY_SELF, FORM_FIGURE, 1},
     {"calls", QUANTITY_CALLS, FORM_FIGURE, 7},

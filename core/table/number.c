@@ -52,6 +52,13 @@ void number_count(struct buffer *to, double value)
         add_fixed(to, value, size >= 1 ? 1 : size >= 0.1 ? 2 : size >= 0.01 ? 3 : 4, true);
 }
 
+/* Three digits, and in the largest unit one more, since seconds are what people compare closely. */
+static int decimals_for(double size, bool is_largest_unit)
+{
+    const double digits_from = is_largest_unit ? 10 : 1;
+    return size >= 99.95 * digits_from ? 0 : size >= 9.995 * digits_from ? 1 : 2;
+}
+
 static void add_scaled(struct buffer *to, double value, double step, const char *const *names, size_t count)
 {
     size_t power = 0;
@@ -61,11 +68,7 @@ static void add_scaled(struct buffer *to, double value, double step, const char 
     if (power == 0)
         number_count(to, value);
     else
-        add_fixed(to, value,
-                  size >= 999.5 || (size >= 99.995 && power + 1 < count) ? 0
-                  : size >= 99.995                                       ? 1
-                                                                         : 2,
-                  true);
+        add_fixed(to, value, decimals_for(size, power + 1 == count), true);
     buffer_add_string(to, names[power]);
 }
 

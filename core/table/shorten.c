@@ -87,7 +87,7 @@ void shorten_end(struct buffer *to, struct text escaped, size_t columns, bool as
     }
 }
 
-void shorten_name(struct buffer *to, const char *name, size_t columns, bool ascii)
+static struct buffer shortened(const char *name, size_t columns, const char *scope_mark, bool ascii)
 {
     static const char *const brackets[] = {"()", "<>", "[]"};
     struct buffer shown = {0};
@@ -95,7 +95,20 @@ void shorten_name(struct buffer *to, const char *name, size_t columns, bool asci
     for (size_t i = 0; i < COUNT_OF(brackets) && columns_of(&shown) > columns; i++)
         fold_brackets(&shown, brackets[i], ellipsis(ascii));
     if (columns_of(&shown) > columns)
-        drop_scopes(&shown, columns, ellipsis(ascii));
+        drop_scopes(&shown, columns, scope_mark);
+    return shown;
+}
+
+void shorten_name(struct buffer *to, const char *name, size_t columns, bool ascii)
+{
+    struct buffer shown = shortened(name, columns, ellipsis(ascii), ascii);
     shorten_end(to, buffer_text(&shown), columns, ascii);
+    buffer_free(&shown);
+}
+
+void shorten_to_label(struct buffer *to, const char *name, size_t columns, bool ascii)
+{
+    struct buffer shown = shortened(name, columns, "", ascii);
+    buffer_add(to, text_fit_start(buffer_text(&shown), columns));
     buffer_free(&shown);
 }

@@ -12,8 +12,8 @@ static size_t usual_width(const struct view *view, const struct column *column)
     if (column->form == FORM_SHARE)
         return strlen("100.0%");
     if (is_cost && strcmp(view->metric->unit, "nanoseconds") == 0)
-        return strlen("10.00 ms");
-    return is_cost && strcmp(view->metric->unit, "bytes") == 0 ? strlen("10.00 MiB") : 0;
+        return strlen("10.0 ms");
+    return is_cost && strcmp(view->metric->unit, "bytes") == 0 ? strlen("10.0 MiB") : 0;
 }
 
 void table_init(struct table *table, const struct view *view, const struct column *columns, unsigned known)

@@ -23,7 +23,7 @@ static const struct column compared_flat_columns[] = {
 static const struct column plain_columns[] = {
     {"total%", QUANTITY_TOTAL, FORM_SHARE, 9},
     {"total", QUANTITY_TOTAL, FORM_FIGURE, 8},
-    {"self%", QUANTITY_SELF, FORM_SHARE, 1},
+
     {"self", QUANTITY_SELF, FORM_FIGURE, 2},
     {0},
 };

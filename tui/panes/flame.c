@@ -219,10 +219,10 @@ static void flame_draw(struct pane *pane, struct rect rect)
         const unsigned style = box_style(graph, box->node);
         pen_put(&pen, box_edge(pane, node), style);
         buffer_cut(&name, 0);
-        shorten_name(&name,
-                     box->node == TREE_ROOT ? "all"
-                                            : profile_function(browser->view->profile, node->function)->name,
-                     pen_room(&pen), browser->ascii);
+        shorten_to_label(
+            &name,
+            box->node == TREE_ROOT ? "all" : profile_function(browser->view->profile, node->function)->name,
+            pen_room(&pen), browser->ascii);
         pen_write(&pen, buffer_text(&name), style);
         pen_repeat(&pen, browser->has_colour ? " " : browser->ascii ? "_" : "─", SIZE_MAX, style);
     }

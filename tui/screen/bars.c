@@ -82,16 +82,30 @@ void draw_verdict(const struct browser *browser, struct pen *pen)
     buffer_free(&share);
 }
 
-static void add_whereabouts(struct buffer *to, const struct function *function)
+/* Draws a remark whole or not at all, and empties it. */
+static void draw_remark(const struct browser *browser, struct pen *pen, struct buffer *remark)
 {
-    if (function_meaning(function))
-        buffer_printf(to, "  %s", function_meaning(function));
-    if (*function->file)
-        buffer_printf(to, "  %s", text_base_name(text_of(function->file)).start);
-    if (*function->file && function->line)
-        buffer_printf(to, ":%u", (unsigned)function->line);
-    if (*function->module)
-        buffer_printf(to, "  %s", text_base_name(text_of(function->module)).start);
+    if (remark->length && remark->length + 2 <= pen_room(pen)) {
+        pen_put(pen, "  ", STYLE_PLAIN);
+        pen_write_raw(pen, buffer_text(remark), STYLE_FAINT, browser->ascii);
+    }
+    buffer_cut(remark, 0);
+}
+
+static void draw_whereabouts(const struct browser *browser, struct pen *pen, const struct function *function)
+{
+    struct buffer remark = {0};
+    if (function_meaning(function)) {
+        pen_put(pen, "  ", STYLE_PLAIN);
+        pen_write_raw(pen, text_of(function_meaning(function)), STYLE_ACCENT, browser->ascii);
+    }
+    buffer_add(&remark, text_base_name(text_of(function->file)));
+    if (remark.length && function->line)
+        buffer_printf(&remark, ":%u", (unsigned)function->line);
+    draw_remark(browser, pen, &remark);
+    buffer_add(&remark, text_base_name(text_of(function->module)));
+    draw_remark(browser, pen, &remark);
+    buffer_free(&remark);
 }
 
 void draw_status(struct browser *browser, struct pen *pen)
@@ -108,10 +122,7 @@ void draw_status(struct browser *browser, struct pen *pen)
     shorten_name(&text, function->name, pen_room(pen) - MIN_OF(index.length, pen_room(pen)), browser->ascii);
     buffer_add(&text, buffer_text(&index));
     pen_write(pen, buffer_text(&text), STYLE_BOLD);
-    buffer_cut(&text, 0);
-    add_whereabouts(&text, function);
-    if (pen_room(pen) > SHORTEST_TITLE / 2)
-        pen_write_raw(pen, buffer_text(&text), STYLE_PLAIN, browser->ascii);
+    draw_whereabouts(browser, pen, function);
     buffer_free(&index);
     buffer_free(&text);
 }

@@ -1,0 +1,6 @@
+#include "tests/fuzz/fuzz.h"
+
+_Noreturn void alloc_failed(void)
+{
+    abort();
+}

@@ -1,0 +1,24 @@
+/* Any bytes as a profile. FUZZ_FORMAT names a row of the table of formats; without it, detection chooses.
+ * FUZZ_EXE names an executable for the formats that have only addresses. */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "tests/fuzz/fuzz.h"
+#include "tests/support/exercise.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const char *name = getenv("FUZZ_FORMAT");
+    const struct load_options options = {.format = name ? format_named(name) : NULL,
+                                         .executable = getenv("FUZZ_EXE")};
+    /* The bytes are for ncprof, and must not be handed on to perf. */
+    setenv("PATH", "/nonexistent", 1);
+    char path[] = "/tmp/ncprof-fuzz-XXXXXX";
+    const int descriptor = mkstemp(path);
+    if (descriptor < 0 || write(descriptor, data, size) != (ssize_t)size)
+        abort();
+    close(descriptor);
+    exercise_file(path, &options);
+    unlink(path);
+    return 0;
+}

@@ -1,0 +1,75 @@
+#include "tests/support/exercise.h"
+
+#include "core/model/combine.h"
+#include "formats/reports/report.h"
+#include "tui/browser/layout.h"
+
+/* Between them these use every pane, query and filter, and none writes a file. */
+static const char tour[] =
+    "j\r<<>>>/a\rn&e\r\x1bsR=cj\r(TlE/i\r?m\rNCiErivjjl\rj-EiLjSjjjjj\rSdtj\ruumfjxjdMU%:hide a|e\r2\r";
+
+static void require(bool holds)
+{
+    if (!holds)
+        abort();
+}
+
+static void write_report(const struct report_kind *kind, const struct view *view)
+{
+    char *text = NULL;
+    size_t length = 0;
+    struct error error = {0};
+    FILE *file = open_memstream(&text, &length);
+    require(report_write(kind, view, file, NULL, &error) || error_is_set(&error));
+    fclose(file);
+    for (size_t i = 0; i < length && !kind->is_binary; i++)
+        require(text[i] == '\n' || ((unsigned char)text[i] >= ' ' && text[i] != 0x7f));
+    free(text);
+}
+
+static void browse_tour(struct view *view)
+{
+    const char *const none[] = {NULL};
+    struct keymap keymap;
+    keymap_init(&keymap, text_of("vi"));
+    const struct settings settings = {&keymap, none, none, false};
+    struct browser *browser = browser_new(view, &settings);
+    layout_resize(browser, 80, 24);
+    for (const char *key = tour; *key; key++)
+        browser_press(browser, (unsigned char)*key);
+    browser_free(browser);
+    keymap_free(&keymap);
+}
+
+static void exercise(struct profile *profile, const struct error *cause)
+{
+    require(profile || error_is_set(cause));
+    if (!profile)
+        return;
+    struct error error = {0};
+    struct view *view = view_new(profile, profile->default_metric, NULL, 0, NULL, &error);
+    for (const struct report_kind *kind = report_kinds; kind->name; kind++)
+        write_report(kind, view);
+    browse_tour(view);
+    profile_free(profile);
+}
+
+bool exercise_file(const char *path, const struct load_options *options)
+{
+    struct error error = {0};
+    struct profile *pair[] = {load_profile(path, options, &error), NULL};
+    if (!pair[0]) {
+        require(error_is_set(&error));
+        return false;
+    }
+    /* One of the three for each file, so that the fuzzer spends its time on new files. */
+    const uint32_t choice = pair[0]->strings.entries.count % 4;
+    pair[1] = choice < 2 ? load_profile(path, options, &error) : NULL;
+    if (!pair[1])
+        exercise(pair[0], &error);
+    else if (choice == 0)
+        exercise(profile_merge(pair, 2, NULL, NULL, &error), &error);
+    else
+        exercise(profile_compare(pair[0], pair[1], NULL, NULL, &error), &error);
+    return true;
+}

@@ -1,0 +1,11 @@
+/* Puts a profile through all that a user can ask of it, for the fuzzers and the tests of damaged files. */
+#ifndef NCPROF_TEST_EXERCISE_H
+#define NCPROF_TEST_EXERCISE_H
+
+#include "formats/load.h"
+
+/* Loads the file and, if that works, runs every report and query on it, alone, merged and compared. Aborts if
+ * a failure has no message or a report holds a control character. Returns whether it loaded. */
+bool exercise_file(const char *path, const struct load_options *options);
+
+#endif
