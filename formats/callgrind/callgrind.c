@@ -135,15 +135,14 @@ static bool scan_position(struct text *row, uint64_t *position)
     return true;
 }
 
-/* The source line that the current costs belong to, or NO_ID. */
+/* The builder's line for the current costs, or NO_ID. */
 static uint32_t find_line(struct callgrind *callgrind)
 {
     struct graph *graph = &callgrind->graph;
     const uint32_t function = graph_function(graph, callgrind->record);
     if (callgrind->header.line_position == NO_ID || callgrind->line == 0 || callgrind->line > INT32_MAX)
         return NO_ID;
-    return builder_line(graph->builder, function, dictionary_key(&graph->strings, callgrind->file),
-                        (uint32_t)callgrind->line);
+    return graph_line(graph, function, callgrind->file, (uint32_t)callgrind->line);
 }
 
 static uint32_t count_call(struct callgrind *callgrind)
@@ -164,15 +163,15 @@ static void add_costs(struct callgrind *callgrind, const double *costs)
     const uint32_t item = is_call ? count_call(callgrind) : callgrind->record, line = find_line(callgrind);
     for (uint32_t i = 0; i < callgrind->header.event_count; i++) {
         const uint32_t metric = callgrind->header.events[i].metric;
-        const double cost = known_or(costs[i], 0);
         if (!is_known(costs[i]))
             builder_note(graph->builder, "Some costs of %s are below zero, and were left out.",
                          builder_profile(graph->builder)->metrics.items[metric].name);
-        *amount_at(is_call ? &graph->call_costs[metric] : &graph->selves[metric], item) += cost;
-        if (line != NO_ID) {
-            add_figure(builder_figure(graph->builder, LINE_SELF, line, metric), is_call ? 0 : cost);
-            add_figure(builder_figure(graph->builder, LINE_TOTAL, line, metric), cost);
-        }
+        if (!(costs[i] > 0))
+            continue;
+        *amount_at(is_call ? &graph->call_costs[metric] : &graph->selves[metric], item) += costs[i];
+        if (line != NO_ID)
+            add_figure(builder_figure(graph->builder, is_call ? LINE_TOTAL : LINE_SELF, line, metric),
+                       costs[i]);
     }
 }
 
@@ -237,6 +236,16 @@ static void note_missing_costs(struct callgrind *callgrind)
                      header->totals[0]);
 }
 
+/* So far a line's total holds only its calls, and its zeros have been left out. */
+static void total_lines(struct builder *builder, uint32_t metric)
+{
+    for (uint32_t i = 0; i < builder_profile(builder)->lines.count; i++) {
+        double *self = builder_figure(builder, LINE_SELF, i, metric);
+        const double amount = *self = known_or(*self, 0);
+        add_figure(builder_figure(builder, LINE_TOTAL, i, metric), amount);
+    }
+}
+
 /* Cachegrind writes this format without following calls, so it says nothing of totals. */
 static void forget_totals(struct builder *builder, uint32_t metric)
 {
@@ -259,6 +268,7 @@ static bool finish(struct callgrind *callgrind)
     inclusive_add_figures(graph);
     note_missing_costs(callgrind);
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++) {
+        total_lines(graph->builder, metric);
         if (header->producer == PRODUCER_OTHER && header->is_closed && graph->calls.count == 0)
             forget_totals(graph->builder, metric);
         bound_totals(graph->builder, metric, fmax(header->summary[metric], header->totals[metric]));
