@@ -1,0 +1,98 @@
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include "formats/symbols/binary.h"
+#include "tests/support/support.h"
+
+extern char **environ;
+
+/* gprof rounds a self and the children to 0.01 s each. */
+static const double ROUNDING = 1.01e7;
+
+static struct load_options with_program(const char *path)
+{
+    if (!binary_is_supported())
+        cr_skip_test("built without elfutils");
+    return (struct load_options){.executable = path};
+}
+
+/* Runs the script in the scratch folder, with the folder of test programs as $1. */
+static bool run_script(const char *script)
+{
+    const char *const arguments[] = {
+        "sh", "-c", format_string("cd \"$2\" && %s", script), "sh", data_path("programs"), scratch_path("."),
+        NULL};
+    pid_t child;
+    int status;
+    return posix_spawnp(&child, "sh", NULL, NULL, (char *const *)arguments, environ) == 0 &&
+           waitpid(child, &status, 0) == child && status == 0;
+}
+
+static void expect_same_figures(const struct profile *profile, const struct profile *report)
+{
+    static const char *const names[] = {"main",       "run",        "load",       "evaluate",     "fib",
+                                        "parse_expr", "next_token", "is_even",    "store_put",    "rebalance",
+                                        "hash_key",   "tiny",       "parse_atom", "store_compact"};
+    const struct view *ours = view_of(profile, NULL), *theirs = view_of(report, NULL);
+    cr_expect_eq(profile->notes.count, 0);
+    expect_near(run_total(ours), run_total(theirs), ROUNDING);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        expect_near(self_of(ours, names[i]), self_of(theirs, names[i]), ROUNDING);
+        expect_near(total_of(ours, names[i]), total_of(theirs, names[i]), ROUNDING);
+        expect_figure(calls_of(ours, names[i]), calls_of(theirs, names[i]));
+    }
+    expect_near(arc_total(ours, "run", "parse_term"), arc_total(theirs, "run", "parse_term"), ROUNDING);
+    expect_figure(arc_calls(ours, "is_odd", "is_even"), arc_calls(theirs, "is_odd", "is_even"));
+}
+
+Test(gmon, agrees_with_a_saved_report)
+{
+    const struct load_options options = with_program(data_path("programs/calc"));
+    const struct profile *profile = load_path(data_path("programs/calc.gmon.out"), &options);
+    expect_same_figures(profile, load_data("gprof/c-brief.txt"));
+    expect_figure(profile->metrics.items[0].samples.on[AFTER], 193);
+    const struct function *fib = profile_function(profile, function_named(profile, "fib"));
+    expect_holds(fib->file, "calc.c");
+    cr_expect_eq(fib->line, 20);
+    cr_expect_gt(profile->lines.count, 10);
+}
+
+Test(gmon, agrees_with_the_real_gprof_on_a_fresh_run)
+{
+    const struct load_options options = with_program(scratch_path("calc"));
+    if (!run_script("command -v gprof >/dev/null && command -v cc >/dev/null"))
+        cr_skip_test("needs cc and gprof");
+    /* Criterion sets the variable, which would rename gmon.out. */
+    cr_assert(run_script(
+        "unset GMON_OUT_PREFIX; cc -pg -o calc \"$1/calc.c\" \"$1/store.c\" \"$1/plain.c\" && ./calc 2 && "
+        "LC_ALL=C gprof calc >report"));
+    expect_same_figures(load_path(scratch_path("gmon.out"), &options),
+                        load_path(scratch_path("report"), NULL));
+}
+
+Test(gmon, asks_for_the_executable)
+{
+    expect_holds(load_error(file_contents(data_path("programs/calc.gmon.out")), NULL),
+                 "executable that wrote it");
+}
+
+Test(gmon, refuses_the_wrong_executable)
+{
+    const struct load_options options = with_program(data_path("programs/mesh"));
+    expect_holds(load_error(file_contents(data_path("programs/calc.gmon.out")), &options), "wrong one");
+}
+
+Test(gmon, damage_is_an_error)
+{
+    enum { HEADER_BYTES = 20, HISTOGRAM_HEAD_BYTES = 41 };
+    const struct load_options options = with_program(data_path("programs/calc"));
+    const struct text whole = file_contents(data_path("programs/calc.gmon.out"));
+    for (size_t length = HEADER_BYTES + 1; length < HEADER_BYTES + HISTOGRAM_HEAD_BYTES + 4; length++)
+        expect_holds(load_error(text_head(whole, length), &options), "cut off");
+    expect_holds(load_error(text_head(whole, whole.length - 1), &options), "cut off");
+    expect_holds(load_error(text_head(whole, HEADER_BYTES), &options), "neither samples nor calls");
+    char *changed = keep(text_copy(whole), free);
+    changed[HEADER_BYTES] = 9;
+    expect_holds(load_error((struct text){changed, whole.length}, &options),
+                 "byte 21: a record that makes no sense");
+}
