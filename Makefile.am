@@ -50,9 +50,38 @@ tests_fuzz_keys_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_DIR='"$(abs_srcdir)"'
 
 fuzzers: $(BUILT_SOURCES)
 	$(MAKE) $(AM_MAKEFLAGS) AM_LDFLAGS=-fsanitize=fuzzer $(EXTRA_PROGRAMS)
-.PHONY: fuzzers
 
-EXTRA_DIST = LICENSE autogen.sh formats/pprof/pprof.proto tests/data
+bench: all
+	$(srcdir)/tests/bench/run ./ncprof bench-inputs $(BENCH_FLAGS)
+
+.PHONY: fuzzers bench
+CLEANFILES += $(EXTRA_PROGRAMS)
+
+distclean-local:
+	rm -rf bench-inputs
+
+dist_man_MANS = docs/ncprof.1
+dist_pkgdata_DATA = docs/statprof-folded.scm
+dist_doc_DATA = $(call in_source,README.md CHANGELOG.md LICENSE docs/*.md)
+examplesdir = $(docdir)/examples
+dist_examples_DATA = $(call in_source,docs/examples/*)
+in_source = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$1)))
+
+bashdir = $(datadir)/bash-completion/completions
+dist_bash_DATA = docs/completions/ncprof.bash
+zshdir = $(datadir)/zsh/site-functions
+dist_zsh_DATA = docs/completions/_ncprof
+fishdir = $(datadir)/fish/vendor_completions.d
+dist_fish_DATA = docs/completions/ncprof.fish
+
+# The installed program, on an installed example, away from the source.
+installcheck-local:
+	cd / && '$(DESTDIR)$(bindir)/ncprof' '$(DESTDIR)$(examplesdir)/gc-bound.pb.gz' >/dev/null
+
+EXTRA_DIST = autogen.sh quickstart formats/pprof/pprof.proto tests/bench tests/data tests/fuzz/run
+
+dist-hook:
+	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
 # ---- Sources ----
 

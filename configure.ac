@@ -1,4 +1,12 @@
 AC_INIT([ncprof], [0.1.0])
+
+# After each check Autoconf runs "rm -f core ...", meaning a core dump. Here core is a folder, so in the
+# source tree rm would complain, and the last clean-up would stop halfway.
+rm() {
+    AS_IF([test "$1 $2" = "-f core" && test -d core], [shift 2; set -- -f "$@"])
+    command rm "$@"
+}
+
 AC_CONFIG_SRCDIR([tui/cli/main.c])
 AC_CONFIG_AUX_DIR([.aux])
 AC_CONFIG_HEADERS([config.h])
@@ -47,7 +55,10 @@ NCPROF_LIBS="$FORMATS_LIBS $ELFUTILS_LIBS $CURSES_LIBS"
 AS_IF([test "$enable_standalone" = yes], [
     archives=
     for flag in $NCPROF_LIBS; do
-        AS_CASE([$flag], [-lm|-ldl|-lpthread|-pthread], [LIBS="$LIBS $flag"], [archives="$archives $flag"])
+        AS_CASE([$flag],
+            [-lm|-ldl|-lpthread|-pthread], [LIBS="$LIBS $flag"],
+            [-lyajl], [archives="$archives -lyajl_s"], dnl yajl's own name for its archive
+            [archives="$archives $flag"])
     done
     NCPROF_LIBS="-Wl,-Bstatic $archives -Wl,-Bdynamic"])
 AC_SUBST([NCPROF_LIBS])

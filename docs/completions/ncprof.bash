@@ -1,0 +1,42 @@
+# bash completion for ncprof. It works with or without the bash-completion package.
+
+_ncprof() {
+    local options=(
+        --report= --output= --metric= --focus= --ignore= --hide= --label= --my-code --base= --format=
+        --exe= --perf-map= --source-path= --keymap= --help --version
+    )
+    local reports=(flat graph tree summary folded json pprof)
+    local formats=(
+        gprof gmon pprof go-dump go-text perf-data perf-script gperftools-cpu gperftools-heap contention
+        macos-sample spindump statprof dtrace gdb eu-stack jstack callgrind v8 speedscope pstats ghc
+        folded
+    )
+    local keymaps=(vi emacs)
+
+    # bash makes three words of --report=flat.
+    local word=$2 option=$3 words=()
+    if [[ ${COMP_WORDS[COMP_CWORD]} == = ]]; then
+        option=${COMP_WORDS[COMP_CWORD - 1]}
+    elif [[ $option == = ]]; then
+        option=${COMP_WORDS[COMP_CWORD - 2]}
+    fi
+
+    # With no reply, bash offers files.
+    COMPREPLY=()
+    case $option in
+    --report) words=("${reports[@]}") ;;
+    --format) words=("${formats[@]}") ;;
+    --keymap) words=("${keymaps[@]}") ;;
+    --metric | --focus | --ignore | --hide | --label) ;;
+    --source-path) compopt -o dirnames ;;
+    *)
+        [[ $word == -* ]] || return 0
+        words=("${options[@]}")
+        ;;
+    esac
+    compopt +o default
+    mapfile -t COMPREPLY < <(compgen -W "${words[*]}" -- "$word")
+    [[ ${COMPREPLY[0]-} != *= ]] || compopt -o nospace
+}
+
+complete -o default -F _ncprof ncprof
