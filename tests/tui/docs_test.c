@@ -63,7 +63,8 @@ static struct names names_in(struct text text)
 static struct text between(struct text text, const char *start, const char *end)
 {
     struct text part = {0};
-    cr_assert(scan_until(&text, start, &part) && scan_until(&text, end, &part), "no '%s' ... '%s'", start, end);
+    cr_assert(scan_until(&text, start, &part) && scan_until(&text, end, &part), "no '%s' ... '%s'", start,
+              end);
     return part;
 }
 
@@ -197,7 +198,8 @@ Test(docs, keys_page_has_every_action_with_its_keys)
     struct names actions = {0};
     for (enum action action = ACTION_NONE + 1; action < ACTIONS; action++) {
         const struct action_info *info = &action_table[action];
-        const char *row = format_string("\n| `%s%s%s` |", info->name, *info->argument ? " " : "", info->argument);
+        const char *row =
+            format_string("\n| `%s%s%s` |", info->name, *info->argument ? " " : "", info->argument);
         for (const struct builtin_map *map = builtin_maps; map->name; map++)
             row = format_string("%s%s |", row, keys_of(map->name, action));
         cr_expect(text_holds(tables, row), "docs/keys.md needs a row that starts:%s", row);
