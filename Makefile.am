@@ -104,8 +104,8 @@ core_sources = \
 	core/util/dictionary.h core/util/error.c core/util/error.h core/util/hash_index.c \
 	core/util/hash_index.h core/util/id_map.c core/util/id_map.h core/util/limits.h core/util/parallel.c \
 	core/util/parallel.h core/util/pattern.c core/util/pattern.h core/util/progress.h core/util/scan.c \
-	core/util/scan.h core/util/sort.c core/util/sort.h core/util/text.c core/util/text.h \
-	core/util/utf8.c core/util/utf8.h \
+	core/util/scan.h core/util/sort.c core/util/sort.h core/util/sum_map.c core/util/sum_map.h \
+	core/util/text.c core/util/text.h core/util/utf8.c core/util/utf8.h \
 	core/view/cycles.c core/view/cycles.h core/view/filter.c core/view/filter.h core/view/flame.c \
 	core/view/flame.h core/view/labels.c core/view/labels.h core/view/lines.c core/view/lines.h \
 	core/view/samples.h core/view/trail.c core/view/trail.h core/view/tree.c core/view/tree.h \

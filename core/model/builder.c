@@ -173,6 +173,8 @@ static bool is_address(const char *name)
 
 uint32_t builder_append_function(struct builder *builder, struct function function)
 {
+    if (builder->profile->functions.count == LIMIT_FUNCTIONS)
+        error_set(&builder->problem, "more than the limit of %d functions", LIMIT_FUNCTIONS);
     function.calls = COST_UNKNOWN;
     function.cycle = NO_ID;
     if (is_address(function.name))

@@ -1,31 +1,40 @@
+/* Each frame of each stack adds to one sum, that of the arc which led to it. The functions' totals follow
+ * from those. A stack counts once for a function or an arc, however often recursion repeats it there. */
 #include "core/model/tally.h"
 
 #include "core/summary/runtimes.h"
 #include "core/util/id_map.h"
+#include "core/util/limits.h"
+#include "core/util/sum_map.h"
 
-/* A stack counts once for a function or an arc, however often recursion repeats it there. So each
- * sum remembers the last sample that it took, plus one. */
-struct sum {
-    double total, self;
-    uint32_t stamp;
+/* What a sum is of. */
+enum event {
+    FIRST_ENTRY, /* the arc by which a stack first reaches its callee */
+    RE_ENTRY,    /* any other arc to a function that is on the stack already */
+    LEAF,
 };
 
-struct arc_sum {
-    struct sum sum;
-    uint32_t caller, callee;
-};
-
-struct part {
-    struct sum *functions;
-    ARRAY(struct arc_sum) arcs;
-    struct id_map arc_numbers;
-    double categories[CATEGORY_COUNT];
-};
+enum { ID_BITS = 29, NOBODY = (1 << ID_BITS) - 1, EVENT_BITS = 2, SIDE_BITS = 1 };
 
 /* All that the pass needs of a frame, kept small so that the hot ones stay in the cache. */
 struct step {
-    uint32_t function; /* NO_ID if hidden */
-    uint32_t category;
+    uint32_t function : ID_BITS; /* NOBODY if hidden */
+    uint32_t category : 32 - ID_BITS;
+};
+
+_Static_assert((int)LIMIT_FUNCTIONS < NOBODY, "a step has room for every function");
+_Static_assert(CATEGORY_COUNT <= 1 << (32 - ID_BITS), "a step has room for every category");
+
+/* The last sample, plus one, that reached a function, and from where it first did. */
+struct visit {
+    uint32_t stamp, caller;
+};
+
+struct part {
+    struct sum_map sums;
+    struct visit *visits;
+    struct id_map re_entry_stamps;
+    struct cost categories[CATEGORY_COUNT];
 };
 
 struct tally {
@@ -35,47 +44,43 @@ struct tally {
     struct part *parts[PARALLEL_PARTS];
 };
 
-static inline void count_once(struct sum *sum, uint32_t stamp, double value)
+static inline uint64_t sum_key(uint32_t caller, uint32_t callee, enum event event, enum side side)
 {
-    if (sum->stamp != stamp) {
-        sum->stamp = stamp;
-        sum->total += value;
+    return (((uint64_t)caller << ID_BITS | callee) << EVENT_BITS | event) << SIDE_BITS | side;
+}
+
+static void re_enter(struct part *part, uint64_t key, uint32_t stamp, double value)
+{
+    if (id_map_get(&part->re_entry_stamps, key) != stamp) {
+        id_map_set(&part->re_entry_stamps, key, stamp);
+        sum_map_add(&part->sums, key, value);
     }
 }
 
-static inline struct sum *arc_sum(struct part *part, uint32_t caller, uint32_t callee)
+static void add_sample(const struct tally *tally, struct part *part, uint32_t sample, double value)
 {
-    uint32_t arc = id_map_get(&part->arc_numbers, id_pair(caller, callee));
-    if (arc == NO_ID) {
-        arc = part->arcs.count;
-        array_push(&part->arcs, (struct arc_sum){.caller = caller, .callee = callee});
-        id_map_set(&part->arc_numbers, id_pair(caller, callee), arc);
-    }
-    return &part->arcs.items[arc].sum;
-}
-
-static void add_sample(struct part *part, const struct step *steps, struct stack stack, uint32_t stamp,
-                       double value)
-{
-    uint32_t caller = NO_ID, category = CATEGORY_PROGRAM;
-    struct sum *arc = NULL;
+    const struct stack stack = profile_stack(tally->profile, sample);
+    const enum side side = profile_side(tally->profile, sample);
+    const struct step *steps = tally->steps;
+    struct visit *visits = part->visits;
+    uint32_t caller = NOBODY, function = NOBODY, category = CATEGORY_PROGRAM;
     for (uint32_t i = 0; i < stack.depth; i++) {
         const struct step step = steps[stack.frames[i]];
-        category = MIN_OF(category, step.category);
-        if (step.function == NO_ID)
+        category = MIN_OF(category, (uint32_t)step.category);
+        if (step.function == NOBODY)
             continue;
-        count_once(&part->functions[step.function], stamp, value);
-        if (caller != NO_ID) {
-            arc = arc_sum(part, caller, step.function);
-            count_once(arc, stamp, value);
+        caller = function;
+        function = step.function;
+        if (visits[function].stamp != sample + 1) {
+            visits[function] = (struct visit){sample + 1, caller};
+            sum_map_add(&part->sums, sum_key(caller, function, FIRST_ENTRY, side), value);
+        } else if (visits[function].caller != caller) {
+            re_enter(part, sum_key(caller, function, RE_ENTRY, side), sample + 1, value);
         }
-        caller = step.function;
     }
-    if (caller != NO_ID)
-        part->functions[caller].self += value;
-    if (arc)
-        arc->self += value;
-    part->categories[category] += value;
+    if (function != NOBODY)
+        sum_map_add(&part->sums, sum_key(caller, function, LEAF, side), value);
+    part->categories[category].on[side] += value;
 }
 
 static void add_samples(void *context, unsigned part, struct range samples)
@@ -85,58 +90,42 @@ static void add_samples(void *context, unsigned part, struct range samples)
     const bool *dropped = tally->selection->dropped;
     for (uint32_t i = samples.begin; i < samples.end; i++)
         if (!dropped || !dropped[i])
-            add_sample(tally->parts[part], tally->steps, profile_stack(tally->profile, i), i + 1, values[i]);
+            add_sample(tally, tally->parts[part], i, values[i]);
 }
 
-static void collect_arcs(struct totals *totals, struct id_map *numbers, const struct part *part,
-                         enum side side)
+/* The sums come in order, so those of one arc come together. */
+static void collect(void *context, struct sum_slot sum)
 {
-    for (uint32_t i = 0; i < part->arcs.count; i++) {
-        const struct arc_sum *from = &part->arcs.items[i];
-        uint32_t arc = id_map_get(numbers, id_pair(from->caller, from->callee));
-        if (arc == NO_ID) {
-            arc = totals->arcs.count;
-            array_push(&totals->arcs, (struct arc_totals){from->caller, from->callee, .calls = COST_UNKNOWN});
-            id_map_set(numbers, id_pair(from->caller, from->callee), arc);
-        }
-        totals->arcs.items[arc].total.on[side] += from->sum.total;
-        totals->arcs.items[arc].self.on[side] += from->sum.self;
-    }
+    struct totals *totals = context;
+    const unsigned side = sum.key % (1 << SIDE_BITS), event = (sum.key >> SIDE_BITS) % (1 << EVENT_BITS);
+    const uint64_t ends = sum.key >> (SIDE_BITS + EVENT_BITS);
+    const uint32_t caller = (uint32_t)(ends >> ID_BITS), callee = ends & NOBODY;
+    struct function_totals *function = &totals->functions[callee];
+    function->listed = true;
+    if (event != RE_ENTRY)
+        (event == LEAF ? &function->self : &function->total)->on[side] += sum.sum;
+    if (caller == NOBODY)
+        return;
+    if (totals->arcs.count == 0 || array_last(&totals->arcs).caller != caller ||
+        array_last(&totals->arcs).callee != callee)
+        array_push(&totals->arcs, (struct arc_totals){caller, callee, .calls = COST_UNKNOWN});
+    struct arc_totals *arc = &array_last(&totals->arcs);
+    (event == LEAF ? &arc->self : &arc->total)->on[side] += sum.sum;
 }
 
-static void collect_functions(struct totals *totals, uint32_t count, const struct part *part, enum side side)
+static void collect_parts(struct totals *totals, struct part *const *parts)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        const struct sum *from = &part->functions[i];
-        if (from->stamp) {
-            totals->functions[i].total.on[side] += from->total;
-            totals->functions[i].self.on[side] += from->self;
-            totals->functions[i].listed = true;
-        }
-    }
-    for (int category = 0; category < CATEGORY_COUNT; category++)
-        totals->categories[category].on[side] += part->categories[category];
-}
-
-static bool tally_side(struct totals *totals, struct id_map *arc_numbers, struct tally *tally, enum side side,
-                       const struct progress *progress)
-{
-    const uint32_t function_count = tally->profile->functions.count;
+    struct sum_map maps[PARALLEL_PARTS];
     for (int i = 0; i < PARALLEL_PARTS; i++) {
-        tally->parts[i] = alloc_zeroed(1, sizeof *tally->parts[i]);
-        tally->parts[i]->functions = alloc_zeroed(function_count, sizeof(struct sum));
+        for (int category = 0; category < CATEGORY_COUNT; category++)
+            totals->categories[category] =
+                cost_sum(totals->categories[category], parts[i]->categories[category]);
+        maps[i] = parts[i]->sums;
+        id_map_free(&parts[i]->re_entry_stamps);
+        free(parts[i]->visits);
+        free(parts[i]);
     }
-    const bool done = parallel_for(tally->profile->sides[side], add_samples, tally, progress);
-    for (int i = 0; i < PARALLEL_PARTS; i++) {
-        struct part *part = tally->parts[i];
-        id_map_free(&part->arc_numbers);
-        collect_functions(totals, function_count, part, side);
-        collect_arcs(totals, arc_numbers, part, side);
-        free(part->functions);
-        free(part->arcs.items);
-        free(part);
-    }
-    return done;
+    sum_maps_drain(maps, PARALLEL_PARTS, collect, totals);
 }
 
 static struct step *plan_steps(const struct profile *profile, const struct selection *selection)
@@ -146,7 +135,8 @@ static struct step *plan_steps(const struct profile *profile, const struct selec
     for (uint32_t i = 0; i < profile->frames.count; i++) {
         const uint32_t function = profile->frames.items[i].function;
         const bool hidden = selection->hidden && selection->hidden[function];
-        steps[i] = (struct step){hidden ? NO_ID : function, categories[function]};
+        steps[i] =
+            (struct step){hidden ? NOBODY : function & NOBODY, categories[function] & (CATEGORY_COUNT - 1U)};
     }
     free(categories);
     return steps;
@@ -157,11 +147,14 @@ bool tally_samples(struct totals *totals, const struct profile *profile, const s
 {
     struct tally tally = {
         .profile = profile, .selection = selection, .steps = plan_steps(profile, selection)};
-    struct id_map arc_numbers = {0};
+    for (int i = 0; i < PARALLEL_PARTS; i++) {
+        tally.parts[i] = alloc_zeroed(1, sizeof *tally.parts[i]);
+        tally.parts[i]->visits = alloc_zeroed(profile->functions.count, sizeof(struct visit));
+        sum_map_init(&tally.parts[i]->sums);
+    }
     const bool done =
-        tally_side(totals, &arc_numbers, &tally, AFTER, progress) &&
-        (!profile_is_comparison(profile) || tally_side(totals, &arc_numbers, &tally, BEFORE, progress));
-    id_map_free(&arc_numbers);
+        parallel_for((struct range){0, profile_sample_count(profile)}, add_samples, &tally, progress);
     free(tally.steps);
+    collect_parts(totals, tally.parts);
     return done;
 }

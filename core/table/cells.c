@@ -151,6 +151,11 @@ static void add_suffix(struct buffer *to, const struct profile *profile, const s
         buffer_printf(to, " %.*s>", TEXT_ARGS(text_head(cycle, text_find(cycle, " as a whole"))));
     }
     add_index(to, function);
+    /* An address says little without its module. */
+    if (function->flags & FUNCTION_UNNAMED && *function->module && in_full) {
+        buffer_add_string(to, " in ");
+        escape_text(to, text_base_name(text_of(function->module)), true);
+    }
     if (function->flags & (FUNCTION_NEW | FUNCTION_GONE))
         buffer_add_string(to, function->flags & FUNCTION_NEW ? " new" : " gone");
 }
@@ -165,7 +170,7 @@ void add_row_label(struct buffer *to, const struct view *view, const struct row 
     } else {
         const struct function *function = profile_function(view->profile, row->function);
         add_suffix(&part, view->profile, function, true);
-        if (function->cycle != NO_ID && strlen(function->name) + part.length > columns) {
+        if (strlen(function->name) + part.length > columns) {
             buffer_cut(&part, 0);
             add_suffix(&part, view->profile, function, false);
         }

@@ -11,6 +11,12 @@ uint32_t hash_bytes(const void *bytes, size_t length)
     return (uint32_t)XXH3_64bits_withSeed(length ? bytes : "", length, (uintptr_t)&placed_at_random);
 }
 
+uint64_t hash_multiplier(unsigned salt)
+{
+    /* The golden ratio spreads runs of ids evenly, so its top half is kept. */
+    return UINT64_C(0x9e3779b900000001) | hash_bytes(&salt, sizeof salt);
+}
+
 static void place(struct hash_index *index, struct hash_slot slot)
 {
     size_t at = slot.hash;

@@ -19,6 +19,9 @@ typedef bool hash_match(const void *key, uint32_t id);
 /* Differs from run to run, so that a file cannot be built to collide. Never let it decide an order. */
 uint32_t hash_bytes(const void *bytes, size_t length);
 
+/* For hashing a number by multiplying, and taking the top bits. It too differs from run to run. */
+uint64_t hash_multiplier(unsigned salt);
+
 /* The matching id, or NO_ID. Inline, so that `matches` is too. */
 static inline uint32_t hash_index_find(const struct hash_index *index, uint32_t hash, hash_match *matches,
                                        const void *key)

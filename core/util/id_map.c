@@ -9,9 +9,7 @@ static void grow(struct id_map *map)
     const struct id_map old = *map;
     map->size = old.size ? old.size * 2 : 16;
     map->shift = old.size ? old.shift - 1 : 60;
-    /* The golden ratio spreads runs of ids evenly. Its low half is scrambled anew in each run, so
-     * that a file cannot choose large keys that collide. */
-    map->multiplier = UINT64_C(0x9e3779b900000001) | hash_bytes(&map->size, sizeof map->size);
+    map->multiplier = hash_multiplier(map->shift);
     map->slots = alloc(map->size, sizeof *map->slots);
     memset(map->slots, 0xff, map->size * sizeof *map->slots);
     for (size_t i = 0; i < old.size; i++)

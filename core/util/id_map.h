@@ -21,12 +21,15 @@ static inline uint64_t id_pair(uint32_t first, uint32_t second)
     return (uint64_t)first << 32 | second;
 }
 
-/* The slot that holds the key, or else the free one where it belongs. */
+/* The slot that holds the key, or else the free one where it belongs. A key smaller than the map has the
+ * slot of its own number, which keeps a run of ids together in the cache; so that no other key has to walk
+ * through such a run, each has a stride of its own. */
 static inline struct id_slot *id_map_slot(const struct id_map *map, uint64_t key)
 {
-    size_t at = (size_t)((key * map->multiplier) >> map->shift);
+    const size_t mask = map->size - 1;
+    size_t at = (size_t)(key + ((key & ~(uint64_t)mask) * map->multiplier >> map->shift)) & mask;
     while (map->slots[at].key != key && map->slots[at].id != NO_ID)
-        at = (at + 1) & (map->size - 1);
+        at = (at + ((size_t)(key * map->multiplier >> map->shift) | 1)) & mask;
     return &map->slots[at];
 }
 

@@ -9,8 +9,9 @@
 struct pprof {
     struct reader *reader;
     struct pprof_tables tables;
-    struct wire_arena arena;
-    ARRAY(struct pprof_label) labels;
+    struct wire_arena arena, label_arena;
+    struct dictionary encoded_labels;
+    id_list labels;
     uint32_t value_count;
 };
 
@@ -53,14 +54,27 @@ static inline uint32_t location_frame(struct pprof *pprof, uint64_t id)
     return frame != NO_ID ? frame : add_location(pprof, id);
 }
 
+static uint32_t define_label(struct pprof *pprof, struct text encoded)
+{
+    const Pprof__Label *label = wire_decode(&pprof->label_arena, &pprof__label__descriptor, encoded);
+    if (!label)
+        reader_fail(pprof->reader, "the protobuf is corrupt: not a valid Label");
+    array_push(&pprof->tables.labels, label ? (struct pprof_label){label->key, label->text, label->number}
+                                            : (struct pprof_label){0});
+    return pprof->tables.labels.count - 1;
+}
+
 static uint32_t label_set(struct pprof *pprof, const Pprof__Sample *sample)
 {
     if (sample->n_labels == 0)
         return NO_LABELS;
     pprof->labels.count = 0;
     for (size_t i = 0; i < sample->n_labels; i++) {
-        const Pprof__Label *label = sample->labels[i];
-        array_push(&pprof->labels, (struct pprof_label){label->key, label->text, label->number});
+        const struct text encoded = {(const char *)sample->labels[i].data, sample->labels[i].len};
+        uint32_t *label = dictionary_value(&pprof->encoded_labels, encoded);
+        if (*label == NO_ID)
+            *label = define_label(pprof, encoded);
+        array_push(&pprof->labels, *label);
     }
     const struct text key = {(const char *)pprof->labels.items,
                              sample->n_labels * sizeof *pprof->labels.items};
@@ -210,6 +224,8 @@ static bool pprof_read(struct reader *reader)
     const bool ok = read_fields(&pprof) && pprof_tables_resolve(&pprof.tables, reader);
     pprof_tables_free(&pprof.tables);
     wire_arena_free(&pprof.arena);
+    wire_arena_free(&pprof.label_arena);
+    dictionary_free(&pprof.encoded_labels);
     free(pprof.labels.items);
     return ok;
 }

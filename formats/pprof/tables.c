@@ -193,12 +193,13 @@ static void define_labels(struct resolver *resolver, uint32_t entry)
 {
     enum { NUMBER_BYTES = 24 };
     const struct text key = dictionary_key(&resolver->tables->label_sets, entry);
-    const uint32_t count = (uint32_t)(key.length / sizeof(struct pprof_label));
+    const uint32_t count = (uint32_t)(key.length / sizeof(uint32_t));
     struct label_spec *specs = alloc(count, sizeof *specs);
     char(*numbers)[NUMBER_BYTES] = alloc(count, sizeof *numbers);
     for (uint32_t i = 0; i < count; i++) {
-        struct pprof_label label;
-        memcpy(&label, key.start + i * sizeof label, sizeof label);
+        uint32_t number;
+        memcpy(&number, key.start + i * sizeof number, sizeof number);
+        const struct pprof_label label = resolver->tables->labels.items[number];
         snprintf(numbers[i], sizeof numbers[i], "%" PRId64, label.number);
         specs[i].key = string(resolver, label.key);
         specs[i].value = label.text ? string(resolver, label.text) : text_of(numbers[i]);
@@ -258,6 +259,7 @@ void pprof_tables_free(struct pprof_tables *tables)
     free(tables->mappings.items);
     free(tables->functions.items);
     free(tables->lines.items);
+    free(tables->labels.items);
     free(tables->locations.items);
     id_map_free(&tables->mapping_ids);
     id_map_free(&tables->function_ids);

@@ -32,7 +32,8 @@ struct pprof_tables {
     ARRAY(struct pprof_line) lines;
     ARRAY(struct pprof_location) locations; /* numbered as the builder's frames are */
     struct id_map mapping_ids, function_ids, location_ids;
-    struct dictionary label_sets; /* from an array of struct pprof_label to the builder's set */
+    ARRAY(struct pprof_label) labels;
+    struct dictionary label_sets; /* from an array of numbers in `labels` to the builder's set */
     uint64_t period_name, default_name, drop_frames, keep_frames;
 };
 

@@ -6,9 +6,10 @@
 #include <zlib.h>
 
 #include "core/util/id_map.h"
+#include "core/util/limits.h"
 #include "formats/pprof/pprof.pb-c.h"
 
-enum { MOST_DECIMALS = 9, DEFLATE_BYTES = 64 * 1024 };
+enum { MOST_DECIMALS = 9, LONGEST_LABEL = 32, DEFLATE_BYTES = 64 * 1024 };
 
 struct exporter {
     struct report *report;
@@ -101,8 +102,8 @@ static void emit_sample_types(struct exporter *exporter)
 struct sample_parts {
     ARRAY(uint64_t) locations;
     ARRAY(int64_t) values;
-    ARRAY(Pprof__Label) labels;
-    ARRAY(Pprof__Label *) label_pointers;
+    ARRAY(ProtobufCBinaryData) labels;
+    uint8_t (*packed_labels)[LONGEST_LABEL];
 };
 
 static void add_label(struct exporter *exporter, struct sample_parts *parts, struct label label)
@@ -110,7 +111,8 @@ static void add_label(struct exporter *exporter, struct sample_parts *parts, str
     Pprof__Label message = PPROF__LABEL__INIT;
     message.key = string(exporter, label.key);
     message.text = string(exporter, label.value);
-    array_push(&parts->labels, message);
+    uint8_t *packed = parts->packed_labels[parts->labels.count];
+    array_push(&parts->labels, (ProtobufCBinaryData){pprof__label__pack(&message, packed), packed});
 }
 
 static void emit_sample(struct exporter *exporter, struct sample_parts *parts, uint32_t id)
@@ -119,7 +121,7 @@ static void emit_sample(struct exporter *exporter, struct sample_parts *parts, u
     const struct stack stack = profile_stack(profile, id);
     const struct range labels = profile->label_sets.items[profile->sample_labels.items[id]];
     const bool is_base = profile_side(profile, id) == BEFORE;
-    parts->locations.count = parts->values.count = parts->labels.count = parts->label_pointers.count = 0;
+    parts->locations.count = parts->values.count = parts->labels.count = 0;
     for (uint32_t i = stack.depth; i-- > 0;)
         if (exporter->report->view->frame_functions[stack.frames[i]] != NO_ID)
             array_push(&parts->locations, (uint64_t)stack.frames[i] + 1);
@@ -130,28 +132,26 @@ static void emit_sample(struct exporter *exporter, struct sample_parts *parts, u
         add_label(exporter, parts, profile->labels.items[i]);
     if (is_base)
         add_label(exporter, parts, (struct label){"pprof::base", "true"});
-    for (uint32_t i = 0; i < parts->labels.count; i++)
-        array_push(&parts->label_pointers, &parts->labels.items[i]);
     Pprof__Sample sample = PPROF__SAMPLE__INIT, *samples = &sample;
     sample.n_location_ids = parts->locations.count;
     sample.location_ids = parts->locations.items;
     sample.n_values = parts->values.count;
     sample.values = parts->values.items;
     sample.n_labels = parts->labels.count;
-    sample.labels = parts->label_pointers.items;
+    sample.labels = parts->labels.items;
     emit(exporter, &(Pprof__Profile){.n_samples = 1, .samples = &samples});
 }
 
 static void emit_samples(struct exporter *exporter)
 {
-    struct sample_parts parts = {0};
+    struct sample_parts parts = {.packed_labels = alloc(LIMIT_LABELS + 1, LONGEST_LABEL)};
     for (uint32_t i = 0; i < profile_sample_count(exporter->profile) && !exporter->report->is_stopped; i++)
         if (view_keeps(exporter->report->view, i))
             emit_sample(exporter, &parts, i);
     free(parts.locations.items);
     free(parts.values.items);
     free(parts.labels.items);
-    free(parts.label_pointers.items);
+    free(parts.packed_labels);
 }
 
 static uint64_t mapping_id(struct exporter *exporter, const char *module)
