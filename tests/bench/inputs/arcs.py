@@ -7,17 +7,13 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-AREAS = ["cache", "codec", "http", "index", "planner", "queue", "raft", "store"]
-VERBS = ["decode", "flush", "lookup", "merge", "parse", "scan", "visit", "write"]
+from .common import AREAS, function_name, program_beside
+
 ARCS_PER_FUNCTION = 10
 FUNCTIONS_PER_FILE = 25
 FUNCTION_BYTES = 64
 
 Calls = list[tuple[int, int]]
-
-
-def function_name(number: int) -> str:
-    return f"{AREAS[number % 8]}_{VERBS[number // 8 % 8]}_{number}"
 
 
 def file_stem(number: int) -> str:
@@ -55,7 +51,8 @@ def write_callgrind(path: Path, size: int) -> list[str]:
     with path.open("w") as out:
         out.write("# callgrind format\nversion: 1\ncreator: callgrind-3.19.0\npositions: line\nevents: Ir\n")
         for caller, calls in call_graph(size, rng):
-            out.write(f"\nfl={compressed('fl', caller // FUNCTIONS_PER_FILE)}\nfn={compressed('fn', caller)}\n")
+            out.write(f"\nfl={compressed('fl', caller // FUNCTIONS_PER_FILE)}\n"
+                      f"fn={compressed('fn', caller)}\n")
             out.write(f"{caller % FUNCTIONS_PER_FILE * 40 + 1} 5\n")
             total += 5
             for callee, count in calls:
@@ -94,7 +91,8 @@ def link_program(path: Path, count: int) -> dict[str, int]:
     for name in ["main", *map(function_name, range(count))]:
         lines.append(f".type {name},%function\n{name}: .skip {FUNCTION_BYTES}\n.size {name},{FUNCTION_BYTES}")
     source = "\n".join(lines) + "\n"
-    subprocess.run(["cc", "-pg", "-x", "assembler", "-o", str(path), "-"], input=source, text=True, check=True)
+    subprocess.run(["cc", "-pg", "-x", "assembler", "-o", str(path), "-"],
+                   input=source, text=True, check=True)
     listing = subprocess.run(["nm", "--defined-only", str(path)], capture_output=True, text=True, check=True)
     return {name: int(address, 16) for address, _, name in map(str.split, listing.stdout.splitlines())}
 
@@ -102,7 +100,7 @@ def link_program(path: Path, count: int) -> dict[str, int]:
 def write_gmon(path: Path, size: int) -> list[str]:
     """Also writes the executable, beside `path`, with cc and nm."""
     rng = random.Random(3)
-    program = path.with_name(path.name + ".program")
+    program = program_beside(path)
     symbols = link_program(program, function_count(size))
     first = symbols[function_name(0)]
     low, high = symbols["__executable_start"], (symbols["etext"] + 3) // 4 * 4
@@ -111,7 +109,8 @@ def write_gmon(path: Path, size: int) -> list[str]:
         bins[(first - low + rng.randrange(function_count(size) * FUNCTION_BYTES)) // 4] += 1
     with path.open("wb") as out:
         out.write(struct.pack("=4sI12x", b"gmon", 1))
-        out.write(struct.pack(f"=BQQII15sc{len(bins)}H", 0, low, high, len(bins), 100, b"seconds", b"s", *bins))
+        out.write(struct.pack(f"=BQQII15sc{len(bins)}H", 0, low, high, len(bins), 100,
+                              b"seconds", b"s", *bins))
         for caller, calls in call_graph(size, rng):
             for callee, count in calls:
                 site, entry = first + caller * FUNCTION_BYTES + 32, first + callee * FUNCTION_BYTES + 10

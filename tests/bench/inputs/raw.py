@@ -5,6 +5,8 @@ import struct
 import subprocess
 from pathlib import Path
 
+from .common import program_beside
+
 SOURCE = Path(__file__).with_name("deep.c")
 FASTEST_RATE = 20_000
 ROUTES = 20_000
@@ -12,7 +14,7 @@ ROUTES = 20_000
 
 def build_program(path: Path, *flags: str) -> Path:
     """Builds deep.c beside the profile."""
-    program = path.with_name(path.name + ".program").resolve()
+    program = program_beside(path)
     command = ["cc", "-O1", "-g", "-fno-omit-frame-pointer", *flags, "-o", str(program), str(SOURCE)]
     subprocess.run(command, check=True)
     return program

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-AREAS = ["cache", "codec", "http", "index", "planner", "queue", "raft", "store"]
-KINDS = ["Batch", "Conn", "Cursor", "Header", "Route", "Segment", "Shard", "Table"]
-VERBS = ["decode", "flush", "lookup", "merge", "parse", "scan", "visit", "write"]
+from .common import AREAS, KINDS, VERBS
+
 CODE_START = 0x55E295151000
 FUNCTION_BYTES = 0x200
 CALLS = 4
@@ -68,7 +67,8 @@ def write_go_text(path: Path, size: int) -> list[str]:
         out.write("--- mutex:\ncycles/second=2445394308\nsampling period=1\n")
         for rng, stack in stacks(size):
             out.write(f"{rng.randrange(1, 10**9)} {rng.randrange(1, 500)} @ {addresses(stack)}\n")
-            out.writelines(f"#\t{s.address:#x}\t{s.go_name}+{s.offset:#x}\t{s.position('go')}\n" for s in stack)
+            out.writelines(f"#\t{s.address:#x}\t{s.go_name}+{s.offset:#x}\t{s.position('go')}\n"
+                           for s in stack)
             out.write("\n")
     return [str(path)]
 
@@ -79,7 +79,8 @@ def write_go_dump(path: Path, size: int) -> list[str]:
             state = rng.choice(["chan receive", "select", "IO wait, 3 minutes", "runnable"])
             out.write(f"goroutine {number} [{state}]:\n")
             receiver = 0xC000000000 + number * 64
-            out.writelines(f"{s.go_name}({receiver:#x})\n\t{s.position('go')} +{s.offset:#x}\n" for s in stack)
+            out.writelines(f"{s.go_name}({receiver:#x})\n\t{s.position('go')} +{s.offset:#x}\n"
+                           for s in stack)
             out.write("created by main.serve in goroutine 1\n\t/src/acme/main.go:93 +0x316\n\n")
     return [str(path)]
 
@@ -109,7 +110,8 @@ def write_contention(path: Path, size: int) -> list[str]:
 
 def write_dtrace(path: Path, size: int) -> list[str]:
     with path.open("w") as out:
-        out.write("CPU     ID                    FUNCTION:NAME\n  0  64091                        :tick-60s\n\n")
+        out.write("CPU     ID                    FUNCTION:NAME\n"
+                  "  0  64091                        :tick-60s\n\n")
         for rng, stack in stacks(size):
             out.writelines(f"{'':14}service`{s.cxx_name}+{s.offset:#x}\n" for s in stack)
             out.write(f"{rng.randrange(1, 200):17}\n\n")
@@ -135,7 +137,8 @@ def write_eu_stack(path: Path, size: int) -> list[str]:
             if number % 64 == 0:
                 out.write("PID 2000 - process\n")
             out.write(f"TID {2000 + number % 64}:\n")
-            out.writelines(f"#{depth:<2} {s.address:#018x} {s.cxx_name}(int)\n" for depth, s in enumerate(stack))
+            out.writelines(f"#{depth:<2} {s.address:#018x} {s.cxx_name}(int)\n"
+                           for depth, s in enumerate(stack))
     return [str(path)]
 
 
@@ -145,7 +148,8 @@ def write_jstack(path: Path, size: int) -> list[str]:
         for number, (rng, stack) in enumerate(stacks(size)):
             out.write(f'"pool-1-thread-{number % 200}" #{number} prio=5 tid=0x00007f656c0178d0 nid=0x51c0\n')
             out.write(f"   java.lang.Thread.State: {rng.choice(['RUNNABLE', 'WAITING (parking)'])}\n")
-            out.writelines(f"\tat com.acme.{s.area}.{s.kind}.{s.method}({s.kind}.java:{s.line})\n" for s in stack)
+            out.writelines(f"\tat com.acme.{s.area}.{s.kind}.{s.method}({s.kind}.java:{s.line})\n"
+                           for s in stack)
             out.write("\n")
         out.write("JNI global refs: 6, weak refs: 0\n")
     return [str(path)]

@@ -1,4 +1,4 @@
-"""Seeded profiles in the tree-shaped text formats and in JSON. Each writer returns ncprof's arguments."""
+"""Seeded profiles in the tree-shaped text formats and in JSON."""
 
 import json
 import random
@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
+
+from .common import save
 
 FUNCTIONS = 5000
 DEEPEST = 24
@@ -30,7 +32,7 @@ def call_tree(size: int) -> list[Row]:
     shape, path = [(0, 0)], [0]
     while len(shape) < size:
         if len(path) >= DEEPEST or rng.random() < 0.2:
-            del path[max(1, len(path) - 1 - int(rng.expovariate(0.25))) :]
+            del path[max(1, len(path) - 1 - int(rng.expovariate(0.25))):]
         path.append(callee(rng, path[-1]))
         shape.append((len(path) - 1, path[-1]))
     rows, below = [], [0] * (DEEPEST + 1)
@@ -45,7 +47,7 @@ def call_tree(size: int) -> list[Row]:
 def stacks(rows: list[Row]) -> Iterator[list[int]]:
     path: list[int] = []
     for row in rows:
-        path[row.depth :] = [row.function]
+        path[row.depth:] = [row.function]
         yield path.copy()
 
 
@@ -53,14 +55,6 @@ def pick(rows: list[Row], count: int) -> list[int]:
     """The rows that `count` samples fall on."""
     weights = list(accumulate(row.own for row in rows))
     return random.Random(count).choices(range(len(rows)), cum_weights=weights, k=count)
-
-
-def save(path: Path, head: str, lines: Iterator[str], tail: str) -> list[str]:
-    with path.open("w", encoding="utf-8") as file:
-        file.write(head)
-        file.writelines(lines)
-        file.write(tail)
-    return [str(path)]
 
 
 def write_macos_sample(path: Path, size: int) -> list[str]:
@@ -90,7 +84,8 @@ def write_statprof(path: Path, size: int) -> list[str]:
     frames = [f"step-{n} at app/part-{n % 90}.scm:{n // 9 + 1}:0" for n in range(FUNCTIONS)]
     total = rows[0].total
     lines = (f"{'  ' * row.depth}{100 * row.total / total:.1f}% {frames[row.function]}\n" for row in rows)
-    return save(path, "", lines, f"---\nSample count: {total}\nTotal time: {total / 100} seconds (0.5 seconds in GC)\n")
+    tail = f"---\nSample count: {total}\nTotal time: {total / 100} seconds (0.5 seconds in GC)\n"
+    return save(path, "", lines, tail)
 
 
 def write_ghc(path: Path, size: int) -> list[str]:
@@ -101,8 +96,8 @@ def write_ghc(path: Path, size: int) -> list[str]:
     def line(number: int, row: Row) -> str:
         own, inherited = f"{100 * row.own / total:5.1f}", f"{100 * row.total / total:5.1f}"
         name = f"{' ' * row.depth}step{row.function}"
-        return (f"{name:32} {places[row.function]} {number} {row.total:4} {own} {own} {inherited} {inherited} "
-                f"{row.own:3} {row.own * 64:5}\n")
+        return (f"{name:32} {places[row.function]} {number} {row.total:4} {own} {own} "
+                f"{inherited} {inherited} {row.own:3} {row.own * 64:5}\n")
 
     head = ("\tMon Jan  4 12:00 2027 Time and Allocation Profiling Report  (Final)\n\n"
             f"\ttotal time  = {total / 1000:.2f} secs   ({total} ticks @ 1000 us, 1 processor)\n"
@@ -112,8 +107,7 @@ def write_ghc(path: Path, size: int) -> list[str]:
 
 
 def save_json(path: Path, document: object) -> list[str]:
-    path.write_text(json.dumps(document, separators=(",", ":")), encoding="utf-8")
-    return [str(path)]
+    return save(path, json.dumps(document, separators=(",", ":")), [], "")
 
 
 def write_v8(path: Path, size: int) -> list[str]:
@@ -125,13 +119,16 @@ def write_v8(path: Path, size: int) -> list[str]:
     children: list[list[int]] = [[] for _ in rows]
     open_rows: list[int] = []
     for number, row in enumerate(rows):
-        open_rows[row.depth :] = [number]
+        open_rows[row.depth:] = [number]
         if row.depth:
             children[open_rows[-2]].append(number + 1)
-    nodes = [{"id": number + 1, "callFrame": frames[row.function], "hitCount": row.own,
-              **({"positionTicks": [{"line": row.function // 9 + 2, "ticks": row.own}]} if row.own
-                 else {"children": children[number]})}
+    nodes = [{"id": number + 1, "callFrame": frames[row.function], "hitCount": row.own}
              for number, row in enumerate(rows)]
+    for node, row, callees in zip(nodes, rows, children):
+        if row.own:
+            node["positionTicks"] = [{"line": row.function // 9 + 2, "ticks": row.own}]
+        else:
+            node["children"] = callees
     deltas = random.Random(size).choices(range(1000, 1300), k=size)
     return save_json(path, {"nodes": nodes, "startTime": 0, "endTime": sum(deltas) + 1000,
                             "samples": [number + 1 for number in samples], "timeDeltas": deltas})
@@ -140,8 +137,9 @@ def write_v8(path: Path, size: int) -> list[str]:
 def write_speedscope(path: Path, size: int) -> list[str]:
     rows = call_tree(size // 4)
     paths = list(stacks(rows))
-    profile = {"type": "sampled", "name": "MainThread", "unit": "seconds", "startValue": 0, "endValue": size / 100,
-               "samples": [paths[number] for number in pick(rows, size)], "weights": [0.01] * size}
+    profile = {"type": "sampled", "name": "MainThread", "unit": "seconds", "startValue": 0,
+               "endValue": size / 100, "samples": [paths[number] for number in pick(rows, size)],
+               "weights": [0.01] * size}
     frames = [{"name": f"step_{n}", "file": f"/srv/app/part{n % 90}.py", "line": n // 9 + 1, "col": None}
               for n in range(FUNCTIONS)]
     return save_json(path, {"$schema": "https://www.speedscope.app/file-format-schema.json",
