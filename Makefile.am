@@ -189,11 +189,13 @@ tui_sources = \
 
 test_sources = \
 	tests/core/propagate_test.c \
-	tests/formats/backtraces_test.c tests/formats/dtrace_test.c tests/formats/folded_test.c \
-	tests/formats/ghc_test.c tests/formats/go_dump_test.c tests/formats/go_text_test.c \
-	tests/formats/gperftools_cpu_test.c tests/formats/gprof_test.c tests/formats/macos_sample_test.c \
-	tests/formats/perf_data_test.c tests/formats/perf_records_test.c tests/formats/perf_script_test.c \
+	tests/formats/backtraces_test.c tests/formats/callgrind_test.c tests/formats/dtrace_test.c \
+	tests/formats/folded_test.c tests/formats/ghc_test.c tests/formats/gmon_test.c \
+	tests/formats/go_dump_test.c tests/formats/go_text_test.c tests/formats/gperftools_cpu_test.c \
+	tests/formats/gprof_test.c tests/formats/macos_sample_test.c tests/formats/perf_data_test.c \
+	tests/formats/perf_records_test.c tests/formats/perf_script_test.c tests/formats/pstats_test.c \
 	tests/formats/speedscope_test.c tests/formats/spindump_test.c tests/formats/statprof_test.c \
 	tests/formats/symbols_test.c tests/formats/v8_test.c \
 	tests/support/exercise.c tests/support/exercise.h tests/support/raw.c tests/support/raw.h \
-	tests/support/support.c tests/support/support.h
+	tests/support/support.c tests/support/support.h \
+	tests/tui/docs_test.c
