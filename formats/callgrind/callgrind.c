@@ -15,6 +15,11 @@ enum name_kind { OBJECTS, FILES, FUNCTIONS, NAME_KINDS };
 
 enum awaited { AWAITS_SELF, AWAITS_CALL, AWAITS_LOST_CALL };
 
+/* One source line often has many rows in a run: one for each instruction and call. */
+struct found_line {
+    uint32_t function, file, number, id;
+};
+
 struct callgrind {
     struct reader *reader;
     struct header header;
@@ -24,6 +29,7 @@ struct callgrind {
     struct place callee;   /* NO_ID for what is as in the caller */
     uint32_t record, file; /* the file is that of inlined code, or else the function's */
     uint64_t line, most_figures;
+    struct found_line last_line;
     enum awaited awaited;
     double call_count;
     bool follows_data;
@@ -142,7 +148,14 @@ static uint32_t find_line(struct callgrind *callgrind)
     const uint32_t function = graph_function(graph, callgrind->record);
     if (callgrind->header.line_position == NO_ID || callgrind->line == 0 || callgrind->line > INT32_MAX)
         return NO_ID;
-    return graph_line(graph, function, callgrind->file, (uint32_t)callgrind->line);
+    struct found_line *last = &callgrind->last_line;
+    const uint32_t file = callgrind->file, number = (uint32_t)callgrind->line;
+    if (last->number != number || last->file != file || last->function != function) {
+        const uint32_t id =
+            builder_line(graph->builder, function, dictionary_key(&graph->strings, file), number);
+        *last = (struct found_line){function, file, number, id};
+    }
+    return last->id;
 }
 
 static uint32_t count_call(struct callgrind *callgrind)

@@ -46,21 +46,6 @@ uint32_t graph_function(struct graph *graph, uint32_t record)
     return found->function;
 }
 
-uint32_t graph_line(struct graph *graph, uint32_t function, uint32_t file, uint32_t number)
-{
-    uint32_t stretch = id_map_get(&graph->stretches, id_pair(function, file));
-    if (stretch == NO_ID) {
-        stretch = (uint32_t)graph->stretches.count;
-        id_map_set(&graph->stretches, id_pair(function, file), stretch);
-    }
-    uint32_t line = id_map_get(&graph->lines, id_pair(stretch, number));
-    if (line == NO_ID) {
-        line = builder_line(graph->builder, function, dictionary_key(&graph->strings, file), number);
-        id_map_set(&graph->lines, id_pair(stretch, number), line);
-    }
-    return line;
-}
-
 void graph_match_callees(struct graph *graph)
 {
     struct id_map defined = {0};
@@ -106,8 +91,6 @@ void graph_free(struct graph *graph)
     free(graph->records.items);
     id_map_free(&graph->call_numbers);
     free(graph->calls.items);
-    id_map_free(&graph->stretches);
-    id_map_free(&graph->lines);
     for (size_t i = 0; i < LIMIT_METRICS; i++) {
         free(graph->selves[i].items);
         free(graph->call_costs[i].items);

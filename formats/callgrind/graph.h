@@ -34,8 +34,6 @@ struct graph {
     ARRAY(struct record) records;
     struct id_map call_numbers;
     ARRAY(struct call) calls;
-    struct id_map stretches;                                  /* numbers for pairs of a function and a file */
-    struct id_map lines;                                      /* the builder's, by stretch and line number */
     amounts selves[LIMIT_METRICS], call_costs[LIMIT_METRICS]; /* by record and by call; may be short */
     bool has_nested;
 };
@@ -46,9 +44,6 @@ uint32_t graph_call(struct graph *graph, uint32_t caller, uint32_t callee);
 
 /* The builder's function for a record. */
 uint32_t graph_function(struct graph *graph, uint32_t record);
-
-/* The builder's line, without the builder having to look through the file's name every time. */
-uint32_t graph_line(struct graph *graph, uint32_t function, uint32_t file, uint32_t number);
 
 /* For producers that leave out a callee's file or object even where it is not the caller's: takes each
  * record that was only called for the function of that name that has costs. */
