@@ -213,6 +213,11 @@ static bool is_within_entry(const struct report *report)
 
 static void read_line(struct report *report, struct text line)
 {
+    /* Such a file would pass for rows that ran together, less its headings. */
+    if (report->reader->line_number == 1 && report->reader->line_is_cut && text_holds(line, "\r")) {
+        reader_fail(report->reader, "its lines end in CR alone; convert it with tr '\\r' '\\n'");
+        return;
+    }
     const bool within_table =
         is_within_entry(report) || (report->previous == ROW_FLAT && !report->follows_gap);
     report->follows_gap |= line.length == 0;

@@ -1,10 +1,8 @@
-#include <spawn.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "formats/symbols/binary.h"
 #include "tests/support/support.h"
-
-extern char **environ;
 
 /* gprof rounds a self and the children to 0.01 s each. */
 static const double ROUNDING = 1.01e7;
@@ -22,10 +20,13 @@ static bool run_script(const char *script)
     const char *const arguments[] = {
         "sh", "-c", format_string("cd \"$2\" && %s", script), "sh", data_path("programs"), scratch_path("."),
         NULL};
-    pid_t child;
+    const pid_t child = fork();
+    if (child == 0) {
+        execvp(arguments[0], (char *const *)arguments);
+        _exit(1);
+    }
     int status;
-    return posix_spawnp(&child, "sh", NULL, NULL, (char *const *)arguments, environ) == 0 &&
-           waitpid(child, &status, 0) == child && status == 0;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
 static void expect_same_figures(const struct profile *profile, const struct profile *report)
