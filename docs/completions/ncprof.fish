@@ -7,6 +7,10 @@ set -l formats \
     folded
 set -l keymaps vi emacs
 
+function __ncprof_folders
+    __fish_complete_directories (commandline -ct | string replace -r -- '^--[^=]*=' '')
+end
+
 complete -c ncprof -l report -x -a "$reports" -d 'print a report instead of browsing'
 complete -c ncprof -l output -r -d 'write the report to FILE'
 complete -c ncprof -l metric -x -d 'start with this metric'
@@ -19,7 +23,7 @@ complete -c ncprof -l base -r -d 'compare with this earlier profile'
 complete -c ncprof -l format -x -a "$formats" -d 'read as this format, whatever the content suggests'
 complete -c ncprof -l exe -r -d 'take symbols from this executable'
 complete -c ncprof -l perf-map -r -d 'take names of JIT code from this map'
-complete -c ncprof -l source-path -x -a '(__fish_complete_directories)' -d 'look for source files under DIR'
+complete -c ncprof -l source-path -x -a '(__ncprof_folders)' -d 'look for source files under DIR'
 complete -c ncprof -l keymap -x -a "$keymaps" -d 'use these keys'
 complete -c ncprof -l help -s h -d 'show this help'
 complete -c ncprof -l version -d 'show the version'
