@@ -114,9 +114,8 @@ core_sources = \
 
 formats_sources = \
 	formats/detect.c formats/detect.h formats/format.c formats/format.h formats/format_table.c \
-	formats/given_labels.h formats/load.c formats/load.h formats/metrics.c formats/metrics.h \
-	formats/names.c formats/names.h formats/reader.c formats/reader.h formats/source_file.c \
-	formats/source_file.h \
+	formats/load.c formats/load.h formats/metrics.c formats/metrics.h formats/names.c formats/names.h \
+	formats/reader.c formats/reader.h formats/source_file.c formats/source_file.h \
 	formats/callgrind/callgrind.c formats/callgrind/graph.c formats/callgrind/graph.h \
 	formats/callgrind/header.c formats/callgrind/header.h formats/callgrind/inclusive.c \
 	formats/callgrind/inclusive.h \
@@ -127,9 +126,9 @@ formats_sources = \
 	formats/gprof/listing.h formats/gprof/program.c formats/gprof/program.h formats/gprof/recording.c \
 	formats/gprof/recording.h formats/gprof/rows.c formats/gprof/rows.h formats/gprof/run.c \
 	formats/gprof/run.h \
-	formats/input/fields.h formats/input/input.c formats/input/input.h formats/input/pasted.c \
-	formats/input/pasted.h formats/input/read_ahead.c formats/input/read_ahead.h formats/input/scan.h \
-	formats/input/stream.c formats/input/stream.h \
+	formats/input/fields.h formats/input/files.c formats/input/files.h formats/input/input.c \
+	formats/input/input.h formats/input/pasted.c formats/input/pasted.h formats/input/read_ahead.c \
+	formats/input/read_ahead.h formats/input/scan.h formats/input/stream.c formats/input/stream.h \
 	formats/json/speedscope.c formats/json/v8.c formats/json/v8_document.c formats/json/v8_document.h \
 	formats/json/walk.c formats/json/walk.h \
 	formats/perf/data.c formats/perf/data.h formats/perf/data_attributes.c \
@@ -147,12 +146,11 @@ formats_sources = \
 	formats/stacks/jstack.c formats/stacks/numbered.c formats/stacks/numbered.h \
 	formats/stacks/snapshots.c formats/stacks/snapshots.h \
 	formats/symbols/address_space.c formats/symbols/address_space.h formats/symbols/binary.h \
-	formats/symbols/build_id.c formats/symbols/build_id.h formats/symbols/files.c \
-	formats/symbols/files.h formats/symbols/kallsyms.c formats/symbols/lines.c formats/symbols/lines.h \
-	formats/symbols/locate.c formats/symbols/modules.h formats/symbols/native.c \
-	formats/symbols/perf_map.c formats/symbols/process.c formats/symbols/process.h \
-	formats/symbols/symbol_table.c formats/symbols/symbol_table.h formats/symbols/symbolizer.c \
-	formats/symbols/symbolizer.h formats/symbols/unnamed.c \
+	formats/symbols/build_id.c formats/symbols/build_id.h formats/symbols/kallsyms.c \
+	formats/symbols/lines.c formats/symbols/lines.h formats/symbols/locate.c formats/symbols/modules.h \
+	formats/symbols/native.c formats/symbols/perf_map.c formats/symbols/process.c \
+	formats/symbols/process.h formats/symbols/symbol_table.c formats/symbols/symbol_table.h \
+	formats/symbols/symbolizer.c formats/symbols/symbolizer.h formats/symbols/unnamed.c \
 	formats/trees/ghc.c formats/trees/ghc_rows.c formats/trees/ghc_rows.h formats/trees/macos.c \
 	formats/trees/macos.h formats/trees/macos_sample.c formats/trees/spindump.c formats/trees/statprof.c \
 	formats/trees/statprof_rows.c formats/trees/statprof_rows.h formats/trees/tree.c \
@@ -188,14 +186,17 @@ tui_sources = \
 	tui/widgets/pen.c tui/widgets/pen.h
 
 test_sources = \
-	tests/core/propagate_test.c \
+	tests/core/combine_test.c tests/core/filter_test.c tests/core/model_test.c \
+	tests/core/propagate_test.c tests/core/summary_test.c tests/core/table_test.c tests/core/walk_test.c \
 	tests/formats/backtraces_test.c tests/formats/callgrind_test.c tests/formats/dtrace_test.c \
-	tests/formats/folded_test.c tests/formats/ghc_test.c tests/formats/gmon_test.c \
-	tests/formats/go_dump_test.c tests/formats/go_text_test.c tests/formats/gperftools_cpu_test.c \
-	tests/formats/gprof_test.c tests/formats/macos_sample_test.c tests/formats/perf_data_test.c \
-	tests/formats/perf_records_test.c tests/formats/perf_script_test.c tests/formats/pstats_test.c \
-	tests/formats/speedscope_test.c tests/formats/spindump_test.c tests/formats/statprof_test.c \
-	tests/formats/symbols_test.c tests/formats/v8_test.c \
+	tests/formats/every_file_test.c tests/formats/folded_test.c tests/formats/ghc_test.c \
+	tests/formats/gmon_test.c tests/formats/go_dump_test.c tests/formats/go_text_test.c \
+	tests/formats/gperftools_cpu_test.c tests/formats/gprof_test.c tests/formats/input_test.c \
+	tests/formats/macos_sample_test.c tests/formats/perf_data_test.c tests/formats/perf_records_test.c \
+	tests/formats/perf_script_test.c tests/formats/pprof_test.c tests/formats/pstats_test.c \
+	tests/formats/reports_test.c tests/formats/speedscope_test.c tests/formats/spindump_test.c \
+	tests/formats/statprof_test.c tests/formats/symbols_test.c tests/formats/v8_test.c \
+	tests/keymaps/keymap_test.c \
 	tests/support/exercise.c tests/support/exercise.h tests/support/raw.c tests/support/raw.h \
-	tests/support/support.c tests/support/support.h \
+	tests/support/support.c tests/support/support.h tests/support/views.c tests/support/views.h \
 	tests/tui/docs_test.c

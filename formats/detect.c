@@ -85,13 +85,34 @@ static bool fail_unknown(struct error *error)
     return false;
 }
 
+static bool is_binary(const struct format *chosen, struct text head)
+{
+    for (const struct format *const *format = formats; *format; format++)
+        if ((*format)->sniff_bytes && (*format == chosen || (!chosen && (*format)->sniff_bytes(head))))
+            return true;
+    return text_find_byte(head, '\0') != TEXT_NOT_FOUND;
+}
+
+static bool prepare_text(struct input *input, struct text head, struct error *error)
+{
+    const struct text body = pasted_trim(text_head(head, head.length - text_ends(head, "\n")));
+    if (text_holds(body, "\r") && !text_holds(body, "\n"))
+        return error_set(error, "its lines end in a carriage return alone; convert it with: tr '\\r' '\\n'");
+    if (text_holds(head, NO_BREAK_SPACE))
+        input_use_plain_spaces(input);
+    return true;
+}
+
 bool detect_format(struct input *input, const struct format **format, unsigned *quote_depth,
                    struct error *error)
 {
     const struct format *const only[] = {*format, NULL};
     struct search search = {.candidates = *format ? only : formats};
-    if (input_peek(input, BINARY_HEAD_BYTES).length == 0)
+    const struct text head = text_head(input_peek(input, BINARY_HEAD_BYTES), BINARY_HEAD_BYTES);
+    if (head.length == 0)
         return error_set(error, "the file is empty");
+    if (!is_binary(*format, head) && !prepare_text(input, head, error))
+        return false;
     if (!examine(&search, input->window, input->ended)) {
         input_peek(input, TEXT_HEAD_BYTES);
         examine(&search, input->window, input->ended);

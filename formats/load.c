@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "formats/input/files.h"
 #include "formats/names.h"
 
 static struct profile *build(int descriptor, const char *path, const char *title,
@@ -45,11 +46,8 @@ struct profile *load_profile(const char *path, const struct load_options *option
 
 bool load_is_executable(const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
     char magic[4];
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const int descriptor = file_open_regular(path, &(struct stat){0}, &(struct error){0});
     if (descriptor < 0)
         return false;
     const bool whole = read(descriptor, magic, sizeof magic) == sizeof magic;

@@ -12,6 +12,7 @@ struct load_options {
     const char *executable;
     const char *perf_map;
     const struct progress *progress;
+    bool may_seek_executable; /* in the current folder, since the user named no file at all */
 };
 
 /* Some lines of the input, for a note. */

@@ -1,11 +1,11 @@
 #include "formats/source_file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
+#include <limits.h>
 #include <unistd.h>
 
 #include "core/util/limits.h"
 #include "core/util/scan.h"
+#include "formats/input/files.h"
 
 static void split_lines(struct source_file *file)
 {
@@ -22,14 +22,12 @@ static void split_lines(struct source_file *file)
 static bool read_file(struct source_file *file, const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
-        status.st_size > LIMIT_SOURCE_BYTES)
-        return false;
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    const int descriptor = file_open_regular(path, &status, &(struct error){0});
     if (descriptor < 0)
         return false;
-    buffer_repeat(&file->bytes, 0, (size_t)status.st_size);
-    const ssize_t length = read(descriptor, file->bytes.bytes, file->bytes.length);
+    /* Files of /proc claim to be empty, and reading some of them has effects. */
+    buffer_repeat(&file->bytes, 0, status.st_size <= LIMIT_SOURCE_BYTES ? (size_t)status.st_size : 0);
+    const ssize_t length = file->bytes.length ? read(descriptor, file->bytes.bytes, file->bytes.length) : 0;
     close(descriptor);
     buffer_cut(&file->bytes, length > 0 ? (size_t)length : 0);
     char *absolute = length > 0 ? realpath(path, NULL) : NULL;
@@ -44,7 +42,7 @@ static bool read_file(struct source_file *file, const char *path)
 bool source_file_open(struct source_file *file, const char *name, const char *const *folders)
 {
     source_file_free(file);
-    struct text end = text_of(name), dropped;
+    struct text end = text_of(strlen(name) < PATH_MAX ? name : ""), dropped;
     scan_literal(&end, "file://");
     const char *whole = end.start;
     struct buffer path = {0};

@@ -98,7 +98,7 @@ void builder_define_frame(struct builder *builder, uint32_t frame, const struct 
 /* Stacks lose each frame of a function so marked, with all that it calls, unless that leaves nothing. */
 void builder_prune_function(struct builder *builder, uint32_t function);
 
-/* The profile takes over the finder, for frames with FRAME_LINE_PENDING. */
+/* The profile takes over the finder, for frames with FRAME_LINE_PENDING. A load has one at most. */
 void builder_line_finder(struct builder *builder, struct line_finder finder);
 
 struct label_spec {
@@ -107,7 +107,7 @@ struct label_spec {
 
 enum { NO_LABELS = 0 };
 
-/* A label set. Like a frame, it can be reserved now and defined later. */
+/* A set of those labels that have a value. Like a frame, it can be reserved now and defined later. */
 uint32_t builder_labels(struct builder *builder, const struct label_spec *labels, uint32_t count);
 uint32_t builder_reserve_labels(struct builder *builder);
 void builder_define_labels(struct builder *builder, uint32_t set, const struct label_spec *labels,

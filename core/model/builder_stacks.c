@@ -34,7 +34,7 @@ static bool is_frame(const void *key, uint32_t id)
     const struct frame_lookup *lookup = key;
     const struct frame *a = &lookup->frame, *b = &lookup->profile->frames.items[id];
     return a->function == b->function && a->address == b->address && a->line == b->line &&
-           a->file == b->file && a->flags == b->flags;
+           a->file == b->file && a->flags == b->flags && a->finder == b->finder;
 }
 
 uint32_t builder_intern_frame(struct builder *builder, struct frame frame)
@@ -103,12 +103,14 @@ void builder_define_labels(struct builder *builder, uint32_t set, const struct l
         error_set(&builder->problem, "a sample with more than the limit of %d labels", LIMIT_LABELS);
         return;
     }
-    profile->label_sets.items[set] = (struct range){profile->labels.count, profile->labels.count + count};
+    const uint32_t first = profile->labels.count;
     for (uint32_t i = 0; i < count; i++) {
         const struct label label = {builder_string(builder, labels[i].key),
                                     builder_string(builder, labels[i].value)};
-        array_push(&profile->labels, label);
+        if (*label.value)
+            array_push(&profile->labels, label);
     }
+    profile->label_sets.items[set] = (struct range){first, profile->labels.count};
 }
 
 uint32_t builder_labels(struct builder *builder, const struct label_spec *labels, uint32_t count)
@@ -116,6 +118,8 @@ uint32_t builder_labels(struct builder *builder, const struct label_spec *labels
     struct buffer *key = &builder->scratch;
     buffer_cut(key, 0);
     for (uint32_t i = 0; i < count; i++) {
+        if (labels[i].value.length == 0)
+            continue;
         const size_t lengths[] = {labels[i].key.length, labels[i].value.length};
         buffer_add(key, (struct text){(const char *)lengths, sizeof lengths});
         buffer_add(key, labels[i].key);

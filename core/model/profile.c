@@ -22,10 +22,9 @@ struct frame profile_locate_frame(const struct profile *profile, uint32_t frame)
 {
     struct frame located = profile->frames.items[frame];
     const char *module = profile_function(profile, located.function)->module;
-    for (uint32_t i = 0; i < profile->line_finders.count && located.flags & FRAME_LINE_PENDING; i++) {
-        const struct line_finder *finder = &profile->line_finders.items[i];
-        if (finder->find(finder->context, module, located.address, &located.file, &located.line))
-            break;
+    if (located.flags & FRAME_LINE_PENDING) {
+        const struct line_finder *finder = &profile->line_finders.items[located.finder];
+        finder->find(finder->context, module, located.address, &located.file, &located.line);
     }
     return located;
 }

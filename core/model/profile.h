@@ -53,6 +53,7 @@ struct frame {
     const char *file;
     uint64_t address;
     uint32_t function, line, flags;
+    uint32_t finder; /* which of the line_finders to ask; merged profiles have one each */
 };
 
 struct label {

@@ -70,6 +70,8 @@ static uint32_t *replay_frames(struct builder *builder, const struct part *part)
         struct frame frame = part->profile->frames.items[i];
         frame.function = part->functions[frame.function];
         frame.file = builder_string(builder, text_of(frame.file));
+        if (frame.flags & FRAME_LINE_PENDING)
+            frame.finder += builder->profile->line_finders.count;
         frames[i] = builder_intern_frame(builder, frame);
     }
     return frames;

@@ -1,13 +1,17 @@
 /* gmon.out, which a program built with -pg writes. Its executable gives the names, and the figures are
  * worked out as gprof does it. */
+#include <dirent.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "core/model/propagate.h"
 #include "formats/format.h"
 #include "formats/gprof/caveat.h"
 #include "formats/gprof/program.h"
 #include "formats/gprof/run.h"
+#include "formats/input/files.h"
+#include "formats/load.h"
 
 /* The part of a bin that lies in one region. */
 struct hit {
@@ -189,18 +193,53 @@ static bool read_recording(struct gmon *gmon, bool is_big_endian)
                      "was not compiled with -pg");
 }
 
+static bool could_have_written(const struct reader *reader, const char *executable)
+{
+    const int descriptor = file_open_regular(reader->path, &(struct stat){0}, &(struct error){0});
+    if (descriptor < 0)
+        return false;
+    struct builder *trial = builder_new(NULL);
+    const struct load_options options = {.executable = executable, .progress = reader->options->progress};
+    const bool fits =
+        reader_run(descriptor, NULL, reader->format, &options, trial, &(struct error){0}) != NULL;
+    builder_discard(trial);
+    close(descriptor);
+    return fits;
+}
+
+/* The one program in this folder that could have written the file, or NULL. The caller frees it. */
+static char *seek_executable(const struct reader *reader)
+{
+    DIR *folder = reader->options->may_seek_executable && reader->path ? opendir(".") : NULL;
+    char *found = NULL;
+    int count = 0;
+    for (const struct dirent *entry; folder && count < 2 && (entry = readdir(folder));)
+        if (access(entry->d_name, X_OK) == 0 && load_is_executable(entry->d_name) &&
+            could_have_written(reader, entry->d_name) && count++ == 0)
+            found = alloc_string(entry->d_name);
+    if (folder)
+        closedir(folder);
+    if (count == 1)
+        return found;
+    free(found);
+    return NULL;
+}
+
 static bool gmon_read(struct reader *reader)
 {
     bool is_big_endian;
     if (!recording_has_header(input_peek(&reader->input, 8), &is_big_endian))
         return reader_fail(reader, "not the header of a gmon.out of version 1");
-    if (!reader->options->executable)
+    char *found = reader->options->executable ? NULL : seek_executable(reader);
+    if (found)
+        builder_note(reader->builder, "The names are from ./%s, the one program here that fits.", found);
+    else if (!reader->options->executable)
         return error_set(reader->error,
                          "it holds only addresses, so the executable that wrote it is needed too: ncprof "
                          "./PROGRAM %s",
                          reader->path ? reader->path : "-");
     struct gmon gmon = {reader};
-    const bool ok = program_open(&gmon.program, reader->options->executable, reader->error) &&
+    const bool ok = program_open(&gmon.program, found ? found : reader->options->executable, reader->error) &&
                     read_recording(&gmon, is_big_endian) &&
                     program_check(&gmon.program, &gmon.recording, reader) && build(&gmon);
     program_close(&gmon.program);
@@ -208,6 +247,7 @@ static bool gmon_read(struct reader *reader)
     free(gmon.hits.items);
     free(gmon.used.items);
     free(gmon.functions);
+    free(found);
     return ok;
 }
 

@@ -40,6 +40,24 @@ void input_close(struct input *input)
     free(input->bytes);
 }
 
+static void replace_no_break_spaces(struct input *input, size_t from)
+{
+    char *bytes = input->bytes + (input->window.start - input->bytes);
+    size_t to = from;
+    for (; from < input->window.length; from++) {
+        const bool is_space = text_starts(text_from(input->window, from), NO_BREAK_SPACE);
+        from += is_space;
+        bytes[to++] = (char)(is_space ? ' ' : bytes[from]);
+    }
+    input->window.length = to;
+}
+
+void input_use_plain_spaces(struct input *input)
+{
+    input->plain_spaces = true;
+    replace_no_break_spaces(input, 0);
+}
+
 static void append(struct input *input, const struct block *block)
 {
     const size_t kept = input->window.length;
@@ -51,6 +69,8 @@ static void append(struct input *input, const struct block *block)
     }
     memcpy(input->bytes + kept, block->bytes, block->length);
     input->window = (struct text){input->bytes, kept + block->length};
+    if (input->plain_spaces)
+        replace_no_break_spaces(input, MAX_OF(kept, 1) - 1);
 }
 
 /* Every reader comes through here for its bytes, so this one check keeps them all from swamping

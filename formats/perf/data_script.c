@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "formats/format.h"
+#include "formats/input/files.h"
 #include "formats/input/scan.h"
-#include "formats/symbols/files.h"
 
 /* NOLINTNEXTLINE(readability-redundant-declaration): only some systems declare it */
 extern char **environ;

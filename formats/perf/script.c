@@ -1,6 +1,5 @@
 /* The text of `perf script`: for each sample a heading, then frames from the leaf up, then a blank line. */
 #include "formats/format.h"
-#include "formats/given_labels.h"
 #include "formats/input/scan.h"
 #include "formats/perf/events.h"
 #include "formats/perf/script_line.h"
@@ -78,7 +77,7 @@ static uint32_t find_labels(struct builder *builder, const struct script_heading
     const struct label_spec all[] = {{text_of("comm"), heading->comm},
                                      {text_of("process"), heading->process},
                                      {text_of("thread"), heading->thread}};
-    return given_labels(builder, all, COUNT_OF(all));
+    return builder_labels(builder, all, COUNT_OF(all));
 }
 
 static void count_sample(struct script *script, struct sample sample)

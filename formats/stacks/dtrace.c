@@ -1,6 +1,5 @@
 /* DTrace's aggregations by stack: indented frames from the leaf up, then a line with the value. */
 #include "formats/format.h"
-#include "formats/given_labels.h"
 #include "formats/input/scan.h"
 
 enum { FRAME_INDENT = 14, KEY_INDENT = 2 };
@@ -85,7 +84,7 @@ static void end_record(struct dtrace *dtrace, double value)
     const struct label_spec label = {text_of("key"), buffer_text(&dtrace->key)};
     end_part(dtrace);
     builder_add_value(reader->builder,
-                      reader_sample(reader, LEAF_FIRST, given_labels(reader->builder, &label, 1)),
+                      reader_sample(reader, LEAF_FIRST, builder_labels(reader->builder, &label, 1)),
                       dtrace->metric, value);
     buffer_cut(&dtrace->key, 0);
 }

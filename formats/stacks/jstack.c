@@ -1,6 +1,5 @@
 /* Java's thread dumps: for each thread its name in quotes, its state, and lines of `at METHOD(POSITION)`. */
 #include "formats/format.h"
-#include "formats/given_labels.h"
 #include "formats/input/scan.h"
 #include "formats/stacks/snapshots.h"
 
@@ -92,7 +91,7 @@ static void end_thread(struct jstack *jstack)
     const struct label_spec labels[] = {{text_of("state"), buffer_text(&jstack->state)},
                                         {text_of("thread"), buffer_text(&jstack->thread)}};
     if (reader->stack.count && jstack->has_title)
-        snapshots_add(&jstack->snapshots, given_labels(reader->builder, labels, COUNT_OF(labels)));
+        snapshots_add(&jstack->snapshots, builder_labels(reader->builder, labels, COUNT_OF(labels)));
     else if (reader->stack.count)
         snapshots_add_stray(&jstack->snapshots, jstack->first_line);
     jstack->has_title = false;

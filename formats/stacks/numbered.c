@@ -1,6 +1,5 @@
 #include "formats/stacks/numbered.h"
 
-#include "formats/given_labels.h"
 #include "formats/input/scan.h"
 #include "formats/stacks/snapshots.h"
 
@@ -95,7 +94,7 @@ static void read_title(struct backtraces *all, struct thread_names names)
     const struct label_spec labels[] = {{text_of("comm"), names.comm},
                                         {text_of("process"), buffer_text(&all->process)},
                                         {text_of("thread"), names.thread}};
-    all->labels = given_labels(all->snapshots.reader->builder, labels, COUNT_OF(labels));
+    all->labels = builder_labels(all->snapshots.reader->builder, labels, COUNT_OF(labels));
     all->awaits_frames = true;
     all->ignores_next_frame = false;
 }

@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 
+#include "formats/input/files.h"
 #include "formats/input/scan.h"
 #include "formats/names.h"
-#include "formats/symbols/files.h"
 
 struct perf_map {
     const struct module *module;

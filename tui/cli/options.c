@@ -155,8 +155,10 @@ static bool take_paths(struct options *options, int count, char **paths, struct 
         else
             path_list_add(&options->profiles, paths[i]);
     }
-    if (options->profiles.count == 0)
+    if (options->profiles.count == 0) {
         path_list_add(&options->profiles, default_profile());
+        options->load.may_seek_executable = true;
+    }
     return options->profiles.count > 0 ||
            error_set(error, "no profile was named, and none is in this folder");
 }

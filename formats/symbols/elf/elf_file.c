@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "core/util/limits.h"
-#include "formats/symbols/files.h"
+#include "formats/input/files.h"
 
 /* The files of /proc pass for regular and empty, and reading some of them consumes what they hold. */
 static bool starts_as_elf(int descriptor, const struct stat *status)

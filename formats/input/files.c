@@ -1,4 +1,4 @@
-#include "formats/symbols/files.h"
+#include "formats/input/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

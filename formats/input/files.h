@@ -1,7 +1,7 @@
-/* Opens the files that symbols come from. A stranger's profile chooses their paths, and merely opening
- * a device or a FIFO can hang or do harm, so only regular files are opened. */
-#ifndef NCPROF_SYMBOLS_FILES_H
-#define NCPROF_SYMBOLS_FILES_H
+/* Opens the files that symbols and source come from. A stranger's profile chooses their paths, and merely
+ * opening a device or a FIFO can hang or do harm, so only regular files are opened. */
+#ifndef NCPROF_FILES_H
+#define NCPROF_FILES_H
 
 #include <sys/stat.h>
 

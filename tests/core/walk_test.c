@@ -1,0 +1,162 @@
+#include "core/view/flame.h"
+#include "core/view/lines.h"
+#include "core/view/trail.h"
+#include "tests/support/views.h"
+
+/* The functions that the steps, a run of < and >, arrive at. */
+static const char *walk(const struct view *view, const char *start, const char *steps)
+{
+    struct trail trail = {0};
+    struct buffer names = {0};
+    trail_start(&trail, function_named(view->profile, start));
+    for (; *steps; steps++)
+        buffer_printf(&names, "%s%s", names.length ? " " : "",
+                      name_of(view, trail_step(&trail, view, *steps == '<' ? CALLERS : CALLEES)));
+    trail_free(&trail);
+    return keep(names.bytes, free);
+}
+
+Test(trail, follows_only_stacks_that_exist)
+{
+    /* x is the heaviest caller of shared, but never leads to leaf. */
+    const struct view *view =
+        view_of(load_text("x;shared;other 9\ny;shared;leaf 2\nz;shared;leaf 1\n"), NULL);
+    cr_expect_str_eq(walk(view, "leaf", "<<<"), "shared y (none)");
+    cr_expect_str_eq(walk(view, "shared", "<"), "x");
+    cr_expect_str_eq(walk(view, "z", ">>"), "shared leaf");
+}
+
+Test(trail, reversing_retraces_it)
+{
+    const struct view *view = view_of(load_text("x;shared;other 9\ny;shared;leaf;end 2\n"), NULL);
+    cr_expect_str_eq(walk(view, "leaf", "<<>>><"), "shared y shared leaf end leaf");
+}
+
+Test(trail, passes_through_recursion)
+{
+    const struct view *view =
+        view_of(load_text("main;even;odd;even;odd;leaf 5\nmain;fib;fib;fib;add 3\n"), NULL);
+    cr_expect_str_eq(walk(view, "leaf", "<<<<"), "odd even main (none)");
+    cr_expect_str_eq(walk(view, "add", "<<"), "fib main");
+}
+
+Test(trail, with_arcs_alone_never_returns_to_a_function)
+{
+    cr_expect_str_eq(walk(view_of(load_example("calc.gprof.txt"), NULL), "next_token", "<<<<<"),
+                     "parse_atom parse_term run main (none)");
+}
+
+static uint32_t node_at(struct tree *tree, const char *const *names)
+{
+    uint32_t node = TREE_ROOT;
+    for (; *names; names++) {
+        node = tree_child(tree, node, function_named(tree->view->profile, *names));
+        cr_assert_neq(node, NO_ID, "no node for %s", *names);
+    }
+    return node;
+}
+
+#define NODE(tree, ...) node_at(tree, (const char *const[]){__VA_ARGS__, NULL})
+
+static void release_tree(void *tree)
+{
+    tree_free(tree);
+}
+
+static struct tree *tree_of(const struct profile *profile, enum direction way, const char *start)
+{
+    return keep(tree_new(view_of(profile, NULL), way, start ? function_named(profile, start) : NO_ID),
+                release_tree);
+}
+
+static void expect_node(const struct tree *tree, uint32_t node, double total, bool is_estimate)
+{
+    expect_near(tree_node(tree, node)->total.on[AFTER], total, 1);
+    cr_expect_eq(tree_node(tree, node)->is_estimate, is_estimate);
+}
+
+Test(tree, from_arcs_is_exact_for_one_level_and_then_an_estimate)
+{
+    struct tree *tree = tree_of(load_example("calc.gprof.txt"), CALLEES, NULL);
+    expect_node(tree, NODE(tree, "main", "load"), 380e6, false);
+    expect_node(tree, NODE(tree, "main", "load", "store_put"), 90e6, true);
+    expect_node(tree, NODE(tree, "main", "load", "store_put", "hash_key"), 110e6 * 90 / 210, true);
+    expect_node(tree, NODE(tree, "main", "load", "<cycle 1 as a whole>", "parse_atom"), 400e6 * 300 / 690,
+                true);
+    expect_node(tree, NODE(tree, "plain_checksum"), 170e6, false);
+}
+
+Test(tree, from_arcs_shares_a_self_cost_among_callers)
+{
+    const struct profile *profile = load_example("calc.gprof.txt");
+    struct tree *leaves = tree_of(profile, CALLERS, NULL), *one = tree_of(profile, CALLERS, "store_put");
+    expect_node(leaves, NODE(leaves, "store_put", "load"), 30e6 * 90 / 210, true);
+    expect_node(leaves, NODE(leaves, "parse_atom", "run"), 120e6 * 390 / 690, true);
+    expect_node(one, NODE(one, "store_put", "load"), 90e6, false);
+}
+
+static uint32_t find(struct tree *tree, uint32_t from, const char *name, bool backward)
+{
+    bool *wanted = keep(alloc_zeroed(tree->view->profile->functions.count, sizeof *wanted), free);
+    wanted[function_named(tree->view->profile, name)] = true;
+    return tree_find(tree, from, wanted, backward);
+}
+
+Test(tree, a_search_goes_round_in_both_directions)
+{
+    struct tree *tree = tree_of(load_text("m;a;x 5\nm;b;c 4\nm;d;x 3\nn;x 1\n"), CALLEES, NULL);
+    const uint32_t first = find(tree, TREE_ROOT, "x", false), second = find(tree, first, "x", false);
+    cr_expect(!tree_node(tree, NODE(tree, "m", "b"))->is_grown);
+    cr_expect_eq(first, NODE(tree, "m", "a", "x"));
+    cr_expect_eq(second, NODE(tree, "m", "d", "x"));
+    cr_expect_eq(find(tree, second, "x", true), first);
+    const uint32_t last = find(tree, first, "x", true);
+    cr_expect_eq(last, NODE(tree, "n", "x"));
+    cr_expect_eq(find(tree, last, "x", false), first);
+}
+
+Test(tree, a_search_reaches_into_cycles)
+{
+    struct tree *tree = tree_of(load_example("calc.gprof.txt"), CALLEES, NULL);
+    const uint32_t found = find(tree, TREE_ROOT, "next_token", false);
+    cr_expect_eq(found, NODE(tree, "main", "run", "<cycle 1 as a whole>", "parse_atom", "next_token"));
+}
+
+Test(tree, exponentially_many_paths_give_a_report_of_bounded_size)
+{
+    struct buffer text = {0};
+    buffer_add_string(&text, "events: Ir\n");
+    for (int i = 0; i < 2 * 80; i++)
+        buffer_printf(&text, "fn=f%d\n1 %d\ncfn=f%d\ncalls=1 1\n1 500\ncfn=f%d\ncalls=1 1\n1 500\n", i,
+                      i < 158 ? 0 : 1000, i / 2 * 2 + 2, i / 2 * 2 + 3);
+    const char *report = report_of(view_of(load_text(keep(text.bytes, free)), NULL), "tree");
+    expect_holds(report, "f159 [");
+    expect_holds(report, "(callees as above)");
+    cr_expect_lt(strlen(report), 1000000);
+}
+
+Test(flame, boxes_are_as_wide_as_their_share_and_a_zoom_fills_the_width)
+{
+    struct tree *tree = tree_of(load_text("m;a 60\nm;b;c 30\nm 9\nm;tiny 1\n"), CALLEES, NULL);
+    flame boxes = {0};
+    flame_lay_out(&boxes, tree, TREE_ROOT, 50, 2);
+    cr_assert_eq(boxes.count, 4);
+    cr_expect(flame_columns(&boxes.items[3]).begin == 30 && flame_columns(&boxes.items[3]).end == 45);
+    flame_lay_out(&boxes, tree, NODE(tree, "m", "b"), 50, 9);
+    cr_expect(boxes.count == 4 && flame_columns(&boxes.items[3]).end == 50);
+    cr_expect_eq(flame_zoom_showing(tree, TREE_ROOT, NODE(tree, "m", "tiny"), 50), NODE(tree, "m", "tiny"));
+    cr_expect_eq(flame_zoom_showing(tree, NODE(tree, "m", "b"), NODE(tree, "m", "a"), 50), NODE(tree, "m"));
+    free(boxes.items);
+}
+
+Test(lines, a_stack_counts_once_for_each_line)
+{
+    const struct view *view =
+        view_of(load_text("f (x.py:9);f (x.py:9);f (x.py:3) 4\nf (x.py:9);g (x.py:20) 2\n"), NULL);
+    const line_list lines = view_lines(view, function_named(view->profile, "f"));
+    cr_assert_eq(lines.count, 2);
+    cr_expect(lines.items[0].line == 3 && lines.items[0].self.on[AFTER] == 4);
+    cr_expect(lines.items[1].total.on[AFTER] == 6 && lines.items[1].self.on[AFTER] == 0);
+    cr_expect_eq(hottest_line(view, &lines), 1);
+    free(lines.items);
+}

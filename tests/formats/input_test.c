@@ -1,0 +1,132 @@
+#include <zlib.h>
+
+#include "core/util/limits.h"
+#include "formats/names.h"
+#include "tests/support/views.h"
+
+static struct text gzipped(struct text text)
+{
+    gzFile file = gzopen(scratch_path("zipped"), "wb1");
+    gzwrite(file, text.start, (unsigned)text.length);
+    gzclose(file);
+    return file_contents(scratch_path("zipped"));
+}
+
+static struct text joined(struct text first, struct text second)
+{
+    struct buffer both = {0};
+    buffer_add(&both, first);
+    buffer_add(&both, second);
+    keep(both.bytes, free);
+    return buffer_text(&both);
+}
+
+static struct text repeated(const char *piece, size_t count, const char *end)
+{
+    struct buffer text = {0};
+    while (count--)
+        buffer_add_string(&text, piece);
+    buffer_add_string(&text, end);
+    keep(text.bytes, free);
+    return buffer_text(&text);
+}
+
+Test(input, errors_name_the_file_and_the_cause)
+{
+    expect_holds(load_error(text_of(""), NULL), "/input: the file is empty");
+    expect_holds(load_error(text_of("Dear all,\nsee you on day 3\n"), NULL),
+                 "not in a format that ncprof knows; it reads gprof, ");
+    expect_holds(load_error(text_of("a;b 1\ra;c 2\r"), NULL), "carriage return alone");
+    expect_holds(load_error((struct text){"\xff\xfe"
+                                          "a\0\x00\xdc"
+                                          "b\0",
+                                          8},
+                            NULL),
+                 "byte 4: not the UTF-16");
+    struct error missing = {0}, folder = {0};
+    cr_expect_null(load_profile("/no/such", &(struct load_options){0}, &missing));
+    cr_expect_str_eq(missing.message, "/no/such: No such file or directory");
+    cr_expect_null(load_profile("/", &(struct load_options){0}, &folder));
+    cr_expect_str_eq(folder.message, "/: Is a directory");
+}
+
+Test(input, gzip_that_is_cut_or_corrupt_is_an_error_at_its_byte)
+{
+    const struct text whole = gzipped(text_of("a;b 1\na;c 2\n"));
+    for (size_t length = 2; length < whole.length; length++)
+        expect_holds(load_error(text_head(whole, length), NULL),
+                     format_string("byte %zu: the gzip data is cut off", length));
+    const struct text bad_checksum = joined(text_head(whole, whole.length - 8), text_of("12345678"));
+    expect_holds(load_error(bad_checksum, NULL), "the gzip data is corrupt");
+    expect_holds(load_error(joined(whole, text_of("a;d 4\n")), NULL), "other data follows");
+}
+
+Test(input, gzip_members_follow_one_another)
+{
+    const struct text both =
+        joined(gzipped(text_of("a;b 1\n")), joined(gzipped(text_of("a;c 2\n")), (struct text){"\0\0", 2}));
+    expect_figure(run_total(view_of(load_path(scratch_file("both", both), NULL), NULL)), 3);
+}
+
+Test(threads, lines_cross_the_blocks_that_are_read_ahead)
+{
+    const struct text text = repeated("main;a\xc2\xa0name 1\n", 300000, "");
+    expect_figure(self_of(view_of(load_path(scratch_file("long", gzipped(text)), NULL), NULL), "a name"),
+                  300000);
+}
+
+Test(input, a_reply_that_quotes_records_is_noted)
+{
+    cr_expect(has_note(load_text("a;b 1\n\n> a;b 7\n> a;c 1\n"),
+                       "2 lines were left out, the first at line 3: quoted"));
+    cr_expect(has_function(load_text(">>=;a 1\n"), ">>="));
+}
+
+Test(input, a_profile_is_found_after_a_long_log)
+{
+    const struct text text = repeated("level=info msg=\"all is well\"\n", 20000,
+                                      "goroutine 1 [running]:\nmain.main()\n\t/m.go:3 +0x1\n");
+    cr_expect_str_eq(load_path(scratch_file("log", text), NULL)->format, "go-dump");
+}
+
+Test(input, limits_are_named)
+{
+    expect_holds(load_error(repeated("f;", LIMIT_STACK_DEPTH + 1, " 1\n"), NULL),
+                 "line 1: a stack deeper than the limit of 100000");
+    expect_holds(load_error(joined(text_of("a;b 1\n"),
+                                   repeated("0123456789abcdef", (LIMIT_RECORD_BYTES >> 4) + 1, "")),
+                            NULL),
+                 "line 2: longer than the limit of 16 MiB");
+}
+
+static const char *cleaned(const char *name)
+{
+    struct buffer clean = {0};
+    const bool changed = names_clean(name, &clean);
+    keep(clean.bytes, free);
+    return changed ? clean.bytes : name;
+}
+
+Test(names, are_demangled_in_full)
+{
+    cr_expect_str_eq(cleaned("_ZN3geo3VecIfLi3EEixEi"), "geo::Vec<float, 3>::operator[](int)");
+    cr_expect_str_eq(cleaned("__ZN3geo4drawEi"), "geo::draw(int)");
+    cr_expect_str_eq(cleaned("_Znwm@plt"), "operator new(unsigned long)@plt");
+    cr_expect_str_eq(cleaned("_ZN4core3fmt5write17h0123456789abcdefE"), "core::fmt::write");
+    cr_expect_str_eq(cleaned("_RNvNtCs1234_4core3fmt5write"), "core::fmt::write");
+    cr_expect_str_eq(
+        cleaned("_$LT$std..fs..File$u20$as$u20$std..io..Read$GT$::read::h0123456789abcdef (.llvm.12)"),
+        "<std::fs::File as std::io::Read>::read");
+    cr_expect_str_eq(cleaned("_Zebra"), "_Zebra");
+    cr_expect_str_eq(cleaned("x::handle"), "x::handle");
+}
+
+Test(names, one_that_would_demangle_to_gigabytes_stays_mangled)
+{
+    struct buffer name = {0};
+    buffer_add_string(&name, "_Z1f1aIS_S_E");
+    for (const char *back = "0123456789ABCDEFGHIJKLMNOPQRSTU"; *back; back++)
+        buffer_printf(&name, "S_IS%c_S%c_E", *back, *back);
+    keep(name.bytes, free);
+    cr_expect_str_eq(cleaned(name.bytes), name.bytes);
+}

@@ -1,0 +1,94 @@
+#include "tests/support/views.h"
+
+#define BYTES(literal) ((struct text){literal, sizeof(literal) - 1})
+
+/* Two samples, in microseconds: a;b;c with c inlined into b, and a alone. The tables come last. */
+#define SAMPLES                        \
+    "\x12\x06\x0a\x02\x09\x07\x10\x05" \
+    "\x12\x04\x08\x07\x10\x02"
+#define TYPE "\x0a\x04\x08\x01\x10\x02"
+#define LOCATIONS                      \
+    "\x22\x06\x08\x07\x22\x02\x08\x01" \
+    "\x22\x0a\x08\x09\x22\x02\x08\x03\x22\x02\x08\x02"
+#define FUNCTIONS              \
+    "\x2a\x04\x08\x01\x10\x03" \
+    "\x2a\x04\x08\x02\x10\x04" \
+    "\x2a\x04\x08\x03\x10\x05"
+#define STRINGS            \
+    "\x32\x00"             \
+    "\x32\x04wall"         \
+    "\x32\x0cmicroseconds" \
+    "\x32\x01"             \
+    "a"                    \
+    "\x32\x01"             \
+    "b"                    \
+    "\x32\x01"             \
+    "c"                    \
+    "\x32\x03"             \
+    "b{9"
+
+static const struct profile *load_bytes(struct text bytes)
+{
+    return load_path(scratch_file("input", bytes), NULL);
+}
+
+Test(pprof, resolves_tables_that_come_last)
+{
+    const struct view *view = view_of(load_bytes(BYTES(SAMPLES TYPE LOCATIONS FUNCTIONS STRINGS)), NULL);
+    cr_expect_str_eq(view->metric->unit, "nanoseconds");
+    expect_figure(run_total(view), 7000);
+    expect_figure(self_of(view, "c"), 5000);
+    expect_figure(arc_total(view, "a", "b"), 5000);
+    expect_figure(arc_total(view, "b", "c"), 5000);
+}
+
+Test(pprof, drops_the_frames_that_the_file_asks_it_to)
+{
+    const struct view *view =
+        view_of(load_bytes(BYTES(SAMPLES TYPE LOCATIONS FUNCTIONS STRINGS "\x38\x04")), NULL);
+    expect_figure(self_of(view, "a"), 7000);
+    expect_figure(
+        self_of(view_of(load_bytes(BYTES(SAMPLES TYPE LOCATIONS FUNCTIONS STRINGS "\x38\x04\x40\x04")), NULL),
+                "a"),
+        2000);
+    cr_expect(
+        has_note(load_bytes(BYTES(SAMPLES TYPE LOCATIONS FUNCTIONS STRINGS "\x38\x06")), "too intricate"));
+}
+
+Test(pprof, negative_values_stay_negative_and_are_noted)
+{
+    const struct profile *profile = load_bytes(BYTES(
+        "\x12\x0d\x08\x07\x10\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01" TYPE LOCATIONS FUNCTIONS STRINGS));
+    expect_figure(self_of(view_of(profile, NULL), "a"), -1000);
+    cr_expect(has_note(profile, "negative"));
+}
+
+Test(pprof, damage_is_an_error_with_its_byte)
+{
+    const struct load_options options = {.format = format_named("pprof")};
+    expect_holds(load_error(BYTES(SAMPLES TYPE FUNCTIONS STRINGS), NULL), "ends without location 9");
+    expect_holds(load_error(BYTES(SAMPLES TYPE LOCATIONS STRINGS), NULL), "ends without function");
+    expect_holds(load_error(BYTES(SAMPLES TYPE LOCATIONS FUNCTIONS), NULL), "ends without string");
+    expect_holds(load_error(BYTES(SAMPLES TYPE TYPE LOCATIONS FUNCTIONS STRINGS), NULL),
+                 "2 sample types, and samples with 1 values");
+    expect_holds(load_error(BYTES(TYPE LOCATIONS LOCATIONS), NULL), "byte 26: location 7 is defined twice");
+    expect_holds(load_error(BYTES(TYPE "\x12\x06\x0a"), NULL), "byte 6: the protobuf is cut off");
+    expect_holds(load_error(BYTES(TYPE "\x12\x02\x0a\x09"), NULL),
+                 "byte 6: the protobuf is corrupt: not a valid Sample");
+    expect_holds(load_error(BYTES(TYPE "\x12\xff\xff\xff\xff\x0f"), &options), "claims 4294967295 bytes");
+    expect_holds(load_error(BYTES(SAMPLES "\x12\x04\x10\x01\x10\x01"), NULL), "a sample has 2 values");
+}
+
+/* The figures are those of go tool pprof. */
+Test(pprof, reads_go_s_profiles)
+{
+    const struct profile *cpu = load_example("cpu.pb.gz");
+    cr_expect_str_eq(view_of(cpu, NULL)->metric->name, "cpu");
+    expect_figure(run_total(view_of(cpu, NULL)), 1250000000);
+    expect_figure(total_of(view_of(cpu, NULL), "main.fib"), 340000000);
+    cr_expect(has_label(cpu, "route", "/parse"));
+    const struct profile *heap = load_data("pprof/heap.pb");
+    cr_expect_str_eq(view_of(heap, NULL)->metric->name, "inuse_space");
+    expect_figure(run_total(view_of(heap, "alloc_space")), 185275817);
+    expect_figure(run_total(view_of(load_data("pprof/block.pb.gz"), "delay")), 8623663004);
+}
