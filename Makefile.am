@@ -128,7 +128,7 @@ formats_sources = \
 	formats/gprof/run.h \
 	formats/input/fields.h formats/input/files.c formats/input/files.h formats/input/input.c \
 	formats/input/input.h formats/input/pasted.c formats/input/pasted.h formats/input/read_ahead.c \
-	formats/input/read_ahead.h formats/input/scan.h formats/input/stream.c formats/input/stream.h \
+	formats/input/read_ahead.h formats/input/stream.c formats/input/stream.h \
 	formats/json/speedscope.c formats/json/v8.c formats/json/v8_document.c formats/json/v8_document.h \
 	formats/json/walk.c formats/json/walk.h \
 	formats/perf/data.c formats/perf/data.h formats/perf/data_attributes.c \
@@ -197,6 +197,8 @@ test_sources = \
 	tests/formats/reports_test.c tests/formats/speedscope_test.c tests/formats/spindump_test.c \
 	tests/formats/statprof_test.c tests/formats/symbols_test.c tests/formats/v8_test.c \
 	tests/keymaps/keymap_test.c \
-	tests/support/exercise.c tests/support/exercise.h tests/support/raw.c tests/support/raw.h \
-	tests/support/support.c tests/support/support.h tests/support/views.c tests/support/views.h \
-	tests/tui/docs_test.c
+	tests/support/exercise.c tests/support/exercise.h tests/support/process.c tests/support/process.h \
+	tests/support/raw.c tests/support/raw.h tests/support/support.c tests/support/support.h \
+	tests/support/views.c tests/support/views.h \
+	tests/tui/browser_test.c tests/tui/cli_test.c tests/tui/docs_test.c tests/tui/screen_test.c \
+	tests/tui/terminal_test.c

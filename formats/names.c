@@ -8,7 +8,11 @@
 enum {
     RUST_HASH_DIGITS = 16,
     /* Back references let a short mangled name stand for gigabytes. */
-    LONGEST_DEMANGLED = 64 * 1024,
+    LONGEST_DEMANGLED = 256 * 1024,
+    /* The C++ demangler keeps everything on the stack, and so by default refuses names over 1,024 bytes.
+     * It needs room for each byte, and for each template times each reference. These keep that to 4 MB. */
+    LONGEST_MANGLED = 16 * 1024,
+    MOST_TEMPLATES_TIMES_REFERENCES = 32 * 1024,
 };
 
 struct demangling {
@@ -25,6 +29,16 @@ static void add_demangled(const char *part, size_t length, void *context)
         longjmp(demangling->too_long, 1);
 }
 
+static bool fits_on_stack(const char *name)
+{
+    size_t length = 0, templates = 0, references = 0;
+    for (; name[length]; length++) {
+        templates += name[length] == 'I';
+        references += name[length] == 'R' || name[length] == 'O';
+    }
+    return length <= LONGEST_MANGLED && templates * references <= MOST_TEMPLATES_TIMES_REFERENCES;
+}
+
 static bool demangle(const char *name, struct buffer *clean)
 {
     struct demangling demangling = {.name = clean};
@@ -34,8 +48,9 @@ static bool demangle(const char *name, struct buffer *clean)
     if (rust_demangle_callback(name, DMGL_PARAMS, add_demangled, &demangling))
         return true;
     buffer_cut(clean, 0);
-    return cplus_demangle_v3_callback(name, DMGL_PARAMS | DMGL_ANSI | DMGL_VERBOSE, add_demangled,
-                                      &demangling);
+    const int options =
+        DMGL_PARAMS | DMGL_ANSI | DMGL_VERBOSE | (fits_on_stack(name) ? DMGL_NO_RECURSE_LIMIT : 0);
+    return cplus_demangle_v3_callback(name, options, add_demangled, &demangling);
 }
 
 /* A symbol version or "@plt" is no part of the mangling, and stays as it is. */

@@ -15,17 +15,17 @@ static size_t columns_of(const struct buffer *name)
 }
 
 /* The brackets of operator<, operator() and operator-> are their names. */
-static bool is_operator(struct text before)
+static bool is_operator(struct text before, char bracket)
 {
-    while (before.length && strchr("<>-=", before.start[before.length - 1]))
+    while (bracket == '<' && before.length && strchr("<>-=", before.start[before.length - 1]))
         before.length--;
     return text_ends(before, "operator");
 }
 
 /* Go's "pkg.(*Type).Method", and names that start with a bracket, have it as part of the name. */
-static bool opens_arguments(struct text before)
+static bool opens_arguments(struct text before, char bracket)
 {
-    return before.length && !strchr(".: ", before.start[before.length - 1]) && !is_operator(before);
+    return before.length && !strchr(".: ", before.start[before.length - 1]) && !is_operator(before, bracket);
 }
 
 /* Replaces what each outermost pair of brackets holds by the ellipsis. */
@@ -35,7 +35,8 @@ static void fold_brackets(struct buffer *name, const char brackets[2], const cha
     const struct text text = buffer_text(name);
     size_t depth = 0, opened = 0, copied = 0;
     for (size_t i = 0; i < text.length; i++) {
-        if (text.start[i] == brackets[0] && (depth || opens_arguments(text_head(text, i))) && depth++ == 0)
+        if (text.start[i] == brackets[0] && (depth || opens_arguments(text_head(text, i), brackets[0])) &&
+            depth++ == 0)
             opened = i + 1;
         if (text.start[i] != brackets[1] || depth == 0 || (text.start[i - 1] == '-' && brackets[1] == '>'))
             continue;

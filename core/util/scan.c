@@ -38,8 +38,9 @@ bool scan_until(struct text *text, const char *separator, struct text *before)
     const size_t at = text_find(*text, separator);
     if (at == TEXT_NOT_FOUND)
         return false;
-    *before = text_head(*text, at);
-    *text = text_from(*text, at + strlen(separator));
+    const struct text whole = *text;
+    *text = text_from(whole, at + strlen(separator));
+    *before = text_head(whole, at);
     return true;
 }
 
@@ -48,8 +49,9 @@ bool scan_after_last(struct text *text, const char *separator, struct text *afte
     const size_t at = text_find_last(*text, separator);
     if (at == TEXT_NOT_FOUND)
         return false;
-    *after = text_from(*text, at + strlen(separator));
-    text->length = at;
+    const struct text whole = *text;
+    *text = text_head(whole, at);
+    *after = text_from(whole, at + strlen(separator));
     return true;
 }
 

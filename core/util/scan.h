@@ -63,7 +63,7 @@ size_t line_indent(struct text line);
 struct text scan_word(struct text *text);
 struct text scan_last_word(struct text *text);
 
-/* Each takes a separator and what lies before it, or after it. */
+/* Each takes a separator and what lies before it, or after it. Given one text twice, it keeps that part. */
 bool scan_until(struct text *text, const char *separator, struct text *before);
 bool scan_after_last(struct text *text, const char *separator, struct text *after);
 

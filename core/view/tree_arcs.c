@@ -20,10 +20,16 @@ static struct cost in_proportion(struct cost cost, struct cost part, struct cost
 }
 
 /* Going up from a member, the callers are those of its whole cycle. Going down, each has its own callees. */
+static bool speaks_for_cycle(const struct tree *tree, uint32_t function)
+{
+    return tree->way == CALLERS &&
+           is_cycle(tree->view->profile, cycle_or_self(tree->view->profile, function));
+}
+
 static uint32_t first_source(const struct tree *tree, uint32_t function)
 {
-    const uint32_t unit = cycle_or_self(tree->view->profile, function);
-    return tree->way == CALLERS && is_cycle(tree->view->profile, unit) ? tree->cycles->next[unit] : function;
+    return speaks_for_cycle(tree, function) ? tree->cycles->next[cycle_or_self(tree->view->profile, function)]
+                                            : function;
 }
 
 static uint32_t next_source(const struct tree *tree, uint32_t function)
@@ -43,8 +49,7 @@ static void add_child(struct tree *tree, uint32_t node, uint32_t function, struc
 {
     struct tree_node *child = tree_sprout(tree, node, function);
     child->total = cost_sum(child->total, total);
-    child->has_children = is_cycle(tree->view->profile, function) ||
-                          first_source(tree, function) != function ||
+    child->has_children = is_cycle(tree->view->profile, function) || speaks_for_cycle(tree, function) ||
                           has_outer_arc(tree, function, tree->way);
 }
 
@@ -161,9 +166,9 @@ static void share_out(struct tree *tree, uint32_t node, uint32_t first_child)
 {
     const struct tree_node parent = *tree_node(tree, node);
     const struct cost whole = whole_of(tree, parent.function, first_child);
-    const bool as_given = parent.depth == 1 &&
-                          (tree->way == CALLEES ||
-                           (tree->start != NO_ID && first_source(tree, parent.function) == parent.function));
+    const bool as_given =
+        parent.depth == 1 &&
+        (tree->way == CALLEES || (tree->start != NO_ID && !speaks_for_cycle(tree, parent.function)));
     for (struct tree_node *child = tree->nodes.items + first_child;
          child < tree->nodes.items + tree->nodes.count; child++) {
         child->is_estimate = !as_given;

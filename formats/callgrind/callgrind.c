@@ -2,10 +2,10 @@
  * and a line of numbers gives positions and then costs: of a call if "calls=" came just before it, and
  * otherwise of the function itself. */
 #include "core/model/bound.h"
+#include "core/util/scan.h"
 #include "formats/callgrind/header.h"
 #include "formats/callgrind/inclusive.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 
 /* An id can repeat a long name on every line, and the builder goes through it each time. */
 enum { MOST_NAME_BYTES = 64 * 1024, MOST_PATH_BYTES = 4096 };

@@ -1,6 +1,6 @@
 #include "formats/callgrind/graph.h"
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 uint32_t graph_record(struct graph *graph, struct place place)
 {

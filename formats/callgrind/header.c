@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 #include "formats/metrics.h"
 
 static const struct {

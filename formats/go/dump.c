@@ -1,7 +1,7 @@
 /* Go's stack dumps: for each goroutine a header, then a call and its position for each frame. */
+#include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/go/labels.h"
-#include "formats/input/scan.h"
 #include "formats/metrics.h"
 #include "formats/stacks/snapshots.h"
 

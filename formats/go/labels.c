@@ -1,6 +1,6 @@
 #include "formats/go/labels.h"
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 static struct text own(struct go_labels *labels, struct text text)
 {

@@ -1,6 +1,6 @@
 #include "formats/go/record_line.h"
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 /* In `pattern`, N stands for a number. Blanks may come between any two of its parts. */
 static bool scan_numbers(struct text *text, const char *pattern, uint64_t *numbers)

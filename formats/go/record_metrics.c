@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 #include "formats/metrics.h"
 
 enum { CYCLES, CONTENTIONS };

@@ -1,9 +1,9 @@
 /* pprof's legacy text. Go names each record's frames on lines of its own; gperftools gives only
  * addresses, and a memory map at the end. */
+#include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/go/labels.h"
 #include "formats/go/record_metrics.h"
-#include "formats/input/scan.h"
 #include "formats/symbols/process.h"
 
 struct legacy_text {

@@ -2,11 +2,11 @@
  * the graph is a function's row, with its callers above and its callees below. */
 #include <inttypes.h>
 
+#include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/gprof/caveat.h"
 #include "formats/gprof/listing.h"
 #include "formats/gprof/run.h"
-#include "formats/input/scan.h"
 
 /* A row that waits to learn whether it is below one entry or above the next. */
 struct neighbour {
@@ -39,7 +39,7 @@ static bool continues_flat_table(const struct gprof_row *row, struct text previo
 {
     const double rounding = 0.016;
     const struct gprof_row above = gprof_scan_row(&previous, 0);
-    return above.kind == ROW_FLAT && row->self > rounding &&
+    return above.kind == ROW_FLAT && !above.lacks_per_call && row->self > rounding &&
            fabs(above.cumulative + row->self - row->cumulative) < rounding;
 }
 
@@ -56,6 +56,8 @@ static enum claim gprof_sniff(struct text line, struct text previous)
     const struct gprof_row row = gprof_scan_row(&rest, 0);
     if (row.kind == ROW_ENTRY || row.kind == ROW_ARC)
         return CLAIM_LIKELY;
+    if (row.lacks_per_call && !row.index)
+        return CLAIM_NONE;
     if (row.kind == ROW_FLAT && (row.index || continues_flat_table(&row, previous)))
         return CLAIM_LIKELY;
     if (row.kind == ROW_FLAT)
@@ -213,11 +215,6 @@ static bool is_within_entry(const struct report *report)
 
 static void read_line(struct report *report, struct text line)
 {
-    /* Such a file would pass for rows that ran together, less its headings. */
-    if (report->reader->line_number == 1 && report->reader->line_is_cut && text_holds(line, "\r")) {
-        reader_fail(report->reader, "its lines end in CR alone; convert it with tr '\\r' '\\n'");
-        return;
-    }
     const bool within_table =
         is_within_entry(report) || (report->previous == ROW_FLAT && !report->follows_gap);
     report->follows_gap |= line.length == 0;

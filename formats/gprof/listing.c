@@ -1,6 +1,6 @@
 #include "formats/gprof/listing.h"
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 static const struct function *function_at(const struct listing *listing, uint32_t function)
 {

@@ -1,7 +1,7 @@
 #include "formats/gprof/rows.h"
 
 #include "core/util/limits.h"
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 static bool starts_with_digit(struct text text)
 {
@@ -152,7 +152,8 @@ static bool scan_graph_name(struct text *line, struct gprof_row *row)
 static enum row_kind scan_flat_rest(struct text *line, struct gprof_row *row)
 {
     double per_call;
-    if (scan_counts(line, NULL, &row->calls, NULL) && scan_fixed(line, 0, &per_call))
+    row->lacks_per_call = scan_counts(line, NULL, &row->calls, NULL) && !scan_fixed(line, 0, &per_call);
+    if (is_known(row->calls) && !row->lacks_per_call)
         scan_fixed(line, 0, &per_call);
     const struct text name = *line;
     *line = gprof_from_flat_row(name);

@@ -25,6 +25,7 @@ struct gprof_row {
     double calls, recursive_calls, all_calls;
     struct text name;
     uint32_t index, cycle;
+    bool lacks_per_call; /* a flat row with calls alone, which no whole row of gprof's has */
     bool is_whole_cycle;
 };
 

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 enum { NANOSECONDS_POWER = 9 };
 
@@ -105,6 +105,8 @@ void gprof_run_read_prose(struct gprof_run *run, struct text line)
 {
     if (scan_words(&line, "Each sample counts as"))
         read_period(run, line);
+    else if (scan_words(&line, "Figures are in") && scan_suffix(&line, ".") && !text_holds(line, " "))
+        set_unit(run, line); /* as ncprof's own graph report says it */
     else if (scan_granularity(&line))
         read_granularity(run, line);
     else if (scan_words(&line, "% cycles cycles") || scan_words(&line, "index % self children"))

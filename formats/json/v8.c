@@ -1,9 +1,9 @@
 /* V8's .cpuprofile and .heapprofile, from Node, Deno and Chrome. */
 #include <inttypes.h>
 
+#include "core/util/scan.h"
 #include "core/util/sort.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 #include "formats/json/v8_document.h"
 #include "formats/json/walk.h"
 #include "formats/metrics.h"

@@ -4,8 +4,8 @@
 #include <yajl/yajl_parse.h>
 
 #include "core/util/limits.h"
+#include "core/util/scan.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 
 enum { SNIFFED_BYTES = 64 * 1024 };
 

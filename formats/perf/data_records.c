@@ -1,7 +1,7 @@
 /* Follows what a recording says of its processes: their names, forks and mappings. */
 #include "formats/perf/data.h"
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 /* Bits of `misc`, whose meaning depends on the type of record. */
 enum {

@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/input/files.h"
-#include "formats/input/scan.h"
 
 /* NOLINTNEXTLINE(readability-redundant-declaration): only some systems declare it */
 extern char **environ;

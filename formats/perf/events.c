@@ -1,6 +1,6 @@
 #include "formats/perf/events.h"
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 #include "formats/metrics.h"
 
 static bool is_modifiers(struct text text)

@@ -1,6 +1,6 @@
 /* The text of `perf script`: for each sample a heading, then frames from the leaf up, then a blank line. */
+#include "core/util/scan.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 #include "formats/perf/events.h"
 #include "formats/perf/script_line.h"
 

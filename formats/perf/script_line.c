@@ -1,6 +1,6 @@
 #include "formats/perf/script_line.h"
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 #include "formats/names.h"
 
 enum { PERIOD_WIDTH = 10, SHORTEST_ADDRESS = 4 };

@@ -23,14 +23,9 @@ static void choose_scale(struct graph *graph)
     const bool is_time = strcmp(metric->unit, "nanoseconds") == 0;
     graph->divisor = is_time ? 1e9 : 1;
     const double total = fabs(known_or(metric->total.on[AFTER], 0)) / graph->divisor;
-    /* Enough for a hundredth of a percent. */
-    graph->decimals = is_time ? 2 : 0;
-    bool fractions = is_time;
-    for (uint32_t i = 0; i < graph->report->view->profile->functions.count && !fractions; i++) {
-        const double self = known_or(graph->report->view->totals->functions[i].self.on[AFTER], 0);
-        fractions = self != round(self);
-    }
-    while (fractions && total > 0 && total * pow(10, graph->decimals) < 1e4 && graph->decimals < 9)
+    /* gprof's two, or for a short run enough for a hundredth of a percent. */
+    graph->decimals = 2;
+    while (total > 0 && total * pow(10, graph->decimals) < (is_time ? 1e4 : 1e2) && graph->decimals < 9)
         graph->decimals++;
     graph->width = MAX_OF(snprintf(NULL, 0, "%.*f", graph->decimals, total), NARROWEST_FIGURE);
 }
@@ -49,8 +44,11 @@ static void add_costs(struct graph *graph, const struct row *row)
 {
     /* Where an arc's cost comes unsplit, all of it stands under children. */
     const double self = row->self.on[AFTER];
+    /* In this layout, <cycle N> already says that a member's children are only those outside it. */
+    const bool is_estimate =
+        row->estimated && profile_function(graph->report->view->profile, row->function)->cycle == NO_ID;
     add_figure_cell(graph, self, false);
-    add_figure_cell(graph, row->total.on[AFTER] - known_or(self, 0), row->estimated != 0);
+    add_figure_cell(graph, row->total.on[AFTER] - known_or(self, 0), is_estimate);
 }
 
 static void add_calls(struct graph *graph, double calls, const char *joint, double others)
@@ -97,7 +95,11 @@ static void add_own_line(struct graph *graph)
     else
         buffer_printf(&graph->report->text, "%*s", PERCENT_WIDTH - 1, "-");
     add_costs(graph, &row);
-    add_calls(graph, outer, "+", row.calls.on[AFTER] > outer ? row.calls.on[AFTER] - outer : UNKNOWN);
+    const bool has_members = is_cycle(graph->report->view->profile, entry->function);
+    double all = has_members ? 0 : row.calls.on[AFTER];
+    for (uint32_t i = entry->own_row + 1; has_members && i < entry->table.items.count; i++)
+        all += table_row(&entry->table, i).calls.on[AFTER];
+    add_calls(graph, outer, "+", all > outer ? all - outer : UNKNOWN);
     add_name(graph, &row, "");
 }
 
@@ -121,8 +123,8 @@ static void add_titles(struct graph *graph)
     const char *unit = graph->divisor == 1 ? graph->report->view->metric->unit : "seconds";
     buffer_add_string(text, "Figures are in ");
     escape_text(text, text_of(unit), false);
-    buffer_printf(text, ".\n\nindex %s %*s %*s   called           name\n",
-                  graph->divisor == 1 ? "%     " : "% time", graph->width, "self", graph->width, "children");
+    buffer_printf(text, ".\n\nindex %% time %*s %*s   called           name\n", graph->width, "self",
+                  graph->width, "children");
 }
 
 bool write_graph(struct report *report)

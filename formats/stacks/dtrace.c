@@ -1,6 +1,6 @@
 /* DTrace's aggregations by stack: indented frames from the leaf up, then a line with the value. */
+#include "core/util/scan.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 
 enum { FRAME_INDENT = 14, KEY_INDENT = 2 };
 

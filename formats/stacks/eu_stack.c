@@ -1,6 +1,6 @@
 /* eu-stack's backtraces: #N  0xADDRESS NAME - MODULE, and perhaps a line with FILE:LINE:COLUMN. */
+#include "core/util/scan.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 #include "formats/stacks/numbered.h"
 
 enum { LONGEST_ID = 10 };

@@ -1,6 +1,6 @@
 /* gdb's backtraces: #N  0xADDRESS in NAME (ARGUMENTS) at FILE:LINE */
+#include "core/util/scan.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 #include "formats/stacks/numbered.h"
 
 static bool is_name_byte(char byte)

@@ -1,6 +1,6 @@
 /* Java's thread dumps: for each thread its name in quotes, its state, and lines of `at METHOD(POSITION)`. */
+#include "core/util/scan.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 #include "formats/stacks/snapshots.h"
 
 struct jstack {

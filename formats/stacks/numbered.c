@@ -1,6 +1,6 @@
 #include "formats/stacks/numbered.h"
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 #include "formats/stacks/snapshots.h"
 
 struct backtraces {

@@ -5,8 +5,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "core/util/scan.h"
 #include "formats/input/files.h"
-#include "formats/input/scan.h"
 
 struct kernel_symbols {
     struct dictionary owners; /* "" for the kernel itself, and "[name]" for a module */

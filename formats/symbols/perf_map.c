@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
+#include "core/util/scan.h"
 #include "formats/input/files.h"
-#include "formats/input/scan.h"
 #include "formats/names.h"
 
 struct perf_map {

@@ -1,7 +1,7 @@
 #include "formats/symbols/process.h"
 
 #include "core/util/id_map.h"
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 #include "formats/symbols/address_space.h"
 #include "formats/symbols/symbolizer.h"
 

@@ -1,8 +1,8 @@
 /* GHC's time and allocation report, the .prof file of +RTS -p, -P or -pa. */
 #include <inttypes.h>
 
+#include "core/util/scan.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 #include "formats/trees/ghc_rows.h"
 #include "formats/trees/tree.h"
 

@@ -1,6 +1,6 @@
 #include "formats/trees/ghc_rows.h"
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 /* In a name, a module and a source together. More are rows that have run together into one line. */
 enum { MOST_WORDS = 10 };

@@ -1,6 +1,6 @@
 #include "formats/trees/macos.h"
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 static bool is_guide(char byte)
 {

@@ -1,6 +1,6 @@
 /* The report of macOS's `sample`, which Activity Monitor's "Sample Process" also writes. */
+#include "core/util/scan.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 #include "formats/trees/macos.h"
 
 struct sample {

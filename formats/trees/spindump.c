@@ -1,6 +1,6 @@
 /* The report of macOS's `spindump`, heavy or timeline, also saved as .spin, .hang, .diag and .ips. */
+#include "core/util/scan.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 #include "formats/trees/macos.h"
 
 struct spindump {

@@ -2,8 +2,8 @@
  * last lines say what the percentages are of. */
 #include <inttypes.h>
 
+#include "core/util/scan.h"
 #include "formats/format.h"
-#include "formats/input/scan.h"
 #include "formats/trees/statprof_rows.h"
 #include "formats/trees/tree.h"
 

@@ -1,6 +1,6 @@
 #include "formats/trees/statprof_rows.h"
 
-#include "formats/input/scan.h"
+#include "core/util/scan.h"
 
 /* Takes FILE:LINE:COLUMN off the front. It ends at the first such numbers, since a name may follow. */
 static bool scan_position(struct text *text, struct statprof_procedure *procedure)

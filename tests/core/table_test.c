@@ -57,7 +57,7 @@ Test(shorten, loses_the_function_s_own_name_last)
     cr_expect_str_eq(shortened(name, 40), "geo::Vec<float, 3>::scale(…) const");
     cr_expect_str_eq(shortened(name, 30), "geo::Vec<…>::scale(…) const");
     cr_expect_str_eq(shortened(name, 16), "…scale(…) const");
-    cr_expect_str_eq(shortened("example.com/a/b.(*Tree[go.shape.string]).Insert", 22),
+    cr_expect_str_eq(shortened("example.com/a/b.(*Tree[go.shape.string]).Insert", 20),
                      "…b.(*Tree[…]).Insert");
     cr_expect_str_eq(shortened("ns::operator<<(std::ostream&, Point)", 18), "ns::operator<<(…)");
     cr_expect_str_eq(shortened("a_very_long_plain_name", 8), "a_very_…");

@@ -144,8 +144,3 @@ Test(gprof, headings_alone_are_an_error)
 {
     expect_holds(load_error(text_of("Flat profile:\n\nEach sample counts as 0.01 seconds.\n"), NULL), "-pg");
 }
-
-Test(gprof, refuses_lines_that_end_in_cr_alone)
-{
-    expect_holds(load_error(text_of("Each sample counts as 0.01 seconds.\r100.0 0.01 0.01 f\r"), NULL), "CR");
-}

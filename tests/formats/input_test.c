@@ -1,6 +1,7 @@
 #include <zlib.h>
 
 #include "core/util/limits.h"
+#include "core/util/scan.h"
 #include "formats/names.h"
 #include "tests/support/views.h"
 
@@ -89,6 +90,13 @@ Test(input, a_profile_is_found_after_a_long_log)
     cr_expect_str_eq(load_path(scratch_file("log", text), NULL)->format, "go-dump");
 }
 
+Test(input, a_text_can_be_cut_down_to_one_of_its_parts)
+{
+    struct text text = text_of("name \"io\" 12 samples");
+    cr_expect(scan_after_last(&text, "\" ", &text) && text_is(text, "12 samples"));
+    cr_expect(scan_until(&text, " ", &text) && text_is(text, "12"));
+}
+
 Test(input, limits_are_named)
 {
     expect_holds(load_error(repeated("f;", LIMIT_STACK_DEPTH + 1, " 1\n"), NULL),
@@ -119,6 +127,16 @@ Test(names, are_demangled_in_full)
         "<std::fs::File as std::io::Read>::read");
     cr_expect_str_eq(cleaned("_Zebra"), "_Zebra");
     cr_expect_str_eq(cleaned("x::handle"), "x::handle");
+}
+
+Test(names, long_ones_are_demangled_too_and_deep_ones_do_no_harm)
+{
+    expect_holds(cleaned(format_string("_ZN%s", repeated("5scope", 800, "4workEi").start)),
+                 "scope::scope::work(int)");
+    const char *deep = format_string("_Z1f%s", repeated("P", 16000, "i").start);
+    cr_expect_str_eq(cleaned(deep), deep);
+    deep = format_string("_Z1f%s", repeated("1aI", 5000, "i").start);
+    cr_expect_str_eq(cleaned(deep), deep);
 }
 
 Test(names, one_that_would_demangle_to_gigabytes_stays_mangled)

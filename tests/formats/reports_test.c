@@ -34,18 +34,25 @@ Test(reports, tree)
 Test(reports, graph_has_gprof_s_layout_for_any_format)
 {
     expect_holds(report_of(small(), "graph"),
-                 "                    1        6                       main [1]\n"
-                 "[3]     70.0        1        6                   load [3]\n"
-                 "                    6        0                       read [2]\n"
+                 "                 1.00     6.00                       main [1]\n"
+                 "[3]     70.0     1.00     6.00                   load [3]\n"
+                 "                 6.00     0.00                       read [2]\n"
                  "-----------------------------------------------\n");
+}
+
+Test(reports, graph_reads_back_in_its_own_unit)
+{
+    const struct view *back = view_of(load_text(report_of(small(), "graph")), NULL);
+    cr_expect_str_eq(back->metric->unit, "count");
+    expect_figure(total_of(back, "load"), 7);
 }
 
 Test(reports, graph_of_gprof_reads_back_as_gprof)
 {
     const struct view *view = view_of(load_example("calc.gprof.txt"), NULL);
     const char *report = report_of(view, "graph");
-    expect_holds(report, "400+23800     fib [9]\n");
-    expect_holds(report, "700+8000      <cycle 1 as a whole> [3]\n");
+    expect_holds(report, "400+23800    fib [9]\n");
+    expect_holds(report, "700+8000     <cycle 1 as a whole> [3]\n");
     const struct view *back = view_of(load_text(report), NULL);
     expect_figure(total_of(back, "run"), total_of(view, "run"));
     expect_figure(total_of(back, "parse_atom"), total_of(view, "parse_atom"));

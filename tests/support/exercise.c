@@ -41,7 +41,7 @@ static void browse_tour(struct view *view)
     keymap_free(&keymap);
 }
 
-static void exercise(struct profile *profile, const struct error *cause)
+static void exercise(struct profile *profile, bool browses, const struct error *cause)
 {
     require(profile || error_is_set(cause));
     if (!profile)
@@ -50,7 +50,10 @@ static void exercise(struct profile *profile, const struct error *cause)
     struct view *view = view_new(profile, profile->default_metric, NULL, 0, NULL, &error);
     for (const struct report_kind *kind = report_kinds; kind->name; kind++)
         write_report(kind, view);
-    browse_tour(view);
+    if (browses)
+        browse_tour(view);
+    else
+        view_free(view);
     profile_free(profile);
 }
 
@@ -62,14 +65,15 @@ bool exercise_file(const char *path, const struct load_options *options)
         require(error_is_set(&error));
         return false;
     }
-    /* One of the three for each file, so that the fuzzer spends its time on new files. */
-    const uint32_t choice = pair[0]->strings.entries.count % 4;
+    /* Each file gets only some of the slow parts, so that the fuzzer spends its time on new files. */
+    const uint32_t choice = pair[0]->strings.entries.count % 8;
+    const bool browses = pair[0]->functions.count % 5 == 2;
     pair[1] = choice < 2 ? load_profile(path, options, &error) : NULL;
     if (!pair[1])
-        exercise(pair[0], &error);
+        exercise(pair[0], browses, &error);
     else if (choice == 0)
-        exercise(profile_merge(pair, 2, NULL, NULL, &error), &error);
+        exercise(profile_merge(pair, 2, NULL, NULL, &error), browses, &error);
     else
-        exercise(profile_compare(pair[0], pair[1], NULL, NULL, &error), &error);
+        exercise(profile_compare(pair[0], pair[1], NULL, NULL, &error), browses, &error);
     return true;
 }

@@ -4,8 +4,9 @@
 
 #include "formats/load.h"
 
-/* Loads the file and, if that works, runs every report and query on it, alone, merged and compared. Aborts if
- * a failure has no message or a report holds a control character. Returns whether it loaded. */
+/* Loads the file and, if that works, runs every report on it. Depending on what it holds, it is merged or
+ * compared with itself first, and browsed afterwards. Aborts if a failure has no message or a report holds a
+ * control character. Returns whether it loaded. */
 bool exercise_file(const char *path, const struct load_options *options);
 
 #endif

@@ -84,8 +84,10 @@ static bool search_act(struct browser *browser, struct request request)
         return false;
     browser->searches_backward = request.action == ACTION_SEARCH_BACK;
     browser->prompt.question = browser->searches_backward ? &search_backward : &search_forward;
-    if (typed(browser).length == 0)
+    if (typed(browser).length == 0) {
         prompt_set_text(browser, buffer_text(&browser->prompt.earlier));
+        return_to_origin(browser);
+    }
     if (typed(browser).length)
         find(browser, browser->searches_backward, false);
     return true;

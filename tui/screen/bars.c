@@ -132,7 +132,7 @@ static const char *hint_word(enum action action)
     static const char *const words[ACTIONS] = {
         [ACTION_NEXT_PANE] = "pane", [ACTION_HOTTEST_PATH] = "hottest", [ACTION_ZOOM_PANE] = "enlarge",
         [ACTION_ZOOM_IN] = "zoom",   [ACTION_ZOOM_OUT] = "out",         [ACTION_CANCEL] = "close",
-        [ACTION_PAGE_DOWN] = "more",
+        [ACTION_PAGE_DOWN] = "more", [ACTION_FOLLOW] = "jump",
     };
     return words[action] ? words[action] : action_table[action].name;
 }

@@ -105,6 +105,8 @@ int screen_draw(struct browser *browser)
     struct pen heading = pen_at(browser->screen, chrome.heading),
                verdict = pen_at(browser->screen, chrome.verdict);
     struct pen status = pen_at(browser->screen, chrome.status), last = pen_at(browser->screen, chrome.prompt);
+    /* Some terminals scroll when their last cell is written. */
+    last.end--;
     draw_heading(browser, &heading);
     draw_verdict(browser, &verdict);
     draw_status(browser, &status);

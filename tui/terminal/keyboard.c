@@ -8,7 +8,7 @@
 #include "tui/terminal/signals.h"
 
 /* How long the rest of a sequence may take to come, once it has plainly begun. */
-enum { STRAGGLER_MILLISECONDS = 200, LONGEST_ESCAPE = 4096 };
+enum { STRAGGLER_MILLISECONDS = 200, LONGEST_ESCAPE = 4096, MOST_MOUSE_EVENTS = 8 };
 
 /* Terminals send these whether or not their terminfo entry says so. */
 static const struct {
@@ -42,17 +42,22 @@ static void add_key(struct keyboard *keyboard, uint32_t key)
     array_push(&keyboard->queue, (struct event){EVENT_KEY, key});
 }
 
+/* Curses gathers the events that come together, and hands them out last first. */
 static void add_mouse(struct keyboard *keyboard)
 {
-    MEVENT mouse;
-    if (getmouse(&mouse) != OK)
-        return;
-    const enum event_kind kind = mouse.bstate & BUTTON1_PRESSED   ? EVENT_CLICK
-                                 : mouse.bstate & BUTTON4_PRESSED ? EVENT_WHEEL_UP
-                                 : mouse.bstate & BUTTON5_PRESSED ? EVENT_WHEEL_DOWN
-                                                                  : EVENT_NONE;
-    if (kind != EVENT_NONE)
-        array_push(&keyboard->queue, (struct event){kind, 0, mouse.x, mouse.y});
+    MEVENT events[MOST_MOUSE_EVENTS];
+    int count = 0;
+    while (count < MOST_MOUSE_EVENTS && getmouse(&events[count]) == OK)
+        count++;
+    while (count-- > 0) {
+        const mmask_t state = events[count].bstate;
+        const enum event_kind kind = state & BUTTON1_PRESSED   ? EVENT_CLICK
+                                     : state & BUTTON4_PRESSED ? EVENT_WHEEL_UP
+                                     : state & BUTTON5_PRESSED ? EVENT_WHEEL_DOWN
+                                                               : EVENT_NONE;
+        if (kind != EVENT_NONE)
+            array_push(&keyboard->queue, (struct event){kind, 0, events[count].x, events[count].y});
+    }
 }
 
 static void add_special(struct keyboard *keyboard, int code)

@@ -1,0 +1,290 @@
+/* Drives the browser's state with keys, and no terminal. */
+#include "tests/support/process.h"
+#include "tests/support/views.h"
+#include "tui/browser/layout.h"
+
+#define ESC "\x1b"
+#define BACK "\x0f"
+
+struct session {
+    struct keymap keymap;
+    struct settings settings;
+    struct browser *browser;
+};
+
+static void end_session(void *argument)
+{
+    struct session *session = argument;
+    browser_free(session->browser);
+    keymap_free(&session->keymap);
+    free(session);
+}
+
+static struct browser *open_browser(const struct profile *profile, const char *map)
+{
+    static const char *const none[] = {NULL};
+    struct session *session = keep(alloc_zeroed(1, sizeof *session), end_session);
+    keymap_init(&session->keymap, text_of(map));
+    session->settings = (struct settings){&session->keymap, none, none};
+    session->browser = browser_new(
+        view_new(profile, profile->default_metric, NULL, 0, NULL, &(struct error){0}), &session->settings);
+    layout_resize(session->browser, 80, 24);
+    return session->browser;
+}
+
+static struct browser *calc(const char *map)
+{
+    return open_browser(load_example("calc.gprof.txt"), map);
+}
+
+static struct browser *small(void)
+{
+    return open_browser(
+        load_text(
+            "main;load;parse;scan 60\nmain;load 5\nmain;draw;scan 20\nmain;draw;blit 14\nidle;tick 1\n"),
+        "vi");
+}
+
+/* Types the keys, and returns "pane:function" for where that leaves the cursor. */
+static const char *type(struct browser *browser, const char *keys)
+{
+    for (; *keys; keys++)
+        browser_press(browser, (unsigned char)*keys);
+    return format_string("%s:%s", browser_pane(browser)->ops->name,
+                         name_of(browser->view, browser_function(browser)));
+}
+
+#define expect_at(browser, keys, place) \
+    expect_holds(format_string("<%s>", type(browser, keys)), "<" place ">")
+
+static const char *message_after(struct browser *browser, const char *keys)
+{
+    type(browser, keys);
+    return buffer_string(&browser->message);
+}
+
+static uint32_t rows(struct browser *browser)
+{
+    return browser_pane(browser)->list.count;
+}
+
+static const char *pane_text(struct browser *browser)
+{
+    struct buffer text = {0};
+    pane_write(browser_pane(browser), &text);
+    return keep(text.bytes, free);
+}
+
+Test(browser, jumps_by_index_in_every_way)
+{
+    struct browser *vi = calc("vi"), *emacs = calc("emacs");
+    expect_at(vi, "9\r", "flat:fib");
+    expect_at(vi, "[12]", "flat:store_put");
+    expect_at(vi, ":4\r", "flat:evaluate");
+    expect_at(vi, "3\r", "calls:<cycle 1 as a whole>");
+    expect_at(vi, "j\r", "calls:parse_atom");
+    expect_holds(message_after(vi, "99\r"), "no function has the index [99]");
+    expect_holds(message_after(vi, "[x]"), "not an index");
+    expect_at(emacs, ESC "gg7\r", "flat:load");
+}
+
+Test(browser, history_restores_the_pane_and_the_row_whatever_the_order)
+{
+    struct browser *browser = calc("vi");
+    expect_at(browser, "4\r\rjj", "calls:store_put");
+    expect_at(browser, "\rj\r", "calls:hash_key");
+    expect_at(browser, "sR" BACK BACK, "calls:store_put");
+    cr_expect_str_eq(name_of(browser->view, browser->selected), "evaluate");
+    expect_at(browser, "(", "flat:evaluate");
+    expect_at(browser, "2)", "calls:hash_key");
+    expect_holds(message_after(browser, "9)\r)"), "nowhere to go forward to");
+}
+
+Test(browser, any_other_move_starts_a_new_trail)
+{
+    struct browser *browser = small();
+    expect_at(browser, "/blit\r<", "flat:draw");
+    expect_at(browser, ">", "flat:blit");
+    expect_at(browser, "<jk>", "flat:scan");
+    expect_at(browser, "9<", "flat:main");
+    expect_holds(message_after(browser, "<"), "no further caller");
+}
+
+Test(browser, search_moves_with_each_key_and_cancelling_puts_everything_back)
+{
+    struct browser *browser = calc("vi");
+    expect_at(browser, "j/h", "flat:hash_key");
+    expect_at(browser, "e", "flat:plain_checksum");
+    expect_at(browser, "l", "flat:helper");
+    cr_expect(text_starts(prompt_remark(browser), "2 functions, self 20.2%"));
+    expect_at(browser, "\x7f\x7f", "flat:hash_key");
+    expect_at(browser, ESC, "flat:fib");
+    expect_holds(message_after(browser, "n"), "no search to repeat");
+    expect_at(browser, "/parse\rnn", "flat:parse_expr");
+    expect_at(browser, "N?\r", "flat:parse_atom");
+    expect_holds(message_after(browser, "/zzz\r"), "not found: zzz");
+    expect_at(browser, "/\x10\x10\x17is_o\r", "flat:is_odd");
+}
+
+Test(browser, emacs_search_repeats_and_ends_on_any_move)
+{
+    struct browser *browser = calc("emacs");
+    expect_at(browser, "\x13parse\x13", "flat:parse_term");
+    expect_at(browser, "\x12", "flat:parse_atom");
+    expect_at(browser, "\x0e", "flat:main");
+    cr_expect(!prompt_is_open(&browser->prompt));
+    expect_at(browser, "\x13\x13", "flat:parse_term");
+    expect_at(browser, "\x07", "flat:main");
+}
+
+Test(browser, the_prompt_edits_like_readline)
+{
+    struct browser *browser = calc("emacs");
+    type(browser, ESC "xone two three" ESC "b" ESC "b" ESC "d\x01\x19\x04\x05\x02\x02X\x0b\x06");
+    cr_expect_str_eq(buffer_string(&browser->prompt.editor.text), "twone  thrX");
+    browser_press(browser, 0x540d);
+    type(browser, "\x02\x7f" ESC "f!");
+    cr_expect_str_eq(buffer_string(&browser->prompt.editor.text), "twone  thr名!");
+}
+
+Test(browser, narrowing_is_undone_by_cancel_and_by_a_jump_past_it)
+{
+    struct browser *browser = calc("vi");
+    expect_at(browser, "&parse", "flat:parse_atom");
+    cr_expect_eq(rows(browser), 3);
+    expect_at(browser, ESC, "flat:helper");
+    cr_expect_eq(rows(browser), 19);
+    expect_at(browser, "&is_\rj9\r", "flat:fib");
+    cr_expect_eq(rows(browser), 19);
+    expect_at(browser, "&zzz\r", "flat:(none)");
+    expect_at(browser, ESC "1\r\r&store\r", "calls:main");
+    cr_expect_eq(rows(browser), 2);
+}
+
+Test(browser, search_in_a_tree_opens_folds_and_cancelling_closes_them)
+{
+    struct browser *browser = small();
+    expect_at(browser, "T", "stacks:main");
+    cr_expect_eq(rows(browser), 2);
+    expect_at(browser, "/blit", "stacks:blit");
+    cr_expect_eq(rows(browser), 6);
+    expect_at(browser, ESC, "stacks:main");
+    cr_expect_eq(rows(browser), 2);
+    expect_at(browser, "/scan\rnh", "stacks:draw");
+    expect_at(browser, BACK, "stacks:main");
+}
+
+Test(browser, the_tree_folds_inverts_and_reroots)
+{
+    struct browser *browser = small();
+    expect_at(browser, "E", "stacks:scan");
+    expect_at(browser, "C", "stacks:main");
+    expect_at(browser, "lll", "stacks:load");
+    expect_at(browser, "jj", "stacks:scan");
+    expect_at(browser, "irjj", "stacks:draw");
+    expect_holds(pane_text(browser),
+                 " 80.0%    80  scan [2]\n 60.0%    60    parse [4]\n 20.0%    20    draw [5]\n");
+    expect_at(browser, "P/tick\rT", "stacks:tick");
+}
+
+Test(browser, the_flame_graph_moves_zooms_and_shares_the_tree_s_cursor)
+{
+    struct browser *browser = small();
+    expect_at(browser, "vjl", "flame:draw");
+    expect_at(browser, "\rjl", "flame:blit");
+    expect_lacks(pane_text(browser), "load");
+    expect_at(browser, "-hh", "flame:parse");
+    expect_at(browser, "T", "stacks:parse");
+    expect_at(browser, "v/tick\r", "flame:tick");
+    expect_at(browser, "ggG", "flame:scan");
+    expect_at(browser, "Cj\r\r", "calls:main");
+}
+
+Test(browser, filters_stack_and_undo_and_indexes_never_change)
+{
+    struct browser *browser = small();
+    expect_at(browser, "/draw\rf", "flat:draw");
+    expect_at(browser, "Xs.an\r", "flat:draw");
+    expect_holds(pane_text(browser), "focus draw, hide s.an, 34.0% shown");
+    expect_holds(pane_text(browser), " 20.0%   20  34.0%    34  draw [5]\n");
+    expect_holds(message_after(browser, "3\r"), "[3] is filtered out: load");
+    expect_holds(message_after(browser, "F(\r"), "bad pattern");
+    expect_holds(message_after(browser, "d"), "no function is left");
+    type(browser, "uu");
+    cr_expect_eq(browser->view->filters.count, 1);
+    expect_holds(message_after(browser, "Uu"), "no filter to undo");
+    expect_holds(message_after(calc("vi"), "f"), "need whole stacks");
+}
+
+Test(browser, the_summary_leads_to_evidence_and_filters_by_category)
+{
+    struct browser *browser = open_browser(load_example("gc-bound.pb.gz"), "vi");
+    expect_at(browser, "S\r", "flat:runtime.gcBgMarkWorker");
+    expect_at(browser, "Sd", "flat:runtime.futex");
+    expect_holds(pane_text(browser), "drop garbage collector");
+    expect_at(browser, "uM", "flat:main.decode");
+    type(browser, "M");
+    cr_expect_eq(browser->view->filters.count, 0);
+}
+
+Test(browser, a_label_is_picked_by_its_row)
+{
+    struct browser *browser = open_browser(load_data("pprof/goroutine.pb"), "vi");
+    type(browser, "t&fast\r\r");
+    expect_figure(browser->view->totals->selected.on[AFTER], 6);
+    cr_expect_eq(browser->focus, PANE_FLAT);
+    expect_holds(message_after(calc("vi"), "t"), "no threads or labels");
+}
+
+Test(browser, divides_by_calls_or_by_a_number)
+{
+    struct browser *browser = open_browser(load_data("gprof/tru64-excerpt.txt"), "vi");
+    type(browser, "62\r=53,623\r");
+    expect_holds(pane_text(browser), "25.0         -          -  Ns_LockMutex [43]");
+    type(browser, "=33\r=");
+    expect_holds(pane_text(browser), "per call of AllocateCa");
+    type(browser, "=\rk=\r");
+    expect_holds(pane_text(browser), "per 53,622");
+    expect_holds(message_after(browser, ":per-call 0\r"), "not a number to divide by");
+}
+
+Test(browser, one_key_compares_shares)
+{
+    struct browser *browser =
+        open_browser(compare_texts("m;a 50\nm;b 50\n", "m;a 50\nm;b 150\n", &(struct error){0}), "vi");
+    expect_holds(pane_text(browser), "    50    50        0     50    50         0  a");
+    type(browser, "%");
+    expect_holds(pane_text(browser), " 50.0% 25.0%   -25.0%");
+    expect_holds(message_after(calc("vi"), "%"), "no comparison");
+}
+
+Test(browser, commands_run_by_name_and_complete)
+{
+    struct browser *browser = open_browser(load_example("heap.pb.gz"), "vi");
+    type(browser, ":met\t alloc_s\t\r");
+    cr_expect_str_eq(browser->view->metric->name, "alloc_space");
+    type(browser, ":fo\t\t");
+    cr_expect_str_eq(buffer_string(&browser->prompt.editor.text), "forward");
+    cr_expect(text_holds(prompt_remark(browser), "follow forward fold "));
+    expect_holds(message_after(browser, ESC ":frob\r"), "no action 'frob'");
+    expect_holds(message_after(browser, ":quit now\r"), "takes no argument");
+    expect_at(calc("vi"), ":sort calls\r", "flat:fib");
+    expect_at(calc("vi"), ":sort name\r", "flat:evaluate");
+    expect_at(calc("vi"), "s", "flat:main");
+    type(browser, "Hq");
+    cr_expect_eq(browser->effect, EFFECT_NONE);
+    type(browser, ":q!\r");
+    cr_expect_eq(browser->effect, EFFECT_QUIT);
+}
+
+Test(browser, writing_asks_before_it_overwrites)
+{
+    prepare_environment();
+    struct browser *browser = calc("vi");
+    scratch_file("out", text_of("mine"));
+    expect_holds(message_after(browser, "wout\rn"), "nothing was written");
+    cr_expect_str_eq(file_contents("out").start, "mine");
+    expect_holds(message_after(browser, "wout\ry"), "wrote out");
+    expect_holds(file_contents("out").start, "helper [8]\n");
+    expect_holds(message_after(browser, "wno/such\r"), "No such file");
+}
