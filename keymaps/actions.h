@@ -20,9 +20,9 @@
     ACTION(SCROLL_DOWN, "scroll-down", "", "scroll a row down") \
     ACTION(SCROLL_UP, "scroll-up", "", "scroll a row up") \
     ACTION(CENTRE, "centre", "", "put the row in the middle, and repaint") \
-    ACTION(COUNT, "count", "", "repeat the next key four times, or as typed") \
+    ACTION(COUNT, "count", "", "repeat the next key 4 times, or as typed") \
     GROUP("Walking") \
-    ACTION(FOLLOW, "follow", "", "follow the row; after a number, go to that [index]") \
+    ACTION(FOLLOW, "follow", "", "follow the row; after 33, go to [33]") \
     ACTION(GO_TO, "go-to", "INDEX", "go to an [index]") \
     ACTION(CALLER, "caller", "", "go to the heaviest caller") \
     ACTION(CALLEE, "callee", "", "go to the heaviest callee") \
@@ -52,12 +52,12 @@
     ACTION(SORT, "sort", "COLUMN", "sort by the next column") \
     ACTION(REVERSE, "reverse", "", "reverse the order") \
     ACTION(METRIC, "metric", "NAME", "the next metric") \
-    ACTION(PER_CALL, "per-call", "NUMBER", "divide by this function's calls, or by a number") \
+    ACTION(PER_CALL, "per-call", "NUMBER", "divide by its calls, or by a number") \
     ACTION(SHARES, "shares", "", "compare shares, or amounts") \
     GROUP("Filters") \
     ACTION(FOCUS, "focus", "PATTERN", "keep only the samples with this") \
     ACTION(DROP, "drop", "PATTERN", "drop the samples with this") \
-    ACTION(HIDE, "hide", "PATTERN", "hide this; its own cost goes to its caller") \
+    ACTION(HIDE, "hide", "PATTERN", "hide this; its caller gets its own cost") \
     ACTION(FOCUS_PATTERN, "focus-pattern", "PATTERN", "focus, by a pattern") \
     ACTION(DROP_PATTERN, "drop-pattern", "PATTERN", "drop, by a pattern") \
     ACTION(HIDE_PATTERN, "hide-pattern", "PATTERN", "hide, by a pattern") \

@@ -14,10 +14,10 @@ static const struct column entry_columns[] = {
 
 static const struct column compared_entry_columns[] = {
     {"before", QUANTITY_TOTAL, FORM_BEFORE, 7},
-    {"after", QUANTITY_TOTAL, FORM_AFTER, 8},
+    {"after", QUANTITY_TOTAL, FORM_AFTER, 7},
     {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 9},
     {"before", QUANTITY_CALLS, FORM_BEFORE, 1},
-    {"after", QUANTITY_CALLS, FORM_AFTER, 2},
+    {"after", QUANTITY_CALLS, FORM_AFTER, 1},
     {"+/- calls", QUANTITY_CALLS, FORM_FIGURE, 5},
     {0},
 };

@@ -172,7 +172,11 @@ size_t table_fit(struct table *table, size_t room)
         }
         if (used <= room || weakest < 0)
             return used;
-        table->is_dropped[weakest] = true;
+        /* Columns of one priority make sense only together, as a before and an after do. */
+        for (int i = 0; i < table->column_count; i++)
+            table->is_dropped[i] |=
+                i == weakest ||
+                (i != table->sorted_by && table->columns[i].priority == table->columns[weakest].priority);
     }
 }
 

@@ -15,8 +15,8 @@ static const struct column flat_columns[] = {
 static const struct column compared_flat_columns[] = {
     {"before", QUANTITY_SELF, FORM_BEFORE, 7},     {"after", QUANTITY_SELF, FORM_AFTER, 7},
     {"+/- self", QUANTITY_SELF, FORM_FIGURE, 9},   {"before", QUANTITY_TOTAL, FORM_BEFORE, 4},
-    {"after", QUANTITY_TOTAL, FORM_AFTER, 5},      {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 8},
-    {"before", QUANTITY_CALLS, FORM_BEFORE, 1},    {"after", QUANTITY_CALLS, FORM_AFTER, 2},
+    {"after", QUANTITY_TOTAL, FORM_AFTER, 4},      {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 8},
+    {"before", QUANTITY_CALLS, FORM_BEFORE, 1},    {"after", QUANTITY_CALLS, FORM_AFTER, 1},
     {"+/- calls", QUANTITY_CALLS, FORM_FIGURE, 3}, {0},
 };
 
@@ -30,7 +30,7 @@ static const struct column plain_columns[] = {
 
 static const struct column compared_plain_columns[] = {
     {"before", QUANTITY_TOTAL, FORM_BEFORE, 7},
-    {"after", QUANTITY_TOTAL, FORM_AFTER, 8},
+    {"after", QUANTITY_TOTAL, FORM_AFTER, 7},
     {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 9},
     {"+/- self", QUANTITY_SELF, FORM_FIGURE, 1},
     {0},

@@ -22,7 +22,7 @@ struct walk {
     struct range wanted; /* the rules for the next value */
     bool in_array;
     uint64_t token_bytes; /* fed since the parser last found something */
-    bool is_ours, is_closed;
+    bool is_ours, is_closed, is_fed;
 };
 
 static void enter(struct walk *walk, uint32_t place)
@@ -192,7 +192,7 @@ static void start_parser(struct walk *walk)
     yajl_config(walk->parser, yajl_dont_validate_strings, 1);
     walk->places.count = walk->unknown = 0;
     walk->token_bytes = 0;
-    walk->is_closed = false;
+    walk->is_closed = walk->is_fed = false;
 }
 
 static void stop_parser(struct walk *walk)
@@ -219,10 +219,12 @@ static void feed(struct walk *walk, struct text *text, uint64_t end)
 {
     const yajl_status status = yajl_parse(walk->parser, (const unsigned char *)text->start, text->length);
     const size_t used = status == yajl_status_ok ? text->length : yajl_get_bytes_consumed(walk->parser);
-    /* The token that a fault is found in may be the brace that opens the real document. */
-    const bool retry =
-        status == yajl_status_error && used > 0 && used <= text->length && text->start[used - 1] == '{';
-    *text = text_from(*text, used - retry);
+    /* The token that a fault is found in may be the brace that opens the real document, unless it is the
+     * one that this parser started at. */
+    const bool retry = status == yajl_status_error && used > !walk->is_fed && used <= text->length &&
+                       text->start[used - 1] == '{';
+    *text = text_from(*text, MAX_OF(used - retry, (size_t)!walk->is_fed));
+    walk->is_fed = true;
     if (status == yajl_status_error && walk->is_ours)
         fail_syntax(walk, end - text->length);
     if (status != yajl_status_ok)

@@ -95,3 +95,9 @@ Test(v8, refuses_what_is_no_tree)
     expect_holds(error_with(",\"hitCount\":-3", ""), "-3 cannot be");
     expect_holds(error_with(",\"selfSize\":-3", ""), "negative");
 }
+
+Test(v8, a_brace_in_prose_that_is_no_json_is_passed_over)
+{
+    const char *profile = file_contents(data_path("v8/nested.cpuprofile")).start;
+    cr_expect_str_eq(load_text(format_string("{/a/b {\neb {{x\n%s", profile))->format, "v8");
+}

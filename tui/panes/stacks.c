@@ -3,7 +3,8 @@
 #include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 
-enum { INDENT = 2 };
+/* Indents give way to the figures and a name of this length. */
+enum { INDENT = 2, FIGURE_COLUMNS = 28, NAME_COLUMNS = 24 };
 
 struct stacks {
     struct pane pane;
@@ -220,11 +221,11 @@ static void stacks_draw_header(struct pane *pane, struct rect rect)
 {
     struct stacks *stacks = (struct stacks *)pane;
     const struct range rows = list_visible(&pane->list);
-    const uint32_t most = (uint32_t)rect.width / 4;
+    const uint32_t most = (uint32_t)MAX_OF(rect.width - FIGURE_COLUMNS - NAME_COLUMNS, 4 * INDENT);
     const uint32_t at_cursor = rows.begin < rows.end ? stacks->indents.items[pane->list.cursor] : 0;
     /* It moves only when the cursor's row would be pushed out or cut off, so that the rows hold still. */
     if (at_cursor > stacks->shift + most || (stacks->shift && at_cursor < stacks->shift + INDENT))
-        stacks->shift = at_cursor > most ? (at_cursor - most / 2) / INDENT * INDENT : 0;
+        stacks->shift = at_cursor > most ? (at_cursor - most * 3 / 4) / INDENT * INDENT : 0;
     draw_table_titles(pane, rect);
 }
 
@@ -245,7 +246,7 @@ static void stacks_draw_row(struct pane *pane, struct pen *pen, uint32_t number,
     const uint32_t indent = stacks->indents.items[number];
     draw_cells(pane, pen, &row, " ", style);
     if (indent >= stacks->shift) {
-        pen_repeat(pen, " ", MIN_OF(indent - stacks->shift, pen_room(pen) / 2), style);
+        pen_repeat(pen, " ", MIN_OF(indent - stacks->shift, pen_room(pen) * 3 / 4), style);
         pen_put(pen, marker(stacks, pane->table->items.items[number]), style);
     } else {
         pen_put(pen, pane->browser->ascii ? "<<" : "« ", style);
