@@ -3,25 +3,41 @@
 #include "core/model/tally.h"
 #include "core/summary/runtimes.h"
 
-static void copy_figures(struct totals *totals, const struct profile *profile, uint32_t metric)
+static bool is_hidden(const struct selection *selection, uint32_t function)
 {
-    const cost_column *columns = profile->metrics.items[metric].columns;
-    uint8_t *categories = runtimes_categories(profile, metric);
+    return selection->hidden && selection->hidden[function];
+}
+
+static void copy_functions(struct totals *totals, const struct profile *profile,
+                           const struct selection *selection)
+{
+    const cost_column *columns = profile->metrics.items[selection->metric].columns;
+    uint8_t *categories = runtimes_categories(profile, selection->metric);
     for (uint32_t i = 0; i < profile->functions.count; i++) {
         const struct cost self = column_get(&columns[FUNCTION_SELF], i);
-        const bool listed = !(profile_function(profile, i)->flags & FUNCTION_CYCLE);
-        totals->functions[i] =
-            (struct function_totals){self, column_get(&columns[FUNCTION_TOTAL], i), listed};
-        for (int side = 0; side < SIDES && listed; side++)
+        const bool is_function = !(profile_function(profile, i)->flags & FUNCTION_CYCLE);
+        totals->functions[i] = (struct function_totals){self, column_get(&columns[FUNCTION_TOTAL], i),
+                                                        is_function && !is_hidden(selection, i)};
+        for (int side = 0; side < SIDES && is_function; side++)
             totals->categories[categories[i]].on[side] += known_or(self.on[side], 0);
     }
+    free(categories);
+}
+
+static void copy_arcs(struct totals *totals, const struct profile *profile, const struct selection *selection)
+{
+    const cost_column *columns = profile->metrics.items[selection->metric].columns;
     for (uint32_t i = 0; i < profile->arcs.count; i++) {
         const struct arc *arc = &profile->arcs.items[i];
-        array_push(&totals->arcs,
-                   (struct arc_totals){arc->caller, arc->callee, column_get(&columns[ARC_SELF], i),
-                                       column_get(&columns[ARC_TOTAL], i), arc->calls});
+        const struct cost total = column_get(&columns[ARC_TOTAL], i);
+        /* How much of an arc is its callee's own is no longer known once callees have taken on hidden cost.
+         */
+        const struct cost self = selection->hidden ? COST_UNKNOWN : column_get(&columns[ARC_SELF], i);
+        if (is_hidden(selection, arc->callee))
+            totals->functions[arc->caller].self = cost_sum(totals->functions[arc->caller].self, total);
+        else
+            array_push(&totals->arcs, (struct arc_totals){arc->caller, arc->callee, self, total, arc->calls});
     }
-    free(categories);
 }
 
 static void group_arcs(struct totals *totals, uint32_t function_count, enum direction way)
@@ -43,7 +59,8 @@ struct totals *totals_new(const struct profile *profile, const struct selection 
     struct totals *totals = alloc_zeroed(1, sizeof *totals);
     totals->functions = alloc_zeroed(profile->functions.count, sizeof *totals->functions);
     if (profile->body == BODY_ARCS) {
-        copy_figures(totals, profile, selection->metric);
+        copy_functions(totals, profile, selection);
+        copy_arcs(totals, profile, selection);
     } else if (!tally_samples(totals, profile, selection, progress)) {
         totals_free(totals);
         return NULL;

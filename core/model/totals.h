@@ -7,7 +7,7 @@
 #include "core/model/category.h"
 #include "core/model/profile.h"
 
-/* What to add up. The filters apply to BODY_STACKS alone. */
+/* What to add up. With BODY_ARCS, all that a hidden function calls must be hidden too. */
 struct selection {
     uint32_t metric;
     bool *dropped; /* for each sample; NULL drops none */

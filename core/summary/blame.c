@@ -6,7 +6,7 @@
 
 enum part_played { AS_ENTRY, AS_OWNER, PARTS_PLAYED };
 
-enum { CATEGORY_BITS = 0x0f, IS_KERNEL = 0x10, IS_OWN = 0x20, IS_UNNAMED = 0x40 };
+enum { CATEGORY_BITS = 0x0f, IS_KERNEL = 0x10, IS_OWN = 0x20, IS_DOOR = 0x40 };
 
 struct charge {
     struct culprit culprit;
@@ -36,6 +36,15 @@ static void charge(struct inquiry *inquiry, enum category category, enum part_pl
         inquiry->charges.items[number].culprit.cost.on[side] += known_or(cost.on[side], 0);
 }
 
+/* The frame that says most of an entry: the one after the doors or, if the stack ends there, before them. */
+static uint32_t past_doors(const struct inquiry *inquiry, struct stack stack, uint32_t entry)
+{
+    uint32_t at = entry;
+    while (at < stack.depth && inquiry->marks[stack.frames[at]] & IS_DOOR)
+        at++;
+    return stack.frames[at < stack.depth ? at : MAX_OF(entry, 1) - 1];
+}
+
 static void charge_sample(struct inquiry *inquiry, uint32_t sample)
 {
     const struct profile *profile = inquiry->view->profile;
@@ -50,10 +59,7 @@ static void charge_sample(struct inquiry *inquiry, uint32_t sample)
         in_kernel |= mark & IS_KERNEL;
         if ((mark & CATEGORY_BITS) < category) {
             category = mark & CATEGORY_BITS;
-            /* The kernel's door is the same for all, so name the call that knocked on it. */
-            const bool by_caller =
-                category == CATEGORY_KERNEL && i > 0 && !(inquiry->marks[stack.frames[i - 1]] & IS_UNNAMED);
-            entry = stack.frames[by_caller ? i - 1 : i];
+            entry = past_doors(inquiry, stack, i);
             owner = own;
         }
         if (mark & IS_OWN)
@@ -93,8 +99,8 @@ static uint8_t *mark_functions(const struct view *view)
         const unsigned flags = profile_function(view->profile, i)->flags;
         if (marks[i] == CATEGORY_KERNEL || flags & FUNCTION_KERNEL)
             marks[i] |= IS_KERNEL;
-        if (flags & FUNCTION_UNNAMED)
-            marks[i] |= IS_UNNAMED;
+        if (roles[profile_function(view->profile, i)->role].trait == TRAIT_DOOR)
+            marks[i] |= IS_DOOR;
         if (!(flags & (FUNCTION_LIBRARY | FUNCTION_UNNAMED)) && view_lists(view, i))
             marks[i] |= IS_OWN;
     }

@@ -41,7 +41,7 @@ const struct role roles[] = {
     {RUNTIME_GO, CATEGORY_ALLOCATOR, "runtime.mallocgc*|runtime.newobject|runtime.newarray", "allocating on the heap"},
     {RUNTIME_GO, CATEGORY_LOCKS,
      "sync.(*Mutex).*|sync.(*RWMutex).*|internal/sync.(*Mutex).*|sync.runtime_SemacquireMutex|"
-     "sync.runtime_SemacquireRWMutex*", "a mutex of the program's"},
+     "sync.runtime_SemacquireRWMutex*", "locking or unlocking a mutex"},
     {RUNTIME_GO, CATEGORY_LOCKS,
      "runtime.lock|runtime.lock2|runtime.lockWithRank|runtime.unlock|runtime.unlock2|runtime.unlockWithRank|"
      "runtime._LostContendedRuntimeLock", "a lock inside the runtime, such as a channel's"},
@@ -51,7 +51,8 @@ const struct role roles[] = {
      "os/signal.signal_recv", "where a goroutine waits"},
     {RUNTIME_GO, CATEGORY_KERNEL,
      "syscall.Syscall*|syscall.RawSyscall*|syscall.syscall*|syscall.rawsyscall*|runtime/internal/syscall.Syscall6|"
-     "internal/runtime/syscall.Syscall6|internal/runtime/syscall/linux.Syscall6", "a system call; the kernel's time lands here"},
+     "internal/runtime/syscall.Syscall6|internal/runtime/syscall/linux.Syscall6", "a system call; the kernel's time lands here",
+     TRAIT_DOOR},
     {RUNTIME_GO, CATEGORY_PROGRAM, "runtime.futex*|runtime.usleep|runtime.osyield|runtime.procyield*|runtime.notesleep",
      "a thread sleeping, waking or spinning"},
     {RUNTIME_GO, CATEGORY_PROGRAM, "runtime.suspendG|runtime.preemptM|runtime.asyncPreempt*", "stopping a running goroutine"},
@@ -101,10 +102,13 @@ const struct role roles[] = {
     {RUNTIME_C, CATEGORY_WAITING, "__workq_kernreturn", "a pool thread with nothing to do"},
     {RUNTIME_SYSTEM, CATEGORY_WAITING, "poll|ppoll|select|pselect|sleep|pause|accept|accept4|wait|wait4|recv|recvfrom|recvmsg",
      "waiting for input or an event"},
-    {RUNTIME_SYSTEM, CATEGORY_PROGRAM, "read|write|open|close|stat|fstat|lstat|mmap|munmap|fork|ioctl|syscall|__read*|__write*|"
-     "__open*|__close*|__GI___libc_read|__GI___libc_write|__libc_read|__libc_write", "a system call"},
-    {RUNTIME_C, CATEGORY_KERNEL, "entry_SYSCALL_*|do_syscall_64|system_call_fastpath|el0_svc*|el0t_64_sync*|__x64_sys_*|"
-     "__arm64_sys_*|unix_syscall*", "the way into the kernel for a system call"},
+    {RUNTIME_SYSTEM, CATEGORY_KERNEL,
+     "syscall|read|write|pread*|pwrite*|open|open64|close|stat|fstat|lstat|fsync|fdatasync|mmap|munmap|ioctl|"
+     "__GI___libc_read|__GI___libc_write|__libc_read|__libc_write|__libc_open64", "a system call", TRAIT_STUB},
+    {RUNTIME_C, CATEGORY_KERNEL,
+     "entry_SYSCALL_*|do_syscall_64|x64_sys_call|system_call_fastpath|el0_svc*|el0t_64_sync*|do_el0_svc|"
+     "invoke_syscall*|unix_syscall*|hndl_unix_scall*", "the way into the kernel for a system call", TRAIT_DOOR},
+    {RUNTIME_C, CATEGORY_KERNEL, "__x64_sys_*|__arm64_sys_*|__do_sys_*|__se_sys_*", "the kernel's side of a system call"},
     {RUNTIME_C, CATEGORY_KERNEL, "asm_exc_page_fault|exc_page_fault|do_user_addr_fault|handle_mm_fault|__handle_mm_fault",
      "a page fault: memory touched for the first time, or copied"},
     {RUNTIME_C, CATEGORY_KERNEL, "asm_sysvec_*|asm_common_interrupt|__do_softirq|handle_softirqs", "an interrupt"},
@@ -113,7 +117,7 @@ const struct role roles[] = {
     {RUNTIME_KERNEL, CATEGORY_KERNEL, "clear_page_*|copy_page*|copy_user_*|rep_movs_alternative|_copy_to_*|_copy_from_*",
      "the kernel, zeroing or copying memory"},
     {RUNTIME_KERNEL, CATEGORY_WAITING, "do_idle|cpu_idle|cpu_startup_entry|default_idle*|native_safe_halt|intel_idle*|machine_idle",
-     "a processor with nothing to do"},
+     "a processor with nothing to do", TRAIT_IDLE},
     {RUNTIME_C, CATEGORY_PROGRAM, "memcpy*|memmove*|memset*|__memcpy*|__memmove*|__memset*|_platform_mem*|_platform_bzero*",
      "copying or filling memory"},
     {RUNTIME_C, CATEGORY_PROGRAM, "_start|__libc_start_*|start_thread|clone|clone3|__clone*|__GI___clone*|thread_start|"
@@ -122,7 +126,7 @@ const struct role roles[] = {
     {RUNTIME_C, CATEGORY_PROGRAM, "__cxa_throw|_Unwind_*|__gxx_personality_v0", "throwing an exception"},
     {RUNTIME_C, CATEGORY_PROGRAM,
      "std::*|__gnu_cxx::*|__cxa_*|__GI_*|__libc_*|__str*|__mem*|_IO_*|boost::*|absl::*|core::*|alloc::*|hashbrown::*|<std::*|"
-     "<core::*|<alloc::*|strlen|strcmp|strncmp|strchr|strcpy|memcmp|memchr|qsort*|printf|fprintf|snprintf|vfprintf|"
+     "<&std::*|<&mut std::*|<core::*|<alloc::*|strlen|strcmp|strncmp|strchr|strcpy|memcmp|memchr|qsort*|printf|fprintf|snprintf|vfprintf|"
      "objc_*|_dispatch_*|(below main)", NULL},
 
     /* The JVM */
@@ -145,7 +149,7 @@ const struct role roles[] = {
     {RUNTIME_JVM, CATEGORY_PROGRAM, "Interpreter", "bytecode that is not yet compiled"},
     {RUNTIME_JVM, CATEGORY_PROGRAM,
      "java.*|java/*|Ljava/*|javax.*|javax/*|jdk.*|jdk/*|Ljdk/*|sun.*|sun/*|Lsun/*|com.sun.*|com/sun/*|kotlin.*|kotlin/*|scala.*|"
-     "scala/*|JavaCalls::*|JavaThread::*|JavaMain|call_stub", NULL},
+     "scala/*|JavaCalls::*|JavaThread::*|JavaMain|call_stub|no_Java_frame|unknown_Java|not_walkable_*", NULL},
 
     /* Guile */
     {RUNTIME_GUILE, CATEGORY_PROFILER, "profile-signal-handler|count-call|sample-stack-procs", "statprof, taking a sample"},
@@ -159,7 +163,7 @@ const struct role roles[] = {
     {RUNTIME_NODE, CATEGORY_COLLECTOR,
      "(garbage collector)|v8::internal::Heap::CollectGarbage*|v8::internal::Scavenger*|v8::internal::MarkCompactCollector::*|"
      "v8::internal::ConcurrentMarking::*|v8::internal::IncrementalMarking::*|v8::internal::Sweeper::*", "V8's collector"},
-    {RUNTIME_NODE, CATEGORY_WAITING, "(idle)", "the event loop, with nothing to do"},
+    {RUNTIME_NODE, CATEGORY_WAITING, "(idle)", "the event loop, with nothing to do", TRAIT_IDLE},
     {RUNTIME_NODE, CATEGORY_PROGRAM, "(program)", "native code outside any JavaScript function"},
     {RUNTIME_NODE, CATEGORY_PROGRAM, "v8::*|node::*|uv_run|uv__*|Builtin:*|Builtins_*|BytecodeHandler:*|RegExp:*", NULL},
 
@@ -187,7 +191,7 @@ const struct role roles[] = {
     /* GHC */
     {RUNTIME_GHC, CATEGORY_PROFILER, "PROFILING.OVERHEAD_of", "the profiler's own work"},
     {RUNTIME_GHC, CATEGORY_COLLECTOR, "GC.GC|GarbageCollect", "GHC's collector"},
-    {RUNTIME_GHC, CATEGORY_WAITING, "IDLE.IDLE", "the runtime, with nothing to run"},
+    {RUNTIME_GHC, CATEGORY_WAITING, "IDLE.IDLE", "the runtime, with nothing to run", TRAIT_IDLE},
     {RUNTIME_GHC, CATEGORY_PROGRAM, "MAIN.MAIN|MAIN.DONT_CARE|SYSTEM.SYSTEM|SYSTEM.PINNED", "the runtime's own cost centre"},
     {RUNTIME_GHC, CATEGORY_PROGRAM, "GHC.*|Data.*|Control.*|System.*|Text.*|Foreign.*|Numeric.*|stg_*", NULL},
 };
@@ -227,6 +231,9 @@ const struct advice advice[] = {
     {RUNTIME_ANY, CATEGORY_WAITING,
      "These threads were asleep or blocked, and used no processor. That is normal for idle ones: drop this category to see "
      "the work, unless a wait is what you are chasing."},
+    {RUNTIME_SYSTEM, CATEGORY_KERNEL,
+     "These threads were inside system calls, running or blocked: the profile cannot tell which. Fewer, larger "
+     "calls shrink it, unless they wait for a disk or for input."},
     {RUNTIME_ANY, CATEGORY_KERNEL,
      "This is system time: system calls, page faults and interrupts, done on the program's behalf. Fewer, larger calls "
      "usually shrink it."},
@@ -239,6 +246,8 @@ const struct detail details[] = {
     {CATEGORY_COLLECTOR, "runtime.GC", "collections that the program asked for"},
 };
 
+const char system_call_library[] = "libsystem_kernel";
+
 const char *const system_paths[] = {
     "/usr/lib", "/lib/x86_64-", "/lib/aarch64-", "/lib64/", "/System/Library/", "libc.so", "libc-2", "ld-linux", "ld-musl",
     "libpthread", "libm.so", "libstdc++", "libc++", "libgcc_s", "libsystem_", "libSystem", "libdyld", "libdispatch", "libobjc",
@@ -250,7 +259,7 @@ const char *const library_paths[] = {
     "/rustc/", "/.cargo/registry/", "libjvm", "libjava", "libjli", "libguile", "libgc.", "libpython", "ice-9/", "srfi/",
     "system/vm/", "system/base/", "system/repl/", "language/tree-il", "statprof.scm", "node:", "node_modules/", "/lib/python",
     "site-packages/", "dist-packages/", "<frozen ", "php:internal", "CoreFoundation", "Foundation", "AppKit", "HIToolbox",
-    "dyld", NULL,
+    "dyld", "QuartzCore", "CoreGraphics", "CFNetwork", "SkyLight", "libswift", "libxpc", "caulk", NULL,
 };
 /* clang-format on */
 

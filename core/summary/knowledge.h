@@ -21,12 +21,20 @@ enum runtime {
     RUNTIME_GHC,
 };
 
+enum trait {
+    TRAIT_NONE,
+    TRAIT_IDLE, /* it counts as waiting even in processor time, where other calls that wait are running */
+    TRAIT_STUB, /* it is in its category only by the clock, when a thread found there is inside the kernel */
+    TRAIT_DOOR, /* every system call passes through it, so the next frame says more */
+};
+
 /* Functions that play one part. None of them is the user's own code. */
 struct role {
     enum runtime runtime;
     enum category category; /* of every sample that holds one of them */
     const char *names;      /* with | between; a final * matches any ending; the longest match wins */
     const char *meaning;    /* a few words for the status line, or NULL */
+    enum trait trait;
 };
 
 /* Row 0 is for functions of which nothing is known. */
@@ -50,6 +58,9 @@ struct detail {
 
 extern const struct detail details[];
 extern const size_t detail_count;
+
+/* Every function in this library is a stub for a system call, as `syscall` is. */
+extern const char system_call_library[];
 
 /* Lists that end in NULL: parts of paths that mark a library, or more narrowly a system library. */
 extern const char *const library_paths[], *const system_paths[];

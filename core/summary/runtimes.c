@@ -5,7 +5,7 @@
 enum { NO_ROLE = 0, LONGEST_KNOWN = 64 };
 
 /* What a module's or file's path says of the functions in it. */
-enum origin { FROM_LIBRARY = 1, FROM_SYSTEM = 2, FROM_SCRIPT = 4, FROM_GO = 8 };
+enum origin { FROM_LIBRARY = 1, FROM_SYSTEM = 2, FROM_SCRIPT = 4, FROM_GO = 8, FROM_STUBS = 16 };
 
 struct classifier {
     struct dictionary names, prefixes; /* to roles */
@@ -93,6 +93,8 @@ static unsigned origin_of(struct classifier *classifier, const char *path)
             origin |= FROM_SCRIPT;
     if (text_ends(text_of(path), ".go"))
         origin |= FROM_GO;
+    if (strstr(path, system_call_library))
+        origin |= FROM_STUBS;
     id_map_set(&classifier->origins, (uintptr_t)path, origin);
     return origin;
 }
@@ -130,6 +132,8 @@ static void classify(struct classifier *classifier, struct function *function)
                                                                       : past_return_type(function->name));
     if (role != NO_ROLE && !may_play(function, origin, roles[role].runtime))
         role = NO_ROLE;
+    if (role == NO_ROLE && origin & FROM_STUBS)
+        role = role_of_name(classifier, "syscall");
     function->role = (uint16_t)role;
     if (role != NO_ROLE || origin & FROM_LIBRARY || function->flags & FUNCTION_KERNEL)
         function->flags |= FUNCTION_LIBRARY;
@@ -147,21 +151,21 @@ void runtimes_classify(struct profile *profile)
     free(classifier);
 }
 
-static enum category category_of(const struct function *function, enum metric_kind kind)
+static bool applies(const struct role *role, enum metric_kind kind)
 {
-    const enum category category = roles[function->role].category;
-    const bool is_kernel = function->flags & FUNCTION_KERNEL;
-    const enum category otherwise = is_kernel ? CATEGORY_KERNEL : CATEGORY_PROGRAM;
     /* Memory belongs to whoever asked for it, not to the allocator that it all passes through. */
     if (kind == METRIC_MEMORY)
-        return category == CATEGORY_PROFILER ? category : CATEGORY_PROGRAM;
-    /* A sample of CPU time inside a call that waits was running all the same, unless the processor was idle.
-     */
-    if (category == CATEGORY_WAITING && kind == METRIC_CPU &&
-        roles[function->role].runtime != RUNTIME_KERNEL && function->name[0] != '(' &&
-        roles[function->role].runtime != RUNTIME_GHC)
-        return otherwise;
-    return category == CATEGORY_PROGRAM ? otherwise : category;
+        return role->category == CATEGORY_PROFILER;
+    if (role->category == CATEGORY_WAITING)
+        return kind != METRIC_CPU || role->trait == TRAIT_IDLE;
+    return role->trait == TRAIT_STUB ? kind == METRIC_WALL : role->category != CATEGORY_PROGRAM;
+}
+
+static enum category category_of(const struct function *function, enum metric_kind kind)
+{
+    if (applies(&roles[function->role], kind))
+        return roles[function->role].category;
+    return function->flags & FUNCTION_KERNEL ? CATEGORY_KERNEL : CATEGORY_PROGRAM;
 }
 
 uint8_t *runtimes_categories(const struct profile *profile, uint32_t metric)

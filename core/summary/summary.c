@@ -133,7 +133,8 @@ static void add_category(struct writer *writer, const struct blame *blame, enum 
                       writer->view, category);
     add_paragraph(writer, "%s", advice_for(writer->view, category, of->runtime));
     add_details(writer, category);
-    if (category == CATEGORY_KERNEL && writer->view->profile->body == BODY_STACKS)
+    if (category == CATEGORY_KERNEL && writer->view->profile->body == BODY_STACKS &&
+        writer->view->metric->kind != METRIC_WALL)
         add_user_and_system(writer, blame->in_kernel);
     add_culprits(writer,
                  category == CATEGORY_PROGRAM ? "Your functions with the most of it:"

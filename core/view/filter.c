@@ -110,11 +110,49 @@ static bool hide(const struct profile *profile, const struct filter *filter, str
     return true;
 }
 
+/* Arcs cannot say whose callback a library made. So a library function that leads back to the user's code
+ * stays in view, and every figure stays exact. */
+static void keep_ways_back(const struct profile *profile, bool *hidden)
+{
+    id_list pending = {0};
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        if (!hidden[i])
+            array_push(&pending, i);
+    while (pending.count) {
+        const uint32_t function = pending.items[--pending.count];
+        for (uint32_t i = 0; i < totals_arc_count(profile->totals, function, CALLERS); i++) {
+            const uint32_t caller = totals_arc(profile->totals, function, CALLERS, i)->caller;
+            if (hidden[caller])
+                array_push(&pending, caller);
+            hidden[caller] = false;
+        }
+    }
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        if (profile_function(profile, i)->cycle != NO_ID)
+            hidden[profile_function(profile, i)->cycle] = hidden[i];
+    free(pending.items);
+}
+
+static bool apply_to_arcs(const struct profile *profile, const struct filter *filters, uint32_t count,
+                          struct selection *selection, struct error *error)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (profile->arcs.count == 0)
+            return error_set(error, "filters need whole stacks, and this profile has not even callers");
+        if (filters[i].subject != SUBJECT_LIBRARY)
+            return error_set(error,
+                             "filters need whole stacks, and this profile has only callers and callees");
+        if (hide(profile, &filters[i], selection, error))
+            keep_ways_back(profile, selection->hidden);
+    }
+    return true;
+}
+
 bool filters_apply(const struct profile *profile, const struct filter *filters, uint32_t count,
                    struct selection *selection, const struct progress *progress, struct error *error)
 {
-    if (count && profile->body != BODY_STACKS)
-        return error_set(error, "filters need whole stacks, and this profile has only callers and callees");
+    if (profile->body == BODY_ARCS)
+        return apply_to_arcs(profile, filters, count, selection, error);
     const uint32_t samples = profile_sample_count(profile);
     for (const struct filter *filter = filters; count && filter < filters + count; filter++) {
         if (filter->verb == FILTER_HIDE) {

@@ -103,7 +103,7 @@ uint32_t tree_follow(struct tree *tree, const id_list *path)
     uint32_t node = TREE_ROOT;
     for (uint32_t i = 0; i < path->count; i++) {
         /* A function that a filter has since hidden is passed over. */
-        if (!view_lists(tree->view, path->items[i]) && tree->view->profile->body == BODY_STACKS)
+        if (view_hides(tree->view, path->items[i]))
             continue;
         const uint32_t child = tree_child(tree, node, path->items[i]);
         if (child == NO_ID)

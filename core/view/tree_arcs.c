@@ -90,6 +90,8 @@ static void add_roots(struct tree *tree)
     id_list pending = {0};
     ARRAY(struct keyed) others = {0};
     for (uint32_t i = 0; i < profile->functions.count; i++) {
+        if (view_hides(tree->view, i))
+            continue;
         if (!is_cycle(profile, cycle_or_self(profile, i)) && !has_outer_arc(tree, i, CALLERS))
             add_top(tree, i, &pending, reached);
         else if (cycle_or_self(profile, i) == i)

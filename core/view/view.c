@@ -45,8 +45,7 @@ struct view *view_new(const struct profile *profile, uint32_t metric, const stru
     view->frame_functions = alloc(profile->frames.count, sizeof *view->frame_functions);
     for (uint32_t i = 0; i < profile->frames.count; i++) {
         const uint32_t function = profile->frames.items[i].function;
-        view->frame_functions[i] =
-            view->selection.hidden && view->selection.hidden[function] ? NO_ID : function;
+        view->frame_functions[i] = view_hides(view, function) ? NO_ID : function;
     }
     return view;
 }

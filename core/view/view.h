@@ -47,6 +47,11 @@ static inline bool view_lists(const struct view *view, uint32_t function)
     return view->totals->functions[function].listed;
 }
 
+static inline bool view_hides(const struct view *view, uint32_t function)
+{
+    return view->selection.hidden && view->selection.hidden[function];
+}
+
 /* Calls are counted over the whole run, so they are unknown once samples are dropped. */
 static inline struct cost view_calls(const struct view *view, uint32_t function)
 {

@@ -63,7 +63,7 @@ id_list report_functions_by_index(const struct view *view)
     ARRAY(struct keyed) order = {0};
     for (uint32_t i = 0; i < view->profile->functions.count; i++) {
         const struct function *function = profile_function(view->profile, i);
-        if (view_lists(view, i) || function->flags & FUNCTION_CYCLE)
+        if (view_lists(view, i) || (function->flags & FUNCTION_CYCLE && !view_hides(view, i)))
             array_push(&order, (struct keyed){function->index, i});
     }
     sort_keyed(order.items, order.count);

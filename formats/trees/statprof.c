@@ -301,6 +301,7 @@ static void note_addresses(struct builder *builder)
 
 static bool build(struct statprof *statprof)
 {
+    note_addresses(statprof->builder);
     if (statprof->table.count)
         build_table(statprof);
     else if (statprof->branches.count == 0)
@@ -309,7 +310,6 @@ static bool build(struct statprof *statprof)
                          "the flat or tree style, not anomalies");
     else if (!build_tree(statprof))
         return false;
-    note_addresses(statprof->builder);
     note_other_reports(statprof->reader);
     return true;
 }

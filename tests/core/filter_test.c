@@ -82,6 +82,20 @@ Test(filter, arcs_alone_are_refused_with_the_reason)
     expect_holds(error.message, "need whole stacks");
 }
 
+Test(filter, only_my_code_on_arcs_keeps_a_library_function_that_calls_back)
+{
+    const struct profile *profile =
+        load_text("events: Ir\nfn=php::strlen\n1 4\nfn=compare\n1 8\ncfn=php::strlen\ncalls=2 1\n1 3\n"
+                  "fn=php::usort\n1 16\ncfn=compare\ncalls=2 1\n1 11\n"
+                  "fn=main\n1 32\ncfn=php::usort\ncalls=1 1\n1 27\ncfn=php::strlen\ncalls=1 1\n1 1\n");
+    const struct view *view = view_filtered(profile, &(struct filter){FILTER_HIDE, SUBJECT_LIBRARY}, 1);
+    expect_figure(self_of(view, "main"), 33);
+    expect_figure(self_of(view, "compare"), 11);
+    expect_figure(self_of(view, "php::usort"), 16);
+    expect_lacks(report_of(view, "tree"), "strlen");
+    expect_lacks(report_of(view, "flat"), "strlen");
+}
+
 static bool cancel(void *context, const char *doing, double fraction)
 {
     (void)context, (void)doing, (void)fraction;

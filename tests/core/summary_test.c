@@ -52,6 +52,18 @@ Test(summary, a_call_that_waits_is_no_waiting_in_cpu_time)
         1);
 }
 
+Test(summary, a_thread_found_in_a_system_call_is_in_the_kernel)
+{
+    const struct view *view =
+        view_of(load_text("Call graph:\n    9 Thread_1\n      9 main  (in mill) + 1  [0x1]\n"
+                          "        6 __open  (in libsystem_kernel.dylib) + 1  [0x2]\n"
+                          "        2 kevent  (in libsystem_kernel.dylib) + 1  [0x3]\n\n"),
+                NULL);
+    expect_figure(share(view, CATEGORY_KERNEL), 6);
+    expect_figure(share(view, CATEGORY_WAITING), 2);
+    expect_holds(report_of(view, "summary"), "running or blocked");
+}
+
 Test(summary, knows_each_language_s_libraries)
 {
     const struct profile *profile = load_text(
@@ -100,7 +112,9 @@ Test(summary, splits_user_from_system_and_names_the_calls)
 {
     const char *text = report_of(view_of(load_example("syscall-bound.perf.txt.gz"), NULL), "summary");
     expect_holds(text, "system: in the kernel");
-    expect_holds(text, "The calls that lead there");
+    expect_holds(text, "83.3%  system");
+    expect_holds(text, "asm_exc_page_fault [");
+    expect_lacks(text, "do_syscall_64");
 }
 
 Test(summary, says_only_what_the_profile_supports)
