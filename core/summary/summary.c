@@ -185,7 +185,7 @@ static void add_columns(struct writer *writer)
         writer,
         "self is spent in the function itself, and total in it and all that it calls. Percentages are of "
         "the whole run, except that share is of the function in the middle of the calls pane.");
-    if (table_known_quantities(view) & QUANTITY_BIT(QUANTITY_CALLS))
+    if (table_extent(view).known & QUANTITY_BIT(QUANTITY_CALLS))
         add_paragraph(
             writer,
             "calls counts every call. 53/160 is 53 calls along this arc, of 160 to that callee from all "

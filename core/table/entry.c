@@ -52,9 +52,10 @@ void entry_init(struct entry *entry, const struct view *view)
 {
     const struct profile *profile = view->profile;
     *entry = (struct entry){.function = NO_ID, .cycles = cycle_members_new(profile)};
-    const unsigned known = table_known_quantities(view);
+    struct extent extent = table_extent(view);
+    extent.has_arcs = profile->body == BODY_ARCS;
     table_init(&entry->table, view, profile_is_comparison(profile) ? compared_entry_columns : entry_columns,
-               known);
+               extent);
     entry->table.make_row = entry_row;
     entry->table.source = entry;
     entry->outer_calls = alloc(profile->functions.count, sizeof *entry->outer_calls);

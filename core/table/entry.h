@@ -6,7 +6,7 @@
 #include "core/table/table.h"
 #include "core/view/cycles.h"
 
-/* One entry serves function after function, and keeps its columns' widths. It must not move. */
+/* One entry serves function after function. It must not move. */
 struct entry {
     struct table table; /* the heaviest of each side are next to the function */
     uint32_t function;

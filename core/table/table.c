@@ -5,18 +5,42 @@
 
 enum { DEEPEST_WRITTEN_INDENT = 200 };
 
-/* Room for the longest figure that a scaled unit usually gives, so that columns seldom have to widen. */
-static size_t usual_width(const struct view *view, const struct column *column)
+/* Past this, a count is written in G or T, which is shorter. */
+static const double WIDEST_COUNT = 999999999;
+
+static size_t cell_width(const struct view *view, const struct row *row, const struct column *column)
 {
-    const bool is_cost = column->quantity != QUANTITY_CALLS && column->quantity != QUANTITY_CALLS_PER_CALL;
-    if (column->form == FORM_SHARE)
-        return strlen("100.0%");
-    if (is_cost && strcmp(view->metric->unit, "nanoseconds") == 0)
-        return strlen("10.0 ms");
-    return is_cost && strcmp(view->metric->unit, "bytes") == 0 ? strlen("10.0 MiB") : 0;
+    struct buffer cell = {0};
+    cell_text(&cell, view, row, column, true);
+    const size_t width = cell.length;
+    buffer_free(&cell);
+    return width;
 }
 
-void table_init(struct table *table, const struct view *view, const struct column *columns, unsigned known)
+static size_t usual_width(const struct view *view, const struct column *column, struct extent extent)
+{
+    const bool is_calls = column->quantity == QUANTITY_CALLS || column->quantity == QUANTITY_CALLS_PER_CALL;
+    const bool is_time = strcmp(view->metric->unit, "nanoseconds") == 0,
+               is_size = strcmp(view->metric->unit, "bytes") == 0;
+    const bool is_change = profile_is_comparison(view->profile) && column->form == FORM_FIGURE;
+    const double run = fmax(view->metric->total.on[AFTER], view->metric->total.on[BEFORE]);
+    const double cost = is_time || is_size ? run : fmin(run, WIDEST_COUNT);
+    const double calls = fmax(extent.most_calls.on[AFTER], extent.most_calls.on[BEFORE]);
+    struct row largest = row_new(view, NO_ID);
+    largest.self = largest.total = largest.whole = (struct cost){{cost, is_change ? 0 : cost}};
+    largest.calls = (struct cost){{calls, is_change ? 0 : calls}};
+    largest.all_calls = extent.has_arcs ? largest.calls : COST_UNKNOWN;
+    size_t width = cell_width(view, &largest, column);
+    if (!is_calls && column->form != FORM_SHARE && !view->lens.by_share)
+        width = MAX_OF(width, (is_time ? strlen("10.0 ms") : is_size ? strlen("10.0 MiB") : 0) + is_change);
+    const bool has_tilde = extent.estimated & QUANTITY_BIT(column->quantity) && column->form != FORM_SHARE &&
+                           column->form != FORM_BAR;
+    width += (size_t)has_tilde + (is_change && !is_calls);
+    return MAX_OF(width, strlen(column->title));
+}
+
+void table_init(struct table *table, const struct view *view, const struct column *columns,
+                struct extent extent)
 {
     *table = (struct table){.view = view, .label_title = "function", .sorted_by = NOT_SORTED};
     /* Percentages would be shown twice. */
@@ -24,12 +48,13 @@ void table_init(struct table *table, const struct view *view, const struct colum
     const bool has_shares = view->metric->total.on[AFTER] != 0 && is_known(view->metric->total.on[AFTER]);
     for (const struct column *column = columns; column->title; column++) {
         const bool is_share = column->form == FORM_SHARE || column->form == FORM_BAR;
-        if (known & QUANTITY_BIT(column->quantity) &&
+        if (extent.known & QUANTITY_BIT(column->quantity) &&
             (is_share ? has_shares : has_unit || column->quantity > QUANTITY_TOTAL)) {
-            table->widths[table->column_count] = MAX_OF(strlen(column->title), usual_width(view, column));
+            table->usual_widths[table->column_count] = usual_width(view, column, extent);
             table->columns[table->column_count++] = *column;
         }
     }
+    table_measure(table, (struct range){0, 0});
 }
 
 void table_free(struct table *table)
@@ -38,18 +63,24 @@ void table_free(struct table *table)
     table->items = (id_list){0};
 }
 
-unsigned table_known_quantities(const struct view *view)
+struct extent table_extent(const struct view *view)
 {
-    bool self = view->profile->body == BODY_STACKS, total = self, calls = false;
+    struct extent extent = {.most_calls = COST_UNKNOWN};
+    bool self = view->profile->body == BODY_STACKS, total = self;
     for (uint32_t i = 0; i < view->profile->functions.count; i++) {
         self = self || cost_is_known(view->totals->functions[i].self);
         total = total || cost_is_known(view->totals->functions[i].total);
-        calls = calls || cost_is_known(view_calls(view, i));
+        if (profile_function(view->profile, i)->flags & FUNCTION_TOTAL_ESTIMATED)
+            extent.estimated = QUANTITY_BIT(QUANTITY_TOTAL);
+        for (int side = 0; side < SIDES && cost_is_known(view_calls(view, i)); side++)
+            extent.most_calls.on[side] = fmax(extent.most_calls.on[side], view_calls(view, i).on[side]);
     }
-    return (self ? QUANTITY_BIT(QUANTITY_SELF) : 0) | (total ? QUANTITY_BIT(QUANTITY_TOTAL) : 0) |
-           (calls ? QUANTITY_BIT(QUANTITY_CALLS) | QUANTITY_BIT(QUANTITY_CALLS_PER_CALL) : 0) |
-           (calls && self ? QUANTITY_BIT(QUANTITY_SELF_PER_CALL) : 0) |
-           (calls && total ? QUANTITY_BIT(QUANTITY_TOTAL_PER_CALL) : 0);
+    const bool calls = cost_is_known(extent.most_calls);
+    extent.known = (self ? QUANTITY_BIT(QUANTITY_SELF) : 0) | (total ? QUANTITY_BIT(QUANTITY_TOTAL) : 0) |
+                   (calls ? QUANTITY_BIT(QUANTITY_CALLS) | QUANTITY_BIT(QUANTITY_CALLS_PER_CALL) : 0) |
+                   (calls && self ? QUANTITY_BIT(QUANTITY_SELF_PER_CALL) : 0) |
+                   (calls && total ? QUANTITY_BIT(QUANTITY_TOTAL_PER_CALL) : 0);
+    return extent;
 }
 
 struct named {
@@ -111,49 +142,16 @@ const char *table_sort_name(const struct table *table, int by)
     return by == SORTED_BY_NAME ? "name" : by < 0 ? "index" : table->columns[by].title;
 }
 
-static void measure_row(struct table *table, const struct row *row)
-{
-    struct buffer cell = {0};
-    for (int column = 0; column < table->column_count; column++) {
-        buffer_cut(&cell, 0);
-        cell_text(&cell, table->view, row, &table->columns[column], true);
-        table->widths[column] = MAX_OF(table->widths[column], cell.length);
-    }
-    buffer_free(&cell);
-}
-
 void table_measure(struct table *table, struct range rows)
 {
+    memcpy(table->widths, table->usual_widths, sizeof table->widths);
     for (uint32_t i = rows.begin; i < rows.end; i++) {
         const struct row row = table_row(table, i);
-        measure_row(table, &row);
-    }
-}
-
-void table_measure_extremes(struct table *table)
-{
-    double largest[MOST_COLUMNS] = {0};
-    uint32_t rows[MOST_COLUMNS] = {0};
-    for (uint32_t i = 0; i < table->items.count; i++) {
-        const struct row row = table_row(table, i);
         for (int column = 0; column < table->column_count; column++) {
-            const double value = fabs(cell_value(table->view, &row, &table->columns[column]));
-            rows[column] = value > largest[column] ? i : rows[column];
-            largest[column] = fmax(largest[column], value);
+            const size_t width = cell_width(table->view, &row, &table->columns[column]);
+            table->widths[column] = MAX_OF(table->widths[column], width);
         }
     }
-    for (int column = 0; column < table->column_count && table->items.count; column++)
-        table_measure(table, (struct range){rows[column], rows[column] + 1});
-}
-
-void table_measure_run(struct table *table, bool estimates)
-{
-    struct row row = row_new(table->view, NO_ID);
-    row.self = row.total = row.whole;
-    measure_row(table, &row);
-    for (int column = 0; column < table->column_count; column++)
-        table->widths[column] +=
-            (estimates ? strlen("~") : 0) + (profile_is_comparison(table->view->profile) ? strlen("+?") : 0);
 }
 
 size_t table_fit(struct table *table, size_t room)
@@ -190,18 +188,25 @@ static void align(struct buffer *to, size_t start, size_t width)
     buffer_repeat(to, ' ', COLUMN_GAP);
 }
 
-void table_add_titles(struct buffer *to, const struct table *table)
+/* A report has no use for a bar, and has room for all else. */
+static bool is_shown(const struct table *table, int column, bool in_report)
+{
+    return in_report ? table->columns[column].form != FORM_BAR : !table->is_dropped[column];
+}
+
+static void add_titles(struct buffer *to, const struct table *table, bool in_report)
 {
     for (int i = 0; i < table->column_count; i++)
-        if (!table->is_dropped[i])
+        if (is_shown(table, i, in_report))
             buffer_printf(to, "%*s%*s", (int)table->widths[i], table->columns[i].title, COLUMN_GAP, "");
     buffer_repeat(to, ' ', COLUMN_GAP);
 }
 
-void table_add_cells(struct buffer *to, const struct table *table, const struct row *row, bool ascii)
+static void add_cells(struct buffer *to, const struct table *table, const struct row *row, bool ascii,
+                      bool in_report)
 {
     for (int i = 0; i < table->column_count; i++) {
-        if (table->is_dropped[i])
+        if (!is_shown(table, i, in_report))
             continue;
         const size_t start = to->length;
         cell_text(to, table->view, row, &table->columns[i], ascii);
@@ -210,26 +215,25 @@ void table_add_cells(struct buffer *to, const struct table *table, const struct 
     buffer_repeat(to, ' ', COLUMN_GAP);
 }
 
-/* A report has no use for a bar, and has room for all else. */
-static struct table for_writing(const struct table *table)
+void table_add_titles(struct buffer *to, const struct table *table)
 {
-    struct table written = *table;
-    for (int i = 0; i < table->column_count; i++)
-        written.is_dropped[i] = table->columns[i].form == FORM_BAR;
-    return written;
+    add_titles(to, table, false);
+}
+
+void table_add_cells(struct buffer *to, const struct table *table, const struct row *row, bool ascii)
+{
+    add_cells(to, table, row, ascii, false);
 }
 
 void table_write_titles(struct buffer *to, const struct table *table)
 {
-    const struct table written = for_writing(table);
-    table_add_titles(to, &written);
+    add_titles(to, table, true);
     buffer_printf(to, "%s\n", table->label_title);
 }
 
 void table_write_row(struct buffer *to, const struct table *table, const struct row *row)
 {
-    const struct table written = for_writing(table);
-    table_add_cells(to, &written, row, true);
+    add_cells(to, table, row, true, true);
     buffer_repeat(to, ' ', MIN_OF(row->indent, DEEPEST_WRITTEN_INDENT));
     if (row->indent > DEEPEST_WRITTEN_INDENT)
         buffer_printf(to, "(level %u) ", (unsigned)row->indent / 2 + 1);

@@ -15,7 +15,8 @@ struct table {
     const char *label_title;
 
     struct column columns[MOST_COLUMNS];
-    size_t widths[MOST_COLUMNS]; /* they only grow, so that scrolling is calm */
+    size_t usual_widths[MOST_COLUMNS]; /* enough for nearly any row of the view, so that scrolling is calm */
+    size_t widths[MOST_COLUMNS];
     bool is_dropped[MOST_COLUMNS];
     int column_count;
     int sorted_by; /* a column, or one of the values below */
@@ -23,9 +24,20 @@ struct table {
 
 enum { SORTED_BY_NAME = -1, SORTED_BY_INDEX = -2, NOT_SORTED = -3 };
 
-/* Starts a table with those of the columns whose quantity is among the bits of `known`. The list ends in a
- * column without a title. */
-void table_init(struct table *table, const struct view *view, const struct column *columns, unsigned known);
+/* What a table's rows can hold. */
+struct extent {
+    unsigned known, estimated; /* bits of quantities */
+    struct cost most_calls;
+    bool has_arcs; /* whose calls are written as a part of all */
+};
+
+/* That of the view's functions. */
+struct extent table_extent(const struct view *view);
+
+/* Starts a table with those of the columns whose quantity is known. The list ends in a column without a
+ * title. */
+void table_init(struct table *table, const struct view *view, const struct column *columns,
+                struct extent extent);
 void table_free(struct table *table);
 
 static inline struct row table_row(const struct table *table, uint32_t row)
@@ -33,20 +45,13 @@ static inline struct row table_row(const struct table *table, uint32_t row)
     return table->make_row(table, table->items.items[row]);
 }
 
-/* The quantities that the view has any figure for. */
-unsigned table_known_quantities(const struct view *view);
-
 /* Largest first, or for names and indexes smallest. Ties keep their order. */
 void table_sort(struct table *table, int by);
 void table_reverse(struct table *table);
 const char *table_sort_name(const struct table *table, int by);
 
-/* Widens the columns for these rows. */
+/* Gives the columns their usual widths, or more where these rows need it. */
 void table_measure(struct table *table, struct range rows);
-
-/* Widens them for the largest figures of all the rows, or for rows as large as the run. */
-void table_measure_extremes(struct table *table);
-void table_measure_run(struct table *table, bool estimates);
 
 /* Drops columns until the figures take at most `room`, and returns what they take. */
 size_t table_fit(struct table *table, size_t room);

@@ -64,7 +64,7 @@ static int figure_column(const struct table *table, enum quantity quantity)
 void flat_table(struct table *table, const struct view *view, const bool *only)
 {
     table_init(table, view, profile_is_comparison(view->profile) ? compared_flat_columns : flat_columns,
-               table_known_quantities(view));
+               table_extent(view));
     table->make_row = flat_row;
     for (uint32_t i = 0; i < view->profile->functions.count; i++)
         if (view_lists(view, i) && (!only || only[i]))
@@ -79,10 +79,16 @@ void flat_table(struct table *table, const struct view *view, const bool *only)
             table_sort(table, figure_column(table, order[i]));
 }
 
+static void start_plain(struct table *table, const struct view *view, bool has_self, bool has_estimates)
+{
+    const unsigned known = QUANTITY_BIT(QUANTITY_TOTAL) | (has_self ? QUANTITY_BIT(QUANTITY_SELF) : 0);
+    table_init(table, view, profile_is_comparison(view->profile) ? compared_plain_columns : plain_columns,
+               (struct extent){known, has_estimates ? known : 0});
+}
+
 void plain_table(struct table *table, const struct view *view, bool has_self)
 {
-    table_init(table, view, profile_is_comparison(view->profile) ? compared_plain_columns : plain_columns,
-               QUANTITY_BIT(QUANTITY_TOTAL) | (has_self ? QUANTITY_BIT(QUANTITY_SELF) : 0));
+    start_plain(table, view, has_self, false);
 }
 
 static struct row tree_row(const struct table *table, uint32_t item)
@@ -102,7 +108,7 @@ static struct row tree_row(const struct table *table, uint32_t item)
 
 void tree_table(struct table *table, const struct tree *tree)
 {
-    plain_table(table, tree->view, tree->way == CALLEES);
+    start_plain(table, tree->view, tree->way == CALLEES, tree->view->profile->body == BODY_ARCS);
     table->make_row = tree_row;
     table->source = tree;
 }

@@ -14,7 +14,7 @@ enum { MOST_REPEATED_NODES = 200000 };
 
 void report_add_table(struct report *report, struct table *table)
 {
-    table_measure_extremes(table);
+
     table_measure(table, (struct range){0, MIN_OF(table->items.count, MEASURED_ROWS)});
     table_write_titles(&report->text, table);
     for (uint32_t i = 0; i < table->items.count && report_flush(report); i++) {
@@ -72,7 +72,7 @@ bool write_tree(struct report *report)
     struct tree_writer writer = {report, tree_new(view, CALLEES, NO_ID),
                                  .opened = alloc_zeroed(view->profile->functions.count, sizeof(bool))};
     tree_table(&writer.table, writer.tree);
-    table_measure_run(&writer.table, view->profile->body == BODY_ARCS);
+
     heading_write(&report->text, view);
     table_write_titles(&report->text, &writer.table);
     tree_walk(writer.tree, write_node, &writer);

@@ -254,7 +254,7 @@ Test(browser, one_key_compares_shares)
         open_browser(compare_texts("m;a 50\nm;b 50\n", "m;a 50\nm;b 150\n", &(struct error){0}), "vi");
     expect_holds(pane_text(browser), "    50    50        0     50    50         0  a");
     type(browser, "%");
-    expect_holds(pane_text(browser), " 50.0% 25.0%   -25.0%");
+    expect_holds(pane_text(browser), " 50.0%  25.0%   -25.0%");
     expect_holds(message_after(calc("vi"), "%"), "no comparison");
 }
 

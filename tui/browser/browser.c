@@ -66,6 +66,8 @@ void browser_press(struct browser *browser, uint32_t key)
     if (press_one(browser, key, &unbound))
         for (size_t i = 0; i < unbound.length; i++)
             press_one(browser, unbound.keys[i], &ignored);
+    /* It scrolls key by key, so that where it ends up does not depend on how fast they came. */
+    pane_ready(browser->panes[PANE_FLAT]);
 }
 
 void browser_select(struct browser *browser, uint32_t function)

@@ -246,7 +246,7 @@ static void flame_write(struct pane *pane, struct buffer *to)
         has_box[graph->boxes.items[i].node] = true;
     struct table table;
     tree_table(&table, tree);
-    table_measure_run(&table, true);
+
     table_write_titles(to, &table);
     uint32_t node = TREE_ROOT;
     do {

@@ -154,10 +154,8 @@ void pane_write(struct pane *pane, struct buffer *to)
         pane->ops->write(pane, to);
         return;
     }
-    if (pane->table) {
-        table_measure_extremes(pane->table);
+    if (pane->table)
         table_write_titles(to, pane->table);
-    }
     for (uint32_t i = 0; i < pane->list.count; i++) {
         if (pane->table) {
             const struct row row = table_row(pane->table, i);

@@ -176,7 +176,7 @@ static void source_draw_row(struct pane *pane, struct pen *pen, uint32_t number,
 
 static void source_write(struct pane *pane, struct buffer *to)
 {
-    table_measure_extremes(pane->table);
+    table_measure(pane->table, (struct range){0, pane->list.count});
     table_add_titles(to, pane->table);
     escape_text(to, text_of(((struct source *)pane)->name), false);
     for (uint32_t i = 0; i < pane->list.count; i++) {
