@@ -102,10 +102,11 @@ core_sources = \
 	core/table/shorten.h core/table/table.c core/table/table.h core/table/tables.c core/table/tables.h \
 	core/util/alloc.c core/util/alloc.h core/util/buffer.c core/util/buffer.h core/util/dictionary.c \
 	core/util/dictionary.h core/util/error.c core/util/error.h core/util/hash_index.c \
-	core/util/hash_index.h core/util/id_map.c core/util/id_map.h core/util/limits.h core/util/parallel.c \
-	core/util/parallel.h core/util/pattern.c core/util/pattern.h core/util/progress.h core/util/scan.c \
-	core/util/scan.h core/util/sort.c core/util/sort.h core/util/sum_map.c core/util/sum_map.h \
-	core/util/text.c core/util/text.h core/util/utf8.c core/util/utf8.h \
+	core/util/hash_index.h core/util/id_map.c core/util/id_map.h core/util/limits.h core/util/memo.c \
+	core/util/memo.h core/util/parallel.c core/util/parallel.h core/util/pattern.c core/util/pattern.h \
+	core/util/progress.h core/util/scan.c core/util/scan.h core/util/sort.c core/util/sort.h \
+	core/util/sum_map.c core/util/sum_map.h core/util/text.c core/util/text.h core/util/utf8.c \
+	core/util/utf8.h \
 	core/view/cycles.c core/view/cycles.h core/view/filter.c core/view/filter.h core/view/flame.c \
 	core/view/flame.h core/view/labels.c core/view/labels.h core/view/lines.c core/view/lines.h \
 	core/view/samples.h core/view/trail.c core/view/trail.h core/view/tree.c core/view/tree.h \

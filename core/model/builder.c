@@ -10,7 +10,7 @@ struct builder *builder_new(name_cleaner *cleaner)
     struct profile *profile = builder->profile = alloc_zeroed(1, sizeof *profile);
     builder->cleaner = cleaner;
     builder->stacks_limit =
-        (uint32_t)MIN_OF(memory_available() / LIMIT_MEMORY_DIVISOR / sizeof(uint32_t), NO_ID - 1);
+        (uint32_t)MIN_OF(memory_available() / LIMIT_MEMORY_DIVISOR / sizeof(uint32_t), NO_ID - 2);
     profile->title = profile->format = profile->caveat = profile->base = "";
     array_reserve(&profile->stacks, 1);
     array_push(&profile->stack_starts, 0);
@@ -24,9 +24,9 @@ static struct profile *release(struct builder *builder)
     buffer_free(&builder->scratch);
     hash_index_free(&builder->functions);
     hash_index_free(&builder->frames);
-    hash_index_free(&builder->samples);
+    memo_free(&builder->samples);
     hash_index_free(&builder->lines);
-    dictionary_free(&builder->label_sets);
+    memo_free(&builder->label_sets);
     id_map_free(&builder->arcs);
     free(builder->inlined.items);
     free(builder->pruned.items);

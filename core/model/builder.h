@@ -78,13 +78,20 @@ double *builder_calls(struct builder *builder, uint32_t function);
 
 /* ---- A body of stacks ---- */
 
+/* Saves looking the texts up again for each frame of one function and file. It starts zeroed. */
+struct frame_memo {
+    const char *file;
+    uint32_t function;
+};
+
 /* If the function has no name, it is named by the frame's file and line, or else by its address. */
 struct frame_spec {
     struct function_spec function;
     struct text file; /* being run; if empty, the function's */
     uint32_t line;
     uint64_t address;
-    uint32_t flags; /* enum frame_flag */
+    uint32_t flags;          /* enum frame_flag */
+    struct frame_memo *memo; /* may be NULL */
 };
 
 uint32_t builder_frame(struct builder *builder, struct frame_spec spec);

@@ -4,14 +4,15 @@
 
 #include "core/model/builder.h"
 #include "core/util/id_map.h"
+#include "core/util/memo.h"
 
 struct builder {
     struct profile *profile;
     name_cleaner *cleaner;
     struct error problem;
     struct buffer scratch;
-    struct hash_index functions, frames, samples, lines;
-    struct dictionary label_sets;
+    struct hash_index functions, frames, lines;
+    struct memo samples, label_sets;
     struct id_map arcs;
     bool distinct_samples;
     uint32_t stacks_limit;

@@ -6,7 +6,7 @@
 
 #include "core/util/limits.h"
 
-static struct frame make_frame(struct builder *builder, struct frame_spec spec)
+static struct frame_memo look_up_texts(struct builder *builder, struct frame_spec spec)
 {
     const struct text file = spec.file.length ? spec.file : spec.function.file;
     struct buffer name = {0};
@@ -19,9 +19,17 @@ static struct frame make_frame(struct builder *builder, struct frame_spec spec)
     }
     const uint32_t function = builder_function(builder, spec.function);
     buffer_free(&name);
+    return (struct frame_memo){builder_string(builder, file), function};
+}
+
+static struct frame make_frame(struct builder *builder, struct frame_spec spec)
+{
+    const struct frame_memo found = spec.memo && spec.memo->file ? *spec.memo : look_up_texts(builder, spec);
+    if (spec.memo && spec.function.name.length)
+        *spec.memo = found;
     if (spec.flags & FRAME_KERNEL)
-        builder_flag_function(builder, function, FUNCTION_KERNEL);
-    return (struct frame){builder_string(builder, file), spec.address, function, spec.line, spec.flags};
+        builder_flag_function(builder, found.function, FUNCTION_KERNEL);
+    return (struct frame){found.file, spec.address, found.function, spec.line, spec.flags};
 }
 
 struct frame_lookup {
@@ -125,7 +133,7 @@ uint32_t builder_labels(struct builder *builder, const struct label_spec *labels
         buffer_add(key, labels[i].key);
         buffer_add(key, labels[i].value);
     }
-    uint32_t *set = dictionary_value(&builder->label_sets, buffer_text(key));
+    uint32_t *set = memo_id(&builder->label_sets, buffer_text(key));
     if (*set == NO_ID) {
         *set = builder_reserve_labels(builder);
         builder_define_labels(builder, *set, labels, count);
@@ -140,21 +148,6 @@ bool builder_stacks_fit(struct builder *builder, uint64_t length)
                      builder->stacks_limit);
 }
 
-struct sample_lookup {
-    const struct profile *profile;
-    struct stack stack;
-    uint32_t labels;
-};
-
-static bool is_sample(const void *key, uint32_t sample)
-{
-    const struct sample_lookup *lookup = key;
-    const struct stack stack = profile_stack(lookup->profile, sample);
-    return lookup->profile->sample_labels.items[sample] == lookup->labels &&
-           stack.depth == lookup->stack.depth &&
-           memcmp(stack.frames, lookup->stack.frames, stack.depth * sizeof *stack.frames) == 0;
-}
-
 /* Copies the frames to just past the end of the stacks, where they stay only if the sample is new. */
 static struct stack stage(struct builder *builder, const id_list *frames, enum stack_order order)
 {
@@ -164,7 +157,7 @@ static struct stack stage(struct builder *builder, const id_list *frames, enum s
         error_set(&builder->problem, "a stack deeper than the limit of %d frames", LIMIT_STACK_DEPTH);
     if (builder_problem(builder) || !builder_stacks_fit(builder, (uint64_t)stacks->count + depth))
         depth = 0;
-    array_reserve(stacks, stacks->count + depth);
+    array_reserve(stacks, (uint64_t)stacks->count + depth + 1);
     uint32_t *to = stacks->items + stacks->count;
     const uint32_t *from = frames->items;
     for (uint32_t i = 0; i < depth; i++)
@@ -179,13 +172,13 @@ uint32_t builder_sample(struct builder *builder, const id_list *frames, enum sta
     const struct stack stack = stage(builder, frames, order);
     const uint32_t sample = profile_sample_count(profile);
     if (!builder->distinct_samples) {
-        const uint32_t hash =
-            hash_bytes(stack.frames, stack.depth * sizeof *stack.frames) + labels * 0x9e3779b9;
-        const struct sample_lookup lookup = {profile, stack, labels};
-        const uint32_t equal = hash_index_find(&builder->samples, hash, is_sample, &lookup);
-        if (equal != NO_ID)
-            return equal;
-        hash_index_add(&builder->samples, hash, sample);
+        /* The label set goes after the frames for a moment, so that one fingerprint covers both. */
+        profile->stacks.items[profile->stacks.count + stack.depth] = labels;
+        uint32_t *equal = memo_id(
+            &builder->samples, (struct text){(const char *)stack.frames, (stack.depth + 1) * sizeof labels});
+        if (*equal != NO_ID)
+            return *equal;
+        *equal = sample;
     }
     profile->stacks.count += stack.depth;
     array_push(&profile->stack_starts, profile->stacks.count);

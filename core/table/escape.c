@@ -83,7 +83,8 @@ size_t text_columns(struct text escaped)
 
 struct text text_fit_start(struct text escaped, size_t columns)
 {
-    struct text rest = escaped;
+    /* No character takes more columns than it has bytes. */
+    struct text rest = escaped.length > columns ? escaped : text_head(escaped, 0);
     for (size_t used = 0; rest.length;) {
         const size_t left = rest.length;
         used += scan_columns(&rest);

@@ -3,6 +3,17 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+void alloc_prepare(void)
+{
+#ifdef __GLIBC__
+    /* Left to itself, glibc raises this threshold as it goes, and then keeps every outgrown array. */
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
+}
 
 static void *checked(void *memory)
 {

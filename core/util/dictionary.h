@@ -26,10 +26,7 @@ uint32_t dictionary_find(const struct dictionary *dictionary, struct text key);
 /* The entry's number, after adding it if it is new. */
 uint32_t dictionary_add(struct dictionary *dictionary, struct text key);
 
-/* Where the key's value is kept, until the next key is added. This makes a cache:
- *     uint32_t *frame = dictionary_value(&seen, line);
- *     if (*frame == NO_ID)
- *         *frame = parse_frame(line); */
+/* Where the key's value is kept, until the next key is added. */
 static inline uint32_t *dictionary_value(struct dictionary *dictionary, struct text key)
 {
     const uint32_t number = dictionary_add(dictionary, key);

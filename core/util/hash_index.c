@@ -5,10 +5,15 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-uint32_t hash_bytes(const void *bytes, size_t length)
+uint64_t hash_seed(void)
 {
     static const char placed_at_random = 0;
-    return (uint32_t)XXH3_64bits_withSeed(length ? bytes : "", length, (uintptr_t)&placed_at_random);
+    return (uintptr_t)&placed_at_random;
+}
+
+uint32_t hash_bytes(const void *bytes, size_t length)
+{
+    return (uint32_t)XXH3_64bits_withSeed(length ? bytes : "", length, hash_seed());
 }
 
 uint64_t hash_multiplier(unsigned salt)

@@ -16,7 +16,8 @@ struct hash_index {
 /* Whether item `id` is the one that `key` describes. */
 typedef bool hash_match(const void *key, uint32_t id);
 
-/* Differs from run to run, so that a file cannot be built to collide. Never let it decide an order. */
+/* Differs from run to run, so that a file cannot be built to collide. Never let a hash decide an order. */
+uint64_t hash_seed(void);
 uint32_t hash_bytes(const void *bytes, size_t length);
 
 /* For hashing a number by multiplying, and taking the top bits. It too differs from run to run. */

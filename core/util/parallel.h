@@ -20,6 +20,9 @@ typedef void parallel_work(void *context, unsigned part, struct range range);
  * Returns false if the user cancelled; `progress` may be NULL. */
 bool parallel_for(struct range range, parallel_work *work, void *context, const struct progress *progress);
 
+/* Does each part's whole range in one call. */
+void parallel_each(const struct range ranges[PARALLEL_PARTS], parallel_work *work, void *context);
+
 /* Starts a thread that takes no signals, which must reach the thread that owns the terminal. */
 bool parallel_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 

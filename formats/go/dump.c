@@ -1,4 +1,5 @@
 /* Go's stack dumps: for each goroutine a header, then a call and its position for each frame. */
+#include "core/util/memo.h"
 #include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/go/labels.h"
@@ -8,8 +9,8 @@
 struct dump {
     struct snapshots snapshots;
     struct go_labels labels;
-    struct dictionary frames; /* by name and position */
-    struct buffer call;       /* the name on the line before, which waits for its position */
+    struct memo frames; /* by name and position */
+    struct buffer call; /* the name on the line before, which waits for its position */
     bool call_has_arguments;
     bool has_header;
     bool is_complete; /* what follows tells who started the goroutine */
@@ -74,22 +75,21 @@ static bool push_call(struct dump *dump, struct text position)
     buffer_add(&dump->call, text_of("\n"));
     buffer_add(&dump->call, position);
     const struct text key = buffer_text(&dump->call);
-    uint32_t entry = dictionary_find(&dump->frames, key);
+    uint32_t id = memo_find(&dump->frames, key);
     struct frame_spec frame = {.function.name = text_head(key, name_length)};
-    if (entry == NO_ID && (position.length == 0 || parse_position(position, &frame))) {
+    if (id == NO_ID && (position.length == 0 || parse_position(position, &frame))) {
         if (text_is(frame.function.name, "panic"))
             frame.function.name = text_of("runtime.gopanic");
         else if (text_is(frame.function.name, "non-Go function"))
             frame.function.name.length = 0;
-        entry = dictionary_add(&dump->frames, key);
-        dump->frames.entries.items[entry].value = builder_frame(reader->builder, frame);
+        id = *memo_id(&dump->frames, key) = builder_frame(reader->builder, frame);
     }
-    buffer_cut(&dump->call, entry == NO_ID ? name_length : 0);
-    if (entry == NO_ID)
+    buffer_cut(&dump->call, id == NO_ID ? name_length : 0);
+    if (id == NO_ID)
         return false;
     if (reader->stack.count == 0)
         dump->first_line = reader->line_number - 1;
-    reader_push(reader, dump->frames.entries.items[entry].value);
+    reader_push(reader, id);
     return true;
 }
 
@@ -191,7 +191,7 @@ static bool dump_read(struct reader *reader)
         reader_note_cut(reader);
     end_goroutine(&dump);
     go_labels_free(&dump.labels);
-    dictionary_free(&dump.frames);
+    memo_free(&dump.frames);
     buffer_free(&dump.call);
     return snapshots_finish(&dump.snapshots);
 }

@@ -1,5 +1,6 @@
 /* pprof's legacy text. Go names each record's frames on lines of its own; gperftools gives only
  * addresses, and a memory map at the end. */
+#include "core/util/memo.h"
 #include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/go/labels.h"
@@ -10,8 +11,8 @@ struct legacy_text {
     struct reader *reader;
     struct record_section section;
     struct go_labels labels;
-    struct dictionary frames; /* by their lines */
-    struct process *process;  /* NULL until a record has only addresses */
+    struct memo frames;      /* by their lines */
+    struct process *process; /* NULL until a record has only addresses */
 
     struct record record; /* whose frames are being read; its shape is SHAPE_NONE between records */
     struct buffer addresses;
@@ -66,7 +67,7 @@ static void begin_record(struct legacy_text *text, const struct record *record)
 static void read_frame(struct legacy_text *text, struct text line)
 {
     struct reader *reader = text->reader;
-    uint32_t *frame = dictionary_value(&text->frames, line);
+    uint32_t *frame = memo_id(&text->frames, line);
     struct frame_spec spec;
     if (*frame == NO_ID && record_parse_frame(line, &spec)) {
         *frame = builder_frame(reader->builder, spec);
@@ -126,8 +127,7 @@ static bool ends_early(const struct legacy_text *text)
 {
     if (text->section.has_header && !text->section.is_go)
         return !text->in_map;
-    return text->record.shape != SHAPE_NONE && text->reader->stack.count == 0 &&
-           text->frames.entries.count > 0;
+    return text->record.shape != SHAPE_NONE && text->reader->stack.count == 0 && text->frames.count > 0;
 }
 
 static bool finish(struct legacy_text *text)
@@ -154,7 +154,7 @@ static bool legacy_text_read(struct reader *reader)
     if (text.process)
         process_free(text.process);
     go_labels_free(&text.labels);
-    dictionary_free(&text.frames);
+    memo_free(&text.frames);
     buffer_free(&text.addresses);
     return ok;
 }

@@ -1,4 +1,5 @@
 /* The text of `perf script`: for each sample a heading, then frames from the leaf up, then a blank line. */
+#include "core/util/memo.h"
 #include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/perf/events.h"
@@ -22,8 +23,8 @@ struct sample {
 struct script {
     struct reader *reader;
     struct perf_events events;
-    struct dictionary frames; /* by their lines */
-    struct dictionary files;
+    struct memo frames;      /* by their lines */
+    struct dictionary texts; /* that the new frames point into */
     ARRAY(struct new_frame) new_frames;
 
     /* The sample being read. Its heading is kept as text, since prose looks the same until frames follow. */
@@ -36,13 +37,18 @@ struct script {
     bool has_firm_headings, has_chains, has_modules;
 };
 
+static struct text kept(struct script *script, struct text text)
+{
+    const uint32_t number = dictionary_add(&script->texts, text);
+    return dictionary_key(&script->texts, number);
+}
+
 static void push_frame(struct script *script, struct text line)
 {
-    const uint32_t entry = dictionary_add(&script->frames, line);
-    uint32_t *id = &script->frames.entries.items[entry].value;
+    uint32_t *id = memo_id(&script->frames, line);
     if (*id == NO_ID) {
         struct script_frame frame;
-        script_parse_frame(dictionary_key(&script->frames, entry), &frame);
+        script_parse_frame(kept(script, line), &frame);
         script->has_modules |= frame.has_module;
         *id = builder_reserve_frame(script->reader->builder);
         array_push(&script->new_frames, (struct new_frame){frame.spec, *id, script->reader->stack.count});
@@ -70,6 +76,7 @@ static void define_new_frames(struct script *script)
         inherit_module(script->reader, frame);
         builder_define_frame(script->reader->builder, frame->id, &frame->spec, 1);
     }
+    dictionary_free(&script->texts);
 }
 
 static uint32_t find_labels(struct builder *builder, const struct script_heading *heading)
@@ -184,7 +191,7 @@ static bool read_position(struct script *script, struct text line)
     if (last && last->depth + 1 == script->reader->stack.count) {
         last->spec.flags |= position.flags;
         if (position.line) {
-            last->spec.file = dictionary_key(&script->files, dictionary_add(&script->files, position.file));
+            last->spec.file = kept(script, position.file);
             last->spec.line = position.line;
         }
     }
@@ -246,16 +253,16 @@ static bool script_read(struct reader *reader)
 {
     struct script script = {.reader = reader, .events.builder = reader->builder};
     for (struct text line; reader_line(reader, &line);) {
-        const uint32_t known = script.heading_line ? dictionary_find(&script.frames, line) : NO_ID;
+        const uint32_t known = script.heading_line ? memo_find(&script.frames, line) : NO_ID;
         if (known != NO_ID)
-            reader_push(reader, script.frames.entries.items[known].value);
+            reader_push(reader, known);
         else
             read_new_line(&script, line);
     }
     end_text(&script);
-    const bool has_frames = script.frames.entries.count > 0;
-    dictionary_free(&script.frames);
-    dictionary_free(&script.files);
+    const bool has_frames = script.frames.count > 0;
+    memo_free(&script.frames);
+    dictionary_free(&script.texts);
     free(script.new_frames.items);
     buffer_free(&script.heading_text);
     if (!perf_events_finish(&script.events))

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "core/util/limits.h"
+#include "core/util/memo.h"
 #include "formats/format.h"
 #include "formats/pprof/tables.h"
 #include "formats/pprof/wire.h"
@@ -10,9 +11,12 @@ struct pprof {
     struct reader *reader;
     struct pprof_tables tables;
     struct wire_arena arena, label_arena;
-    struct dictionary encoded_labels;
+    struct memo encoded_labels;
     id_list labels;
     uint32_t value_count;
+    /* Most writers number locations from 1 as they first use them. So long as they do, no map is needed. */
+    uint32_t counted_locations;
+    struct id_map location_ids;
 };
 
 static bool holds_messages(uint64_t number)
@@ -44,13 +48,18 @@ static uint32_t add_location(struct pprof *pprof, uint64_t id)
     const uint32_t frame = builder_reserve_frame(pprof->reader->builder);
     /* Until it is defined, `address` keeps the id for the message that it never was. */
     array_push(&pprof->tables.locations, (struct pprof_location){.address = id});
-    id_map_set(&pprof->tables.location_ids, id, frame);
+    if (frame == pprof->counted_locations && id == (uint64_t)frame + 1)
+        pprof->counted_locations++;
+    else
+        id_map_set(&pprof->location_ids, id, frame);
     return frame;
 }
 
 static inline uint32_t location_frame(struct pprof *pprof, uint64_t id)
 {
-    const uint32_t frame = id_map_get(&pprof->tables.location_ids, id);
+    if (id - 1 < pprof->counted_locations)
+        return (uint32_t)id - 1;
+    const uint32_t frame = id_map_get(&pprof->location_ids, id);
     return frame != NO_ID ? frame : add_location(pprof, id);
 }
 
@@ -71,7 +80,7 @@ static uint32_t label_set(struct pprof *pprof, const Pprof__Sample *sample)
     pprof->labels.count = 0;
     for (size_t i = 0; i < sample->n_labels; i++) {
         const struct text encoded = {(const char *)sample->labels[i].data, sample->labels[i].len};
-        uint32_t *label = dictionary_value(&pprof->encoded_labels, encoded);
+        uint32_t *label = memo_id(&pprof->encoded_labels, encoded);
         if (*label == NO_ID)
             *label = define_label(pprof, encoded);
         array_push(&pprof->labels, *label);
@@ -225,8 +234,9 @@ static bool pprof_read(struct reader *reader)
     pprof_tables_free(&pprof.tables);
     wire_arena_free(&pprof.arena);
     wire_arena_free(&pprof.label_arena);
-    dictionary_free(&pprof.encoded_labels);
+    memo_free(&pprof.encoded_labels);
     free(pprof.labels.items);
+    id_map_free(&pprof.location_ids);
     return ok;
 }
 

@@ -8,10 +8,17 @@
 #include "formats/metrics.h"
 #include "formats/symbols/symbolizer.h"
 
+/* A function is in one module, bar inlining. */
+struct known_function {
+    struct frame_memo memo;
+    struct text module;
+};
+
 struct resolver {
     const struct pprof_tables *tables;
     struct reader *reader;
     ARRAY(struct frame_spec) specs;
+    struct known_function *known;
     struct symbolizer *symbolizer;
     uint32_t *modules; /* the symbolizer's, for each mapping and then for none */
 };
@@ -115,6 +122,10 @@ static bool add_line(struct resolver *resolver, struct frame_spec spec, struct p
         /* Without a start line the file may be just that of this line, and pprof joins such namesakes. */
         if (spec.function.line)
             spec.function.file = spec.file;
+        struct known_function *known = &resolver->known[found];
+        if (!known->memo.file)
+            known->module = spec.function.module;
+        spec.memo = text_same(known->module, spec.function.module) ? &known->memo : NULL;
     }
     array_push(&resolver->specs, spec);
     return true;
@@ -237,6 +248,7 @@ bool pprof_tables_resolve(const struct pprof_tables *tables, struct reader *read
 {
     struct resolver resolver = {tables, reader, .symbolizer = symbolizer_new(reader),
                                 .modules = alloc_ids(tables->mappings.count + 1)};
+    resolver.known = alloc_zeroed(tables->functions.count, sizeof *resolver.known);
     bool ok = define_metrics(&resolver);
     for (uint32_t i = 0; ok && i < tables->locations.count; i++)
         ok = define_frame(&resolver, i);
@@ -248,6 +260,7 @@ bool pprof_tables_resolve(const struct pprof_tables *tables, struct reader *read
     symbolizer_free(resolver.symbolizer);
     free(resolver.modules);
     free(resolver.specs.items);
+    free(resolver.known);
     return ok && reader_ok(reader);
 }
 
@@ -263,6 +276,6 @@ void pprof_tables_free(struct pprof_tables *tables)
     free(tables->locations.items);
     id_map_free(&tables->mapping_ids);
     id_map_free(&tables->function_ids);
-    id_map_free(&tables->location_ids);
+
     dictionary_free(&tables->label_sets);
 }

@@ -31,7 +31,7 @@ struct pprof_tables {
     ARRAY(Pprof__Function) functions;
     ARRAY(struct pprof_line) lines;
     ARRAY(struct pprof_location) locations; /* numbered as the builder's frames are */
-    struct id_map mapping_ids, function_ids, location_ids;
+    struct id_map mapping_ids, function_ids;
     ARRAY(struct pprof_label) labels;
     struct dictionary label_sets; /* from an array of numbers in `labels` to the builder's set */
     uint64_t period_name, default_name, drop_frames, keep_frames;

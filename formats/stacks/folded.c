@@ -1,4 +1,6 @@
 /* Folded stacks: frames from the root down, joined by ';', then a blank and a weight. */
+#include "core/util/limits.h"
+#include "core/util/memo.h"
 #include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/names.h"
@@ -13,10 +15,17 @@ struct doubtful {
     bool follows_stack, precedes_stack; /* within its paragraph */
 };
 
+struct pending_frame {
+    struct text text;
+    struct memo_slot fingerprint;
+};
+
 struct folded {
     struct reader *reader;
     uint32_t metric;
-    struct dictionary frames, doubtful_texts;
+    struct memo frames;
+    ARRAY(struct pending_frame) pending;
+    struct dictionary doubtful_texts;
     ARRAY(struct doubtful) doubtful;
     uint64_t paragraph, last_stack_paragraph;
     double samples; /* the sum of the weights, as long as they are whole */
@@ -90,11 +99,11 @@ static void scan_python_position(struct frame_spec *frame)
     }
 }
 
-static uint32_t find_frame(struct folded *folded, struct text text)
+static uint32_t find_frame(struct folded *folded, const struct pending_frame *pending)
 {
-    uint32_t *frame = dictionary_value(&folded->frames, text);
+    uint32_t *frame = memo_id_of(&folded->frames, pending->fingerprint);
     if (*frame == NO_ID) {
-        struct frame_spec spec = {.function.name = text};
+        struct frame_spec spec = {.function.name = pending->text};
         scan_annotation(&spec);
         scan_python_position(&spec);
         names_split_jit_label(&spec);
@@ -139,11 +148,17 @@ static void add_stack(struct folded *folded, struct text stack, double weight)
     struct reader *reader = folded->reader;
     const uint32_t labels = scan_labels(reader->builder, &stack);
     folded->samples += weight == floor(weight) ? weight : UNKNOWN;
-    while (stack.length) {
+    folded->pending.count = 0;
+    while (stack.length && folded->pending.count <= LIMIT_STACK_DEPTH) {
         const struct text frame = text_head(stack, text_find_byte(stack, ';'));
         if (frame.length)
-            reader_push(reader, find_frame(folded, frame));
+            array_push(&folded->pending,
+                       (struct pending_frame){frame, memo_fingerprint(&folded->frames, frame)});
         stack = text_from(stack, frame.length + 1);
+    }
+    for (uint32_t i = 0; i < folded->pending.count; i++) {
+        const uint32_t frame = find_frame(folded, &folded->pending.items[i]);
+        reader_push(reader, frame);
     }
     builder_add_value(reader->builder, reader_sample(reader, ROOT_FIRST, labels), folded->metric, weight);
 }
@@ -183,7 +198,7 @@ static void read_line(struct folded *folded, struct text line)
 
 static bool is_stack(const struct folded *folded, const struct doubtful *line, struct text text)
 {
-    if ((line->follows_stack && line->precedes_stack) || dictionary_find(&folded->frames, text) != NO_ID)
+    if ((line->follows_stack && line->precedes_stack) || memo_find(&folded->frames, text) != NO_ID)
         return true;
     const bool file_has_stacks = folded->last_stack_paragraph > 0;
     return !reads_as_prose(text) && (line->follows_stack || line->precedes_stack || !file_has_stacks);
@@ -216,7 +231,8 @@ static bool folded_read(struct reader *reader)
     }
     settle_doubts(&folded);
     builder_metric_samples(reader->builder, folded.metric, folded.samples);
-    dictionary_free(&folded.frames);
+    memo_free(&folded.frames);
+    free(folded.pending.items);
     dictionary_free(&folded.doubtful_texts);
     free(folded.doubtful.items);
     return profile_sample_count(builder_profile(reader->builder)) > 0 ||

@@ -1,11 +1,12 @@
 /* Java's thread dumps: for each thread its name in quotes, its state, and lines of `at METHOD(POSITION)`. */
+#include "core/util/memo.h"
 #include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/stacks/snapshots.h"
 
 struct jstack {
     struct snapshots snapshots;
-    struct dictionary frames; /* by their lines */
+    struct memo frames; /* by their lines */
     struct buffer thread, state, path;
     uint64_t first_line;
     bool has_title;
@@ -69,7 +70,7 @@ static struct text source_path(struct buffer *path, struct text method, struct t
 static void read_frame(struct jstack *jstack, struct text line)
 {
     struct reader *reader = jstack->snapshots.reader;
-    uint32_t *frame = dictionary_value(&jstack->frames, line);
+    uint32_t *frame = memo_id(&jstack->frames, line);
     if (*frame == NO_ID) {
         struct frame_spec spec;
         if (!parse_frame(line, &spec)) {
@@ -139,7 +140,7 @@ static bool jstack_read(struct reader *reader)
     end_thread(&jstack);
     if (jstack.in_dump)
         reader_note_cut(reader);
-    dictionary_free(&jstack.frames);
+    memo_free(&jstack.frames);
     buffer_free(&jstack.thread);
     buffer_free(&jstack.state);
     buffer_free(&jstack.path);

@@ -1,12 +1,13 @@
 #include "formats/stacks/numbered.h"
 
+#include "core/util/memo.h"
 #include "core/util/scan.h"
 #include "formats/stacks/snapshots.h"
 
 struct backtraces {
     struct snapshots snapshots;
     const struct backtrace_style *style;
-    struct dictionary frames;
+    struct memo frames;
     struct buffer process;
     uint32_t labels;
 
@@ -30,7 +31,7 @@ static uint32_t find_frame(struct backtraces *all, struct text caller)
 {
     const struct text text = buffer_text(&all->frame);
     uint32_t once = NO_ID;
-    uint32_t *frame = all->style->frames_repeat ? dictionary_value(&all->frames, text) : &once;
+    uint32_t *frame = all->style->frames_repeat ? memo_id(&all->frames, text) : &once;
     if (*frame == NO_ID) {
         struct frame_spec spec = {0};
         if (all->style->parse_frame(text, caller, &spec))
@@ -130,7 +131,7 @@ bool read_numbered_backtraces(struct reader *reader, const struct backtrace_styl
     if (all.awaits_frames)
         reader_note_cut(reader);
     end_stack(&all);
-    dictionary_free(&all.frames);
+    memo_free(&all.frames);
     buffer_free(&all.process);
     buffer_free(&all.frame);
     return snapshots_finish(&all.snapshots);

@@ -1,6 +1,7 @@
 /* GHC's time and allocation report, the .prof file of +RTS -p, -P or -pa. */
 #include <inttypes.h>
 
+#include "core/util/memo.h"
 #include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/trees/ghc_rows.h"
@@ -14,7 +15,7 @@ struct summary_row {
 struct ghc {
     struct reader *reader;
     struct tree tree;
-    struct dictionary frames;
+    struct memo frames;
     struct buffer key; /* room to make a key of `frames` */
     ARRAY(struct summary_row) summary;
     double wholes[GHC_METRICS]; /* ticks and bytes */
@@ -50,7 +51,7 @@ static uint32_t find_frame(struct ghc *ghc, struct text centre)
     buffer_set(&ghc->key, scan_word(&rest));
     buffer_add_string(&ghc->key, " ");
     buffer_add(&ghc->key, rest);
-    uint32_t *frame = dictionary_value(&ghc->frames, buffer_text(&ghc->key));
+    uint32_t *frame = memo_id(&ghc->frames, buffer_text(&ghc->key));
     if (*frame == NO_ID)
         *frame = ghc_frame(ghc->reader->builder, centre, ghc->has_sources);
     return *frame;
@@ -237,7 +238,7 @@ static bool ghc_read(struct reader *reader)
     if (ghc.wholes[GHC_TIME] == 0)
         builder_default_metric(reader->builder, ghc.tree.metrics[GHC_ALLOC].id);
     note_limits(&ghc);
-    dictionary_free(&ghc.frames);
+    memo_free(&ghc.frames);
     buffer_free(&ghc.key);
     free(ghc.summary.items);
     return ok && (ghc.tree.rows || ghc.summary.count ||

@@ -141,7 +141,7 @@ bool macos_close(struct macos_report *report, enum metric_kind kind, const char 
     builder_define_metric(reader->builder, metric,
                           (struct metric_spec){text_of("samples"), text_of("count"), kind, about}, 1);
     builder_metric_samples(reader->builder, metric, report->samples);
-    dictionary_free(&report->frames);
+    memo_free(&report->frames);
     buffer_free(&report->process);
     return tree_finish(&report->tree) &&
            (report->tree.rows > 0 || reader_fail(reader, "the report ends with no samples in a call tree"));

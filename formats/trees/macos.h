@@ -2,6 +2,7 @@
 #ifndef NCPROF_MACOS_H
 #define NCPROF_MACOS_H
 
+#include "core/util/memo.h"
 #include "formats/trees/tree.h"
 
 struct macos_row {
@@ -27,7 +28,7 @@ struct macos_thread {
 
 struct macos_report {
     struct tree tree;
-    struct dictionary frames; /* by their text */
+    struct memo frames; /* by their text */
     struct buffer process;
     double samples;
 };

@@ -69,7 +69,7 @@ static bool is_bare_frame(const struct sample *sample, const struct macos_row *r
 /* NO_ID if the row is no frame. */
 static uint32_t find_frame(struct sample *sample, const struct macos_row *row)
 {
-    uint32_t *frame = dictionary_value(&sample->report.frames, row->text);
+    uint32_t *frame = memo_id(&sample->report.frames, row->text);
     if (*frame != NO_ID)
         return *frame;
     struct frame_spec spec = {0};

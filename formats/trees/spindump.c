@@ -1,4 +1,5 @@
 /* The report of macOS's `spindump`, heavy or timeline, also saved as .spin, .hang, .diag and .ips. */
+#include "core/util/memo.h"
 #include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/trees/macos.h"
@@ -6,7 +7,7 @@
 struct spindump {
     struct reader *reader;
     struct macos_report report;
-    struct dictionary kernel_frames;
+    struct memo kernel_frames;
     /* Rows before any process or thread. They are the "Heaviest stack", which repeats a path of a tree
      * below, or else the start of an excerpt. */
     ARRAY(struct tree_row) leading;
@@ -84,8 +85,7 @@ static uint32_t find_frame(struct spindump *spindump, const struct macos_row *ro
     struct frame_spec spec = {.flags = row->is_kernel ? FRAME_KERNEL : 0};
     if (!cut_after_address(&text, &head, &spec))
         return NO_ID;
-    uint32_t *frame =
-        dictionary_value(row->is_kernel ? &spindump->kernel_frames : &spindump->report.frames, text);
+    uint32_t *frame = memo_id(row->is_kernel ? &spindump->kernel_frames : &spindump->report.frames, text);
     if (*frame == NO_ID) {
         if (!text_holds(head, " (in ") || !macos_parse_frame(text, &spec))
             take_symbol(head, &spec);
@@ -232,7 +232,7 @@ static bool spindump_read(struct reader *reader)
     if (spindump.last_row == reader->line_number)
         tree_note_open_end(&spindump.report.tree);
     free(spindump.leading.items);
-    dictionary_free(&spindump.kernel_frames);
+    memo_free(&spindump.kernel_frames);
     if (spindump.has_powerstats && !spindump.has_threads)
         return macos_close(&spindump.report, METRIC_OTHER,
                            "How often a thread was found here while it used the resource that the report is "

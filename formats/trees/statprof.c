@@ -2,6 +2,7 @@
  * last lines say what the percentages are of. */
 #include <inttypes.h>
 
+#include "core/util/memo.h"
 #include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/trees/statprof_rows.h"
@@ -33,8 +34,8 @@ struct statprof {
     struct builder *builder;
     ARRAY(struct table_row) table;
     ARRAY(struct branch) branches;
-    struct dictionary runs; /* by a tree row's text */
-    id_list frame_runs;     /* each outermost first, and ended by NO_ID */
+    struct memo runs;   /* by a tree row's text */
+    id_list frame_runs; /* each outermost first, and ended by NO_ID */
     double samples, time;
     bool has_heading;
 };
@@ -128,7 +129,7 @@ static bool collect_branch(struct statprof *statprof, struct text line)
     double percent;
     if (!statprof_split_tree_row(line, &percent, &frames))
         return false;
-    uint32_t *run = dictionary_value(&statprof->runs, frames);
+    uint32_t *run = memo_id(&statprof->runs, frames);
     if (*run == NO_ID && claim_frames(frames) != CLAIM_NONE)
         *run = add_run(statprof, frames);
     if (*run != NO_ID)
@@ -322,7 +323,7 @@ static bool statprof_read(struct reader *reader)
     free(statprof.table.items);
     free(statprof.branches.items);
     free(statprof.frame_runs.items);
-    dictionary_free(&statprof.runs);
+    memo_free(&statprof.runs);
     return ok;
 }
 

@@ -111,6 +111,7 @@ static enum status run(struct options *options, struct config *config, struct er
 
 int main(int argc, char **argv)
 {
+    alloc_prepare();
     /* Only the character set: figures are written the same everywhere. */
     setlocale(LC_CTYPE, "");
     /* A closed pipe ends the program quietly, and a file size limit is an error like a full disk. */
