@@ -113,6 +113,9 @@ static void replay_samples(struct builder *builder, const struct part *part)
     for (uint32_t i = 0; i < from->line_finders.count; i++)
         builder_line_finder(builder, from->line_finders.items[i]);
     from->line_finders.count = 0;
+    /* They are most of its memory, and the next part should not come on top of them. */
+    free(from->stacks.items);
+    from->stacks = (id_list){0};
     free(copy.items);
     free(frames);
     free(sets);

@@ -13,7 +13,8 @@ struct part {
     uint32_t *functions, *arcs, *lines;
 };
 
-/* The parts have one body, and those of the side AFTER come first. Their line finders move to the builder. */
+/* The parts have one body, and those of the side AFTER come first. Their stacks and line finders move to the
+ * builder. */
 void replay_parts(struct builder *builder, struct part *parts, uint32_t count);
 
 /* Gives a profile of stacks a body of arcs instead, so that it can stand beside one that has no stacks. */

@@ -2,38 +2,32 @@
 
 #include "core/summary/runtimes.h"
 #include "core/util/id_map.h"
+#include "core/util/sum_map.h"
 #include "core/view/samples.h"
 
 enum part_played { AS_ENTRY, AS_OWNER, PARTS_PLAYED };
 
 enum { CATEGORY_BITS = 0x0f, IS_KERNEL = 0x10, IS_OWN = 0x20, IS_DOOR = 0x40 };
 
-struct charge {
-    struct culprit culprit;
-    enum category category;
-    enum part_played part;
-};
-
 struct inquiry {
     const struct view *view;
     uint8_t *marks; /* for each function, or frame: its category and the bits above */
-    ARRAY(struct charge) charges;
-    struct id_map charge_numbers;
-    struct cost in_kernel;
+    struct sum_map charges[PARALLEL_PARTS];
+    struct cost in_kernel[PARALLEL_PARTS];
 };
 
-static void charge(struct inquiry *inquiry, enum category category, enum part_played part, uint32_t function,
+/* All but the side tell one culprit from another, so that a culprit's sums come together once sorted. */
+static uint64_t charge_key(enum category category, enum part_played part, uint32_t function, int side)
+{
+    return id_pair(category * PARTS_PLAYED + part, function) * SIDES + (unsigned)side;
+}
+
+static void charge(struct sum_map *charges, enum category category, enum part_played part, uint32_t function,
                    struct cost cost)
 {
-    const uint64_t key = id_pair(function, category * PARTS_PLAYED + part);
-    uint32_t number = id_map_get(&inquiry->charge_numbers, key);
-    if (number == NO_ID) {
-        number = inquiry->charges.count;
-        array_push(&inquiry->charges, (struct charge){{function}, category, part});
-        id_map_set(&inquiry->charge_numbers, key, number);
-    }
     for (int side = 0; side < SIDES; side++)
-        inquiry->charges.items[number].culprit.cost.on[side] += known_or(cost.on[side], 0);
+        if (known_or(cost.on[side], 0) != 0)
+            sum_map_add(charges, charge_key(category, part, function, side), cost.on[side]);
 }
 
 /* The frame that says most of an entry: the one after the doors or, if the stack ends there, before them. */
@@ -45,7 +39,8 @@ static uint32_t past_doors(const struct inquiry *inquiry, struct stack stack, ui
     return stack.frames[at < stack.depth ? at : MAX_OF(entry, 1) - 1];
 }
 
-static void charge_sample(struct inquiry *inquiry, uint32_t sample)
+/* Returns its cost in the kernel. */
+static struct cost charge_sample(const struct inquiry *inquiry, struct sum_map *charges, uint32_t sample)
 {
     const struct profile *profile = inquiry->view->profile;
     const struct stack stack = profile_stack(profile, sample);
@@ -67,11 +62,22 @@ static void charge_sample(struct inquiry *inquiry, uint32_t sample)
     }
     owner = category == CATEGORY_PROGRAM ? own : owner;
     if (entry != NO_ID)
-        charge(inquiry, category, AS_ENTRY, profile->frames.items[entry].function, cost);
+        charge(charges, category, AS_ENTRY, profile->frames.items[entry].function, cost);
     if (owner != NO_ID)
-        charge(inquiry, category, AS_OWNER, profile->frames.items[owner].function, cost);
-    if (in_kernel)
-        inquiry->in_kernel = cost_sum(inquiry->in_kernel, cost);
+        charge(charges, category, AS_OWNER, profile->frames.items[owner].function, cost);
+    return in_kernel ? cost : (struct cost){0};
+}
+
+static void charge_samples(void *context, unsigned part, struct range samples)
+{
+    struct inquiry *inquiry = context;
+    struct sum_map charges = inquiry->charges[part];
+    struct cost in_kernel = inquiry->in_kernel[part];
+    for (uint32_t i = samples.begin; i < samples.end; i++)
+        if (view_keeps(inquiry->view, i))
+            in_kernel = cost_sum(in_kernel, charge_sample(inquiry, &charges, i));
+    inquiry->charges[part] = charges;
+    inquiry->in_kernel[part] = in_kernel;
 }
 
 /* Without stacks, a category is its functions' selves, and only their direct callers can be blamed. */
@@ -81,14 +87,14 @@ static void charge_arcs(struct inquiry *inquiry)
     for (uint32_t i = 0; i < inquiry->view->profile->functions.count; i++) {
         const enum category category = inquiry->marks[i] & CATEGORY_BITS;
         if (view_lists(inquiry->view, i) && (category != CATEGORY_PROGRAM || inquiry->marks[i] & IS_OWN))
-            charge(inquiry, category, category == CATEGORY_PROGRAM ? AS_OWNER : AS_ENTRY, i,
+            charge(inquiry->charges, category, category == CATEGORY_PROGRAM ? AS_OWNER : AS_ENTRY, i,
                    totals->functions[i].self);
     }
     for (uint32_t i = 0; i < totals->arcs.count; i++) {
         const struct arc_totals *arc = &totals->arcs.items[i];
         const enum category category = inquiry->marks[arc->callee] & CATEGORY_BITS;
         if (category != CATEGORY_PROGRAM && inquiry->marks[arc->caller] & IS_OWN)
-            charge(inquiry, category, AS_OWNER, arc->caller, arc->total);
+            charge(inquiry->charges, category, AS_OWNER, arc->caller, arc->total);
     }
 }
 
@@ -118,35 +124,57 @@ static void rank(struct culprit *best, struct culprit rival, const struct view *
     }
 }
 
+struct ranking {
+    struct blame *blame;
+    const struct view *view;
+    uint64_t culprit; /* whose sums are coming: a key without its side, or NO_KEY */
+    struct cost cost;
+};
+
+static void take_charge(void *context, struct sum_slot charge)
+{
+    struct ranking *ranking = context;
+    if (ranking->culprit != charge.key / SIDES && ranking->culprit != NO_KEY) {
+        const uint64_t kind = ranking->culprit >> 32;
+        struct category_blame *category = &ranking->blame->categories[kind / PARTS_PLAYED];
+        rank(kind % PARTS_PLAYED == AS_ENTRY ? category->entries : category->owners,
+             (struct culprit){(uint32_t)ranking->culprit, ranking->cost}, ranking->view);
+        ranking->cost = (struct cost){0};
+    }
+    ranking->culprit = charge.key / SIDES;
+    ranking->cost.on[charge.key % SIDES] += charge.sum;
+}
+
+static void rank_charges(struct blame *blame, struct inquiry *inquiry)
+{
+    for (struct category_blame *category = blame->categories; category < blame->categories + CATEGORY_COUNT;
+         category++)
+        for (int i = 0; i < MOST_BLAMED; i++)
+            category->entries[i].function = category->owners[i].function = NO_ID;
+    struct ranking ranking = {blame, inquiry->view, NO_KEY};
+    sum_maps_drain(inquiry->charges, PARALLEL_PARTS, take_charge, &ranking);
+    take_charge(&ranking, (struct sum_slot){NO_KEY, 0});
+    for (struct category_blame *category = blame->categories; category < blame->categories + CATEGORY_COUNT;
+         category++)
+        if (category->entries[0].function != NO_ID)
+            category->runtime =
+                roles[profile_function(inquiry->view->profile, category->entries[0].function)->role].runtime;
+}
+
 void blame_find(struct blame *blame, const struct view *view)
 {
     struct inquiry inquiry = {.view = view, .marks = mark_functions(view)};
+    for (int part = 0; part < PARALLEL_PARTS; part++)
+        sum_map_init(&inquiry.charges[part]);
     if (view->profile->body == BODY_ARCS) {
         charge_arcs(&inquiry);
     } else {
         uint8_t *by_function = inquiry.marks;
         inquiry.marks = marks_by_frame(view->profile, by_function);
         free(by_function);
-        for (uint32_t i = 0; i < profile_sample_count(view->profile); i++)
-            if (view_keeps(view, i))
-                charge_sample(&inquiry, i);
+        parallel_for((struct range){0, profile_sample_count(view->profile)}, charge_samples, &inquiry, NULL);
     }
-    *blame = (struct blame){.in_kernel = inquiry.in_kernel};
-    for (int i = 0; i < CATEGORY_COUNT * MOST_BLAMED; i++) {
-        struct category_blame *category = &blame->categories[i / MOST_BLAMED];
-        category->entries[i % MOST_BLAMED].function = category->owners[i % MOST_BLAMED].function = NO_ID;
-    }
-    for (const struct charge *at = inquiry.charges.items;
-         at && at < inquiry.charges.items + inquiry.charges.count; at++) {
-        struct category_blame *category = &blame->categories[at->category];
-        rank(at->part == AS_ENTRY ? category->entries : category->owners, at->culprit, view);
-    }
-    for (struct category_blame *category = blame->categories; category < blame->categories + CATEGORY_COUNT;
-         category++)
-        if (category->entries[0].function != NO_ID)
-            category->runtime =
-                roles[profile_function(view->profile, category->entries[0].function)->role].runtime;
+    *blame = (struct blame){.in_kernel = cost_sum(inquiry.in_kernel[0], inquiry.in_kernel[1])};
+    rank_charges(blame, &inquiry);
     free(inquiry.marks);
-    free(inquiry.charges.items);
-    id_map_free(&inquiry.charge_numbers);
 }

@@ -107,6 +107,27 @@ static void sort_by_name(struct table *table)
     free(order);
 }
 
+struct keying {
+    const struct table *table;
+    uint64_t *keys; /* for each function */
+};
+
+static void find_keys(void *context, unsigned part, struct range functions)
+{
+    (void)part;
+    const struct keying *keying = context;
+    const struct table *table = keying->table;
+    for (uint32_t i = functions.begin; i < functions.end; i++) {
+        if (table->sorted_by == SORTED_BY_INDEX) {
+            keying->keys[i] = profile_function(table->view->profile, i)->index;
+        } else {
+            const struct row row = table->make_row(table, i);
+            keying->keys[i] =
+                key_descending(cell_value(table->view, &row, &table->columns[table->sorted_by]));
+        }
+    }
+}
+
 void table_sort(struct table *table, int by)
 {
     table->sorted_by = by;
@@ -114,14 +135,14 @@ void table_sort(struct table *table, int by)
         sort_by_name(table);
         return;
     }
+    /* The keys are found in the functions' own order, which is that of memory. */
+    const uint32_t function_count = table->view->profile->functions.count;
+    struct keying keying = {table, alloc_zeroed(function_count, sizeof *keying.keys)};
+    parallel_for((struct range){0, function_count}, find_keys, &keying, NULL);
     struct keyed *order = alloc(table->items.count, sizeof *order);
-    for (uint32_t i = 0; i < table->items.count; i++) {
-        const struct row row = table_row(table, i);
-        order[i].id = table->items.items[i];
-        order[i].key = by == SORTED_BY_INDEX
-                           ? profile_function(table->view->profile, row.function)->index
-                           : key_descending(cell_value(table->view, &row, &table->columns[by]));
-    }
+    for (uint32_t i = 0; i < table->items.count; i++)
+        order[i] = (struct keyed){keying.keys[table->items.items[i]], table->items.items[i]};
+    free(keying.keys);
     sort_keyed(order, table->items.count);
     for (uint32_t i = 0; i < table->items.count; i++)
         table->items.items[i] = order[i].id;

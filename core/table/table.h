@@ -45,7 +45,8 @@ static inline struct row table_row(const struct table *table, uint32_t row)
     return table->make_row(table, table->items.items[row]);
 }
 
-/* Largest first, or for names and indexes smallest. Ties keep their order. */
+/* For a table whose items are functions. Largest first, or for names and indexes smallest. Ties keep their
+ * order. */
 void table_sort(struct table *table, int by);
 void table_reverse(struct table *table);
 const char *table_sort_name(const struct table *table, int by);

@@ -7,11 +7,13 @@
 #include <malloc.h>
 #endif
 
-void alloc_prepare(void)
+void alloc_expect_load(bool is_loading)
 {
 #ifdef __GLIBC__
-    /* Left to itself, glibc raises this threshold as it goes, and then keeps every outgrown array. */
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_MMAP_THRESHOLD, is_loading ? 1 << 20 : 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, is_loading ? 2 << 20 : 64 << 20);
+#else
+    (void)is_loading;
 #endif
 }
 

@@ -26,8 +26,9 @@ char *alloc_string(const char *string) __attribute__((returns_nonnull, malloc));
 /* An array of `count` ids, each NO_ID. */
 uint32_t *alloc_ids(size_t count) __attribute__((returns_nonnull, malloc));
 
-/* Call once at the start. */
-void alloc_prepare(void);
+/* Tunes the allocator for a load, whose outgrown arrays should go back to the system, or for queries, whose
+ * scratch memory should be kept for the next. */
+void alloc_expect_load(bool is_loading);
 
 /* The bytes of memory that this process may use: the machine's, or less under a ulimit. */
 uint64_t memory_available(void);

@@ -5,7 +5,7 @@
 
 #include "core/util/alloc.h"
 
-enum { CHUNK = 4096, WORTH_A_THREAD = 4096 };
+enum { CHUNK = 4096, WORTH_A_THREAD = 1024 };
 
 struct second_part {
     parallel_work *work;

@@ -36,7 +36,7 @@ void sort_keyed(struct keyed *items, uint32_t count)
     uint64_t differing = 0;
     for (uint32_t i = 0; i < count; i++)
         differing |= items[i].key ^ items[0].key;
-    struct keyed *spare = alloc_zeroed(count, sizeof *spare), *from = items;
+    struct keyed *spare = alloc(count, sizeof *spare), *from = items;
     for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {
         if ((differing >> shift) % DIGITS) {
             struct keyed *to = from == items ? spare : items;

@@ -18,7 +18,7 @@ static void make_slots(struct sum_map *map, unsigned bits)
 
 void sum_map_init(struct sum_map *map)
 {
-    map->count = 0;
+    *map = (struct sum_map){0};
     make_slots(map, FIRST_BITS);
 }
 
@@ -43,13 +43,15 @@ void sum_maps_drain(struct sum_map *maps, size_t count, void (*take)(void *conte
     ARRAY(struct keyed) order = {0};
     ARRAY(double) sums = {0};
     for (struct sum_map *map = maps; map < maps + count; map++) {
-        for (size_t i = 0; i < map->size; i++) {
-            if (map->slots[i].key != NO_KEY) {
-                array_push(&order, (struct keyed){map->slots[i].key, sums.count});
-                array_push(&sums, map->slots[i].sum);
+        for (size_t i = 0; i < map->size + map->appended.count; i++) {
+            const struct sum_slot entry = i < map->size ? map->slots[i] : map->appended.items[i - map->size];
+            if (entry.key != NO_KEY) {
+                array_push(&order, (struct keyed){entry.key, sums.count});
+                array_push(&sums, entry.sum);
             }
         }
         free(map->slots);
+        free(map->appended.items);
     }
     sort_keyed(order.items, order.count);
     for (uint32_t i = 0; i < order.count; i++)

@@ -17,6 +17,7 @@ struct sum_map {
     size_t size, count;
     uint64_t multiplier;
     unsigned shift;
+    ARRAY(struct sum_slot) appended;
 };
 
 void sum_map_init(struct sum_map *map);
@@ -37,6 +38,12 @@ static inline void sum_map_add(struct sum_map *map, uint64_t key, double value)
 {
     struct sum_slot *slot = sum_map_slot(map, key);
     (slot->key == key ? slot : sum_map_claim(map, key))->sum += value;
+}
+
+/* Adds an entry without looking for its key, which may then be there more than once. */
+static inline void sum_map_append(struct sum_map *map, uint64_t key, double value)
+{
+    array_push(&map->appended, (struct sum_slot){key, value});
 }
 
 /* Uses up the maps, and hands over every entry of each, by key. */

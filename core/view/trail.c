@@ -1,5 +1,7 @@
 #include "core/view/trail.h"
 
+#include "core/view/samples.h"
+
 /* A mark is a frame's place on the trail, counted from 1 in the direction of the walk. */
 enum { OFF_TRAIL = 0 };
 #define HIDDEN NO_ID
@@ -17,6 +19,7 @@ struct search {
     const struct view *view;
     enum direction way;
     uint32_t length, *marks;
+    uint8_t *is_end; /* for each frame; most stacks do not hold that function at all, which is quick to see */
     struct candidate *candidates[PARALLEL_PARTS][FITS];
 };
 
@@ -61,6 +64,8 @@ static uint32_t heaviest_arc(const struct trail *trail, const struct view *view,
 static void search_sample(const struct search *search, unsigned part, uint32_t sample)
 {
     const struct stack stack = profile_stack(search->view->profile, sample);
+    if (stack_find_marked(stack, search->is_end, 0) == stack.depth)
+        return;
     uint32_t matched = 0;
     enum fit fit = FIT_EXACT;
     for (uint32_t i = 0; i < stack.depth; i++) {
@@ -103,11 +108,14 @@ static uint32_t heaviest_candidate(const struct search *search, enum fit fit)
 static uint32_t heaviest_in_stacks(const struct trail *trail, const struct view *view, enum direction way)
 {
     const struct profile *profile = view->profile;
-    struct search search = {view, way, trail->functions.count, alloc_ids(profile->frames.count)};
+    struct search search = {view, way, trail->functions.count, alloc_ids(profile->frames.count),
+                            alloc(profile->frames.count, 1)};
     uint32_t *by_function = mark_functions(trail, view, way);
-    for (uint32_t i = 0; i < profile->frames.count; i++)
+    for (uint32_t i = 0; i < profile->frames.count; i++) {
         if (view->frame_functions[i] != NO_ID)
             search.marks[i] = by_function[view->frame_functions[i]];
+        search.is_end[i] = search.marks[i] == search.length;
+    }
     for (int i = 0; i < PARALLEL_PARTS * FITS; i++)
         search.candidates[i / FITS][i % FITS] =
             alloc_zeroed(profile->functions.count, sizeof(struct candidate));
@@ -119,6 +127,7 @@ static uint32_t heaviest_in_stacks(const struct trail *trail, const struct view 
         free(search.candidates[i / FITS][i % FITS]);
     free(by_function);
     free(search.marks);
+    free(search.is_end);
     return best;
 }
 

@@ -2,7 +2,7 @@
  * sorts that range by the next function. The sort is stable, so samples are always read in order. */
 #include "core/view/tree_bodies.h"
 
-enum { PREFETCH_DISTANCE = 12 };
+enum { PREFETCH_DISTANCE = 32 };
 
 struct tree_cursor {
     uint32_t sample;

@@ -4,11 +4,12 @@
 
 uint32_t graph_record(struct graph *graph, struct place place)
 {
-    const uint32_t record =
-        dictionary_add(&graph->record_numbers, (struct text){(const char *)&place, sizeof place});
-    if (record == graph->records.count)
+    uint32_t *record = memo_id(&graph->record_numbers, (struct text){(const char *)&place, sizeof place});
+    if (*record == NO_ID) {
+        *record = graph->records.count;
         array_push(&graph->records, (struct record){place, NO_ID});
-    return record;
+    }
+    return *record;
 }
 
 uint32_t graph_call(struct graph *graph, uint32_t caller, uint32_t callee)
@@ -87,7 +88,7 @@ void graph_add_arcs(struct graph *graph)
 void graph_free(struct graph *graph)
 {
     dictionary_free(&graph->strings);
-    dictionary_free(&graph->record_numbers);
+    memo_free(&graph->record_numbers);
     free(graph->records.items);
     id_map_free(&graph->call_numbers);
     free(graph->calls.items);

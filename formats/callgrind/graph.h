@@ -6,6 +6,7 @@
 #include "core/model/builder.h"
 #include "core/util/id_map.h"
 #include "core/util/limits.h"
+#include "core/util/memo.h"
 
 /* Numbers in the graph's `strings`. */
 struct place {
@@ -30,7 +31,7 @@ typedef ARRAY(double) amounts;
 struct graph {
     struct builder *builder;
     struct dictionary strings;
-    struct dictionary record_numbers; /* of places */
+    struct memo record_numbers; /* of places */
     ARRAY(struct record) records;
     struct id_map call_numbers;
     ARRAY(struct call) calls;

@@ -5,22 +5,44 @@
 #include "core/table/heading.h"
 #include "core/table/tables.h"
 
-enum { SUMMARY_COLUMNS = 79, MEASURED_ROWS = 1000 };
+enum { SUMMARY_COLUMNS = 79, MEASURED_ROWS = 1000, BATCH_ROWS = 4096 };
 
 /* An estimated tree can have exponentially many paths. Below this share of the run, a function's callees are
  * listed only the first time. */
 static const double SMALLEST_REPEATED_SHARE = 0.001;
 enum { MOST_REPEATED_NODES = 200000 };
 
+struct batch {
+    const struct table *table;
+    struct buffer texts[PARALLEL_PARTS];
+};
+
+static void write_rows(void *context, unsigned part, struct range rows)
+{
+    struct batch *batch = context;
+    struct buffer text = batch->texts[part];
+    buffer_cut(&text, 0);
+    for (uint32_t i = rows.begin; i < rows.end; i++) {
+        const struct row row = table_row(batch->table, i);
+        table_write_row(&text, batch->table, &row);
+    }
+    batch->texts[part] = text;
+}
+
 void report_add_table(struct report *report, struct table *table)
 {
-
-    table_measure(table, (struct range){0, MIN_OF(table->items.count, MEASURED_ROWS)});
+    const uint32_t count = table->items.count;
+    struct batch batch = {table};
+    table_measure(table, (struct range){0, MIN_OF(count, MEASURED_ROWS)});
     table_write_titles(&report->text, table);
-    for (uint32_t i = 0; i < table->items.count && report_flush(report); i++) {
-        const struct row row = table_row(table, i);
-        table_write_row(&report->text, table, &row);
+    for (uint32_t at = 0; at < count && report_flush(report); at += BATCH_ROWS) {
+        const uint32_t end = MIN_OF(count, at + BATCH_ROWS), middle = at + (end - at) / 2;
+        parallel_each((struct range[]){{at, middle}, {middle, end}}, write_rows, &batch);
+        for (int part = 0; part < PARALLEL_PARTS; part++)
+            buffer_add(&report->text, buffer_text(&batch.texts[part]));
     }
+    for (int part = 0; part < PARALLEL_PARTS; part++)
+        buffer_free(&batch.texts[part]);
 }
 
 bool write_flat(struct report *report)

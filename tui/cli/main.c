@@ -66,7 +66,9 @@ static enum status show(const struct options *options, const struct config *conf
 {
     struct progress_line line;
     progress_line_start(&line);
+    alloc_expect_load(true);
     struct profile *profile = open_profile(options, &line, error);
+    alloc_expect_load(false);
     struct view *view = profile ? open_view(profile, options, &line.progress, error) : NULL;
     progress_line_clear(&line);
     path_list inputs = list_inputs(options);
@@ -111,7 +113,6 @@ static enum status run(struct options *options, struct config *config, struct er
 
 int main(int argc, char **argv)
 {
-    alloc_prepare();
     /* Only the character set: figures are written the same everywhere. */
     setlocale(LC_CTYPE, "");
     /* A closed pipe ends the program quietly, and a file size limit is an error like a full disk. */

@@ -26,7 +26,7 @@ void draw_cells(const struct pane *pane, struct pen *pen, const struct row *row,
 {
     struct buffer cells = {0};
     table_add_cells(&cells, pane->table, row, pane->browser->ascii);
-    pen_put(pen, gutter, *gutter == ' ' || style & STYLE_REVERSE ? style : STYLE_ACCENT | STYLE_BOLD);
+    pen_put(pen, gutter, style);
     pen_write(pen, buffer_text(&cells), style);
     buffer_free(&cells);
 }

@@ -59,7 +59,7 @@ static void draw_title(const struct browser *browser, enum pane_id id)
     pen_repeat(&pen, rule(browser), SIZE_MAX, STYLE_FAINT);
     pen.end = end;
     if (pen_room(&pen) >= position.length)
-        pen_write(&pen, buffer_text(&position), STYLE_FAINT);
+        pen_write(&pen, buffer_text(&position), STYLE_PLAIN);
     buffer_free(&detail);
     buffer_free(&position);
 }
