@@ -102,6 +102,19 @@ static void start_next_member(struct stream *stream)
         fail_gzip(stream, "other data follows the gzip data");
 }
 
+/* The ratio stops a bomb within seconds, where the size alone would take minutes. */
+static void check_inflated_size(struct stream *stream)
+{
+    const bool is_bomb =
+        stream->inflated > LIMIT_ANY_RATIO_BYTES && stream->inflated / LIMIT_GZIP_RATIO > stream->position;
+    if (is_bomb || stream->inflated > stream->inflated_limit)
+        error_set(stream->error,
+                  "decompresses to more than the limit of %d times %s; to read it all the same, pipe it "
+                  "through zcat",
+                  is_bomb ? LIMIT_GZIP_RATIO : LIMIT_INFLATED_MEMORIES,
+                  is_bomb ? "its size" : "the memory available");
+}
+
 static size_t read_gzip(struct stream *stream, char *to, size_t room)
 {
     struct stage *file = &stream->file;
@@ -124,11 +137,7 @@ static size_t read_gzip(struct stream *stream, char *to, size_t room)
             fail_gzip(stream, more ? "the gzip data is corrupt" : "the gzip data is cut off");
     }
     stream->inflated += room - zlib->avail_out;
-    if (stream->inflated > stream->inflated_limit)
-        error_set(stream->error,
-                  "decompresses to more than the limit of %d times the memory available; "
-                  "to read it all the same, pipe it through zcat",
-                  LIMIT_INFLATED_MEMORIES);
+    check_inflated_size(stream);
     return room - zlib->avail_out;
 }
 

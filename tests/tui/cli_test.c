@@ -96,6 +96,11 @@ Test(cli, input_past_the_memory_gets_a_message, .disabled = !CAN_LIMIT_MEMORY)
     expect_outcome(run_shell("yes '# nothing' | head -c 500000000 | gzip -1 >bomb; ulimit -v 100000; ncprof "
                              "--format=folded bomb"),
                    1, "", "limit of 4 times the memory");
+    expect_outcome(
+        run_shell(
+            "yes '# nothing' | head -c 10000000 | gzip >part; for i in $(seq 40); do cat part; done >bomb; "
+            "ncprof --format=folded bomb"),
+        1, "", "limit of 400 times its size");
     expect_outcome(run_shell("ulimit -v 300000; tr '\\0' a </dev/zero | ncprof --format=folded"), 1, "",
                    "limit of 16 MiB");
     expect_outcome(run_shell("ulimit -v 200000; seq 100000000 | sed 's/.*/main;f& 1/' | ncprof"), 1, "",
