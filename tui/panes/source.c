@@ -48,7 +48,7 @@ static void show(struct source *source, uint32_t function)
     source->function = function;
     source->costs = function != NO_ID ? view_lines(view, function) : (line_list){0};
     const uint32_t hottest = hottest_line(view, &source->costs);
-    open_file(source, hottest != NO_ID    ? source->costs.items[hottest].file
+    open_file(source, source->costs.count ? source->costs.items[hottest].file
                       : function != NO_ID ? profile_function(view->profile, function)->file
                                           : "");
     for (rows->count = 0; rows->count < source->file.lines.count;)

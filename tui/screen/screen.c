@@ -17,7 +17,7 @@ static void draw_tab(const struct browser *browser, struct pen *pen, enum pane_i
     const unsigned style = !is_shown              ? STYLE_FAINT
                            : id == browser->focus ? STYLE_ACCENT | STYLE_BOLD | STYLE_REVERSE
                                                   : STYLE_BOLD;
-    const char start[] = {' ', is_shown ? (char)toupper((unsigned char)name[0]) : name[0], '\0'};
+    const char start[] = {' ', (char)(is_shown ? toupper((unsigned char)name[0]) : name[0]), '\0'};
     pen_put(pen, rule(browser), STYLE_FAINT);
     pen_put(pen, start, style);
     pen_put(pen, name + 1, style);
