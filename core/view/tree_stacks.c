@@ -4,9 +4,12 @@
 
 enum { PREFETCH_DISTANCE = 32 };
 
+/* It carries all that growing needs. A node's samples are scattered, so each look-up would miss the cache. */
 struct tree_cursor {
-    uint32_t sample;
-    uint32_t next; /* how many of its frames are behind */
+    double value;
+    uint32_t next; /* a place in the profile's stacks, while any frames are left */
+    uint32_t left : 31;
+    uint32_t side : 1;
 };
 
 /* What a cursor passed when it last moved. */
@@ -23,17 +26,22 @@ struct growth {
     struct passed *passed;
 };
 
-static inline const uint32_t *frame_at(const struct tree *tree, struct stack stack, uint32_t position)
+static inline uint32_t next_frame(const struct tree *tree, const struct tree_cursor *cursor)
 {
-    return stack.frames + (tree->way == CALLEES ? position : stack.depth - 1 - position);
+    return tree->view->profile->stacks.items[cursor->next];
+}
+
+static inline void step(const struct tree *tree, struct tree_cursor *cursor)
+{
+    cursor->next = tree->way == CALLEES ? cursor->next + 1 : cursor->next - 1;
+    cursor->left--;
 }
 
 /* Moves up to the next function that is not hidden, and that is `wanted` unless that is NO_ID. */
-static inline uint32_t seek(const struct tree *tree, struct stack stack, struct tree_cursor *cursor,
-                            uint32_t wanted)
+static inline uint32_t seek(const struct tree *tree, struct tree_cursor *cursor, uint32_t wanted)
 {
-    for (; cursor->next < stack.depth; cursor->next++) {
-        const uint32_t function = tree->view->frame_functions[*frame_at(tree, stack, cursor->next)];
+    for (; cursor->left; step(tree, cursor)) {
+        const uint32_t function = tree->view->frame_functions[next_frame(tree, cursor)];
         if (wanted == NO_ID ? function != NO_ID : function == wanted)
             return function;
     }
@@ -46,18 +54,27 @@ static void move_cursors(void *context, unsigned part, struct range cursors)
     const struct growth *growth = context;
     const struct tree *tree = growth->tree;
     for (uint32_t i = cursors.begin; i < cursors.end; i++) {
-        const struct tree_cursor ahead = tree->cursors[MIN_OF(i + PREFETCH_DISTANCE, cursors.end - 1)];
-        const struct stack coming = profile_stack(tree->view->profile, ahead.sample);
-        if (ahead.next < coming.depth)
-            __builtin_prefetch(frame_at(tree, coming, ahead.next));
+        const struct tree_cursor *ahead = &tree->cursors[MIN_OF(i + PREFETCH_DISTANCE, cursors.end - 1)];
+        if (ahead->left)
+            __builtin_prefetch(&tree->view->profile->stacks.items[ahead->next]);
         struct tree_cursor cursor = tree->cursors[i];
-        const struct stack stack = profile_stack(tree->view->profile, cursor.sample);
-        const uint32_t function = seek(tree, stack, &cursor, growth->wanted);
-        cursor.next += function != NOTHING;
+        const uint32_t function = seek(tree, &cursor, growth->wanted);
+        if (function != NOTHING)
+            step(tree, &cursor);
         growth->passed[i - growth->first] =
-            (struct passed){function & NOTHING, seek(tree, stack, &cursor, NO_ID) != NOTHING};
+            (struct passed){function & NOTHING, seek(tree, &cursor, NO_ID) != NOTHING};
         tree->cursors[i] = cursor;
     }
+}
+
+static struct tree_cursor first_cursor(const struct tree *tree, uint32_t sample)
+{
+    const struct profile *profile = tree->view->profile;
+    const uint32_t begin = profile->stack_starts.items[sample], end = profile->stack_starts.items[sample + 1];
+    return (struct tree_cursor){.value = tree->view->metric->values.items[sample],
+                                .next = tree->way == CALLEES ? begin : end - 1,
+                                .left = (end - begin) & INT32_MAX,
+                                .side = profile_side(profile, sample) & 1};
 }
 
 static void plant(struct tree *tree)
@@ -67,7 +84,7 @@ static void plant(struct tree *tree)
     tree->cursors = alloc(samples, sizeof *tree->cursors);
     for (uint32_t i = 0; i < samples; i++)
         if (view_keeps(tree->view, i))
-            tree->cursors[cursors->end++] = (struct tree_cursor){i, 0};
+            tree->cursors[cursors->end++] = first_cursor(tree, i);
 }
 
 /* Leaves in each child's cursors.end how many it will have. */
@@ -75,18 +92,18 @@ static void add_up_children(struct tree *tree, uint32_t node, struct range curso
                             const struct passed *passed)
 {
     for (uint32_t i = cursors.begin; i < cursors.end; i++, passed++) {
-        const uint32_t sample = tree->cursors[i].sample;
+        const struct tree_cursor cursor = tree->cursors[i];
         if (passed->function == NOTHING) {
             if (tree->start == NO_ID)
-                view_add_sample(tree->view, sample, &tree->nodes.items[node].self);
+                tree->nodes.items[node].self.on[cursor.side] += cursor.value;
             continue;
         }
         struct tree_node *child = tree_sprout(tree, node, passed->function);
-        view_add_sample(tree->view, sample, &child->total);
+        child->total.on[cursor.side] += cursor.value;
         if (passed->has_more)
             child->cursors.end++;
         else
-            view_add_sample(tree->view, sample, &child->self);
+            child->self.on[cursor.side] += cursor.value;
     }
 }
 
@@ -136,11 +153,9 @@ bool tree_stacks_hold(const struct tree *tree, uint32_t node, const uint8_t *fra
     /* Its cursors have moved on into its children, which will be asked in their turn. */
     if (at->is_grown)
         return true;
-    for (uint32_t i = at->cursors.begin; i < at->cursors.end; i++) {
-        const struct stack stack = profile_stack(tree->view->profile, tree->cursors[i].sample);
-        for (uint32_t position = tree->cursors[i].next; position < stack.depth; position++)
-            if (frame_marks[*frame_at(tree, stack, position)])
+    for (uint32_t i = at->cursors.begin; i < at->cursors.end; i++)
+        for (struct tree_cursor cursor = tree->cursors[i]; cursor.left; step(tree, &cursor))
+            if (frame_marks[next_frame(tree, &cursor)])
                 return true;
-    }
     return false;
 }
