@@ -10,7 +10,7 @@ ncprof_SOURCES = tui/cli/main.c
 ncprof_LDADD = libncprof.a libproto.a $(NCPROF_LIBS)
 
 noinst_LIBRARIES = libncprof.a libproto.a
-libncprof_a_SOURCES = $(core_sources) $(formats_sources) $(keymaps_sources) $(tui_sources)
+libncprof_a_SOURCES = $(library_sources)
 if HAVE_ELFUTILS
 libncprof_a_SOURCES += $(elfutils_sources)
 else
@@ -85,121 +85,60 @@ dist-hook:
 
 # ---- Sources ----
 
-core_sources = \
-	core/model/bound.c core/model/bound.h core/model/builder.c core/model/builder.h \
-	core/model/builder_arcs.c core/model/builder_parts.h core/model/builder_rewrite.c \
-	core/model/builder_stacks.c core/model/category.h core/model/combine.c core/model/combine.h \
-	core/model/components.c core/model/components.h core/model/cost.h core/model/finish.c \
-	core/model/finish.h core/model/match.c core/model/match.h core/model/profile.c core/model/profile.h \
-	core/model/propagate.c core/model/propagate.h core/model/replay.c core/model/replay.h \
-	core/model/tally.c core/model/tally.h core/model/totals.c core/model/totals.h \
+library_sources = \
 	core/summary/blame.c core/summary/blame.h core/summary/knowledge.c core/summary/knowledge.h \
 	core/summary/runtimes.c core/summary/runtimes.h core/summary/summary.c core/summary/summary.h \
-	core/summary/verdict.c core/summary/verdict.h \
-	core/table/cells.c core/table/cells.h core/table/entry.c core/table/entry.h core/table/escape.c \
-	core/table/escape.h core/table/heading.c core/table/heading.h core/table/number.c \
-	core/table/number.h core/table/search.c core/table/search.h core/table/shorten.c \
-	core/table/shorten.h core/table/table.c core/table/table.h core/table/tables.c core/table/tables.h \
-	core/util/alloc.c core/util/alloc.h core/util/buffer.c core/util/buffer.h core/util/dictionary.c \
-	core/util/dictionary.h core/util/error.c core/util/error.h core/util/hash_index.c \
-	core/util/hash_index.h core/util/id_map.c core/util/id_map.h core/util/limits.h core/util/memo.c \
-	core/util/memo.h core/util/parallel.c core/util/parallel.h core/util/pattern.c core/util/pattern.h \
-	core/util/progress.h core/util/scan.c core/util/scan.h core/util/sort.c core/util/sort.h \
-	core/util/sum_map.c core/util/sum_map.h core/util/text.c core/util/text.h core/util/utf8.c \
-	core/util/utf8.h \
-	core/view/cycles.c core/view/cycles.h core/view/filter.c core/view/filter.h core/view/flame.c \
-	core/view/flame.h core/view/labels.c core/view/labels.h core/view/lines.c core/view/lines.h \
-	core/view/samples.h core/view/trail.c core/view/trail.h core/view/tree.c core/view/tree.h \
-	core/view/tree_arcs.c core/view/tree_bodies.h core/view/tree_stacks.c core/view/view.c \
-	core/view/view.h
-
-formats_sources = \
-	formats/detect.c formats/detect.h formats/format.c formats/format.h formats/format_table.c \
-	formats/load.c formats/load.h formats/metrics.c formats/metrics.h formats/names.c formats/names.h \
-	formats/reader.c formats/reader.h formats/source_file.c formats/source_file.h \
+	core/summary/verdict.c core/summary/verdict.h core/table/cells.c core/table/cells.h \
+	core/table/entry.c core/table/entry.h core/table/escape.c core/table/escape.h core/table/heading.c \
+	core/table/heading.h core/table/number.c core/table/number.h core/table/search.c \
+	core/table/search.h core/table/shorten.c core/table/shorten.h core/table/table.c core/table/table.h \
+	core/table/tables.c core/table/tables.h core/util/alloc.c core/util/alloc.h core/util/buffer.c \
+	core/util/buffer.h core/util/dictionary.c core/util/dictionary.h core/util/error.c \
+	core/util/error.h core/util/hash_index.c core/util/hash_index.h core/util/id_map.c \
+	core/util/id_map.h core/util/limits.h core/util/memo.c core/util/memo.h core/util/parallel.c \
+	core/util/parallel.h core/util/pattern.c core/util/pattern.h core/util/progress.h core/util/scan.c \
+	core/util/scan.h core/util/sort.c core/util/sort.h core/util/sum_map.c core/util/sum_map.h \
+	core/util/text.c core/util/text.h core/util/utf8.c core/util/utf8.h core/view/cycles.c \
+	core/view/cycles.h core/view/filter.c core/view/filter.h core/view/flame.c core/view/flame.h \
+	core/view/labels.c core/view/labels.h core/view/lines.c core/view/lines.h core/view/samples.h \
+	core/view/trail.c core/view/trail.h core/view/tree.c core/view/tree.h core/view/tree_arcs.c \
+	core/view/tree_bodies.h core/view/tree_stacks.c core/view/view.c core/view/view.h \
 	formats/callgrind/callgrind.c formats/callgrind/graph.c formats/callgrind/graph.h \
 	formats/callgrind/header.c formats/callgrind/header.h formats/callgrind/inclusive.c \
-	formats/callgrind/inclusive.h \
-	formats/go/dump.c formats/go/labels.c formats/go/labels.h formats/go/record_line.c \
-	formats/go/record_line.h formats/go/record_metrics.c formats/go/record_metrics.h formats/go/text.c \
-	formats/gperftools/cpu.c \
-	formats/gprof/caveat.h formats/gprof/gmon.c formats/gprof/gprof.c formats/gprof/listing.c \
-	formats/gprof/listing.h formats/gprof/program.c formats/gprof/program.h formats/gprof/recording.c \
-	formats/gprof/recording.h formats/gprof/rows.c formats/gprof/rows.h formats/gprof/run.c \
-	formats/gprof/run.h \
-	formats/input/fields.h formats/input/files.c formats/input/files.h formats/input/input.c \
-	formats/input/input.h formats/input/pasted.c formats/input/pasted.h formats/input/read_ahead.c \
-	formats/input/read_ahead.h formats/input/stream.c formats/input/stream.h \
-	formats/json/speedscope.c formats/json/v8.c formats/json/v8_document.c formats/json/v8_document.h \
-	formats/json/walk.c formats/json/walk.h \
-	formats/perf/data.c formats/perf/data.h formats/perf/data_attributes.c \
-	formats/perf/data_attributes.h formats/perf/data_features.c formats/perf/data_records.c \
-	formats/perf/data_samples.c formats/perf/data_script.c formats/perf/data_stream.c \
-	formats/perf/data_tasks.c formats/perf/data_tasks.h formats/perf/events.c formats/perf/events.h \
-	formats/perf/script.c formats/perf/script_line.c formats/perf/script_line.h \
-	formats/pprof/pprof.c formats/pprof/tables.c formats/pprof/tables.h formats/pprof/wire.c \
-	formats/pprof/wire.h \
-	formats/python/marshal.c formats/python/marshal.h formats/python/pstats.c \
-	formats/reports/folded.c formats/reports/graph.c formats/reports/json.c formats/reports/output.c \
-	formats/reports/output.h formats/reports/pprof.c formats/reports/report.c formats/reports/report.h \
-	formats/reports/tables.c formats/reports/writers.h \
-	formats/stacks/dtrace.c formats/stacks/eu_stack.c formats/stacks/folded.c formats/stacks/gdb.c \
-	formats/stacks/jstack.c formats/stacks/numbered.c formats/stacks/numbered.h \
-	formats/stacks/snapshots.c formats/stacks/snapshots.h \
-	formats/symbols/address_space.c formats/symbols/address_space.h formats/symbols/binary.h \
-	formats/symbols/build_id.c formats/symbols/build_id.h formats/symbols/kallsyms.c \
-	formats/symbols/lines.c formats/symbols/lines.h formats/symbols/locate.c formats/symbols/modules.h \
-	formats/symbols/native.c formats/symbols/perf_map.c formats/symbols/process.c \
-	formats/symbols/process.h formats/symbols/symbol_table.c formats/symbols/symbol_table.h \
-	formats/symbols/symbolizer.c formats/symbols/symbolizer.h formats/symbols/unnamed.c \
-	formats/trees/ghc.c formats/trees/ghc_rows.c formats/trees/ghc_rows.h formats/trees/macos.c \
-	formats/trees/macos.h formats/trees/macos_sample.c formats/trees/spindump.c formats/trees/statprof.c \
-	formats/trees/statprof_rows.c formats/trees/statprof_rows.h formats/trees/tree.c \
-	formats/trees/tree.h
-
-elfutils_sources = \
-	formats/symbols/elf/binary.c formats/symbols/elf/debug_files.c formats/symbols/elf/elf_file.c \
-	formats/symbols/elf/elf_file.h formats/symbols/elf/source.c formats/symbols/elf/symbols.c
-
-no_elfutils_sources = \
-	formats/symbols/without_elfutils.c
-
-keymaps_sources = \
-	keymaps/actions.c keymaps/actions.h keymaps/builtin.c keymaps/builtin.h keymaps/keymap.c \
-	keymaps/keymap.h keymaps/keys.c keymaps/keys.h keymaps/typist.c keymaps/typist.h
-
-tui_sources = \
-	tui/actions/command.c tui/actions/dispatch.c tui/actions/exporting.c tui/actions/filtering.c \
-	tui/actions/handlers.h tui/actions/searching.c tui/actions/walking.c \
-	tui/browser/browser.c tui/browser/browser.h tui/browser/drill.c tui/browser/drill.h \
-	tui/browser/history.c tui/browser/history.h tui/browser/layout.c tui/browser/layout.h \
-	tui/browser/prompt.c tui/browser/prompt.h \
-	tui/cli/config.c tui/cli/config.h tui/cli/opening.c tui/cli/opening.h tui/cli/options.c \
-	tui/cli/options.h \
-	tui/panes/calls.c tui/panes/flame.c tui/panes/flat.c tui/panes/help.c tui/panes/labels.c \
-	tui/panes/pane.c tui/panes/pane.h tui/panes/panes.h tui/panes/rows.c tui/panes/rows.h \
-	tui/panes/source.c tui/panes/stacks.c tui/panes/summary.c \
-	tui/screen/bars.c tui/screen/screen.c tui/screen/screen.h \
-	tui/terminal/keyboard.c tui/terminal/keyboard.h tui/terminal/loop.c tui/terminal/loop.h \
-	tui/terminal/meter.c tui/terminal/meter.h tui/terminal/signals.c tui/terminal/signals.h \
-	tui/terminal/terminal.c tui/terminal/terminal.h \
-	tui/widgets/line_editor.c tui/widgets/line_editor.h tui/widgets/list.c tui/widgets/list.h \
-	tui/widgets/pen.c tui/widgets/pen.h
+	formats/callgrind/inclusive.h formats/detect.c formats/detect.h formats/format.c formats/format.h \
+	formats/format_table.c formats/go/dump.c formats/go/labels.c formats/go/labels.h \
+	formats/go/record_line.c formats/go/record_line.h formats/go/record_metrics.c \
+	formats/go/record_metrics.h formats/go/text.c formats/gperftools/cpu.c formats/input/fields.h \
+	formats/input/files.c formats/input/files.h formats/input/input.c formats/input/input.h \
+	formats/input/pasted.c formats/input/pasted.h formats/input/read_ahead.c formats/input/read_ahead.h \
+	formats/input/stream.c formats/input/stream.h formats/json/speedscope.c formats/json/v8.c \
+	formats/json/v8_document.c formats/json/v8_document.h formats/json/walk.c formats/json/walk.h \
+	formats/load.c formats/load.h formats/metrics.c formats/metrics.h formats/names.c formats/names.h \
+	formats/python/marshal.c formats/python/marshal.h formats/python/pstats.c formats/reader.c \
+	formats/reader.h formats/reports/folded.c formats/reports/graph.c formats/reports/json.c \
+	formats/reports/output.c formats/reports/output.h formats/reports/pprof.c formats/reports/report.c \
+	formats/reports/report.h formats/reports/tables.c formats/reports/writers.h formats/source_file.c \
+	formats/source_file.h formats/stacks/dtrace.c formats/stacks/eu_stack.c formats/stacks/folded.c \
+	formats/stacks/gdb.c formats/stacks/jstack.c formats/stacks/numbered.c formats/stacks/numbered.h \
+	formats/stacks/snapshots.c formats/stacks/snapshots.h formats/trees/ghc.c formats/trees/ghc_rows.c \
+	formats/trees/ghc_rows.h formats/trees/macos.c formats/trees/macos.h formats/trees/macos_sample.c \
+	formats/trees/spindump.c formats/trees/statprof.c formats/trees/statprof_rows.c \
+	formats/trees/statprof_rows.h formats/trees/tree.c formats/trees/tree.h
 
 test_sources = \
-	tests/core/combine_test.c tests/core/filter_test.c tests/core/model_test.c \
-	tests/core/propagate_test.c tests/core/summary_test.c tests/core/table_test.c tests/core/walk_test.c \
-	tests/formats/backtraces_test.c tests/formats/callgrind_test.c tests/formats/dtrace_test.c \
-	tests/formats/every_file_test.c tests/formats/folded_test.c tests/formats/ghc_test.c \
-	tests/formats/gmon_test.c tests/formats/go_dump_test.c tests/formats/go_text_test.c \
-	tests/formats/gperftools_cpu_test.c tests/formats/gprof_test.c tests/formats/input_test.c \
-	tests/formats/macos_sample_test.c tests/formats/perf_data_test.c tests/formats/perf_records_test.c \
-	tests/formats/perf_script_test.c tests/formats/pprof_test.c tests/formats/pstats_test.c \
-	tests/formats/reports_test.c tests/formats/speedscope_test.c tests/formats/spindump_test.c \
-	tests/formats/statprof_test.c tests/formats/symbols_test.c tests/formats/v8_test.c \
-	tests/keymaps/keymap_test.c \
-	tests/support/exercise.c tests/support/exercise.h tests/support/process.c tests/support/process.h \
-	tests/support/raw.c tests/support/raw.h tests/support/support.c tests/support/support.h \
-	tests/support/views.c tests/support/views.h \
-	tests/tui/browser_test.c tests/tui/cli_test.c tests/tui/docs_test.c tests/tui/screen_test.c \
-	tests/tui/terminal_test.c
+	tests/core/filter_test.c tests/core/propagate_test.c tests/core/summary_test.c \
+	tests/core/table_test.c tests/core/walk_test.c tests/formats/backtraces_test.c \
+	tests/formats/callgrind_test.c tests/formats/dtrace_test.c tests/formats/every_file_test.c \
+	tests/formats/ghc_test.c tests/formats/go_dump_test.c tests/formats/go_text_test.c \
+	tests/formats/gperftools_cpu_test.c tests/formats/input_test.c tests/formats/macos_sample_test.c \
+	tests/formats/pstats_test.c tests/formats/speedscope_test.c tests/formats/spindump_test.c \
+	tests/formats/statprof_test.c tests/formats/v8_test.c tests/support/exercise.c \
+	tests/support/exercise.h tests/support/process.c tests/support/process.h tests/support/raw.c \
+	tests/support/raw.h tests/support/support.c tests/support/support.h tests/support/views.c \
+	tests/support/views.h
+
+include $(srcdir)/core/model/sources.am
+include $(srcdir)/formats/perf/sources.am
+include $(srcdir)/formats/gprof/sources.am
+include $(srcdir)/formats/pprof/sources.am
+include $(srcdir)/tui/sources.am

@@ -30,6 +30,7 @@ enum function_flag {
     FUNCTION_NEW = 1 << 4,             /* in a comparison: not in the base */
     FUNCTION_GONE = 1 << 5,            /* in a comparison: only in the base */
     FUNCTION_LIBRARY = 1 << 6,         /* not the user's own code */
+    FUNCTION_SHARED_OUT = 1 << 7,      /* its callers' shares of it are guessed from their counts of calls */
 };
 
 struct function {
