@@ -1,5 +1,7 @@
 #include "formats/metrics.h"
 
+#include <strings.h>
+
 static const struct {
     const char *name;
     enum metric_kind kind;
@@ -35,7 +37,7 @@ struct metric_spec metric_named(struct text name, struct text unit)
     return (struct metric_spec){name, unit, METRIC_OTHER, NULL};
 }
 
-static const struct {
+static const struct unit {
     const char *name, *symbol, *standard;
     double scale;
 } known_units[] = {
@@ -49,14 +51,43 @@ static const struct {
     {"kilobyte", "kB", "bytes", 1 << 10},
     {"megabyte", "MB", "bytes", 1 << 20},
     {"gigabyte", "GB", "bytes", 1 << 30},
+    {"count", "", "count", 1},
     {"none", "", "count", 1},
 };
 
+static bool is_in_any_case(struct text text, const char *word)
+{
+    return text.length > 0 && text.length == strlen(word) && strncasecmp(text.start, word, text.length) == 0;
+}
+
+static bool mixes_cases(struct text text)
+{
+    bool has_upper = false, has_lower = false;
+    for (size_t i = 0; i < text.length; i++) {
+        has_upper |= text.start[i] >= 'A' && text.start[i] <= 'Z';
+        has_lower |= text.start[i] >= 'a' && text.start[i] <= 'z';
+    }
+    return has_upper && has_lower;
+}
+
+/* "mb" and "MS" come from a writer that ignores case. One that writes "Mb", "Ms" or "b" may mean bits or
+ * megaseconds. */
+static bool is_symbol(struct text text, const char *symbol)
+{
+    return text_is(text, symbol) || (text.length > 1 && !mixes_cases(text) && is_in_any_case(text, symbol));
+}
+
+static bool is_unit(struct text text, const struct unit *unit)
+{
+    const bool is_plural = text_ends(text, "s") || text_ends(text, "S");
+    const struct text singular = is_plural ? text_head(text, text.length - 1) : text;
+    return is_in_any_case(singular, unit->name) || is_symbol(text, unit->symbol);
+}
+
 struct text unit_standardise(struct text unit, double *scale)
 {
-    const struct text singular = text_ends(unit, "s") ? text_head(unit, unit.length - 1) : unit;
     for (size_t i = 0; i < COUNT_OF(known_units); i++) {
-        if (text_is(singular, known_units[i].name) || text_is(unit, known_units[i].symbol)) {
+        if (is_unit(unit, &known_units[i])) {
             *scale = known_units[i].scale;
             return text_of(known_units[i].standard);
         }

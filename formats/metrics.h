@@ -8,7 +8,7 @@
 struct metric_spec metric_named(struct text name, struct text unit);
 
 /* "nanoseconds" for any unit of time and "bytes" for any of size, with what to multiply values by.
- * Any other unit stays as it is. */
+ * Their names match in any case. Any other unit stays as it is. */
 struct text unit_standardise(struct text unit, double *scale);
 
 #endif

@@ -30,6 +30,7 @@ static struct profile *release(struct builder *builder)
     id_map_free(&builder->arcs);
     free(builder->inlined.items);
     free(builder->pruned.items);
+    free(builder->base_scales.items);
     free(builder);
     return profile;
 }
@@ -37,6 +38,8 @@ static struct profile *release(struct builder *builder)
 struct profile *builder_finish(struct builder *builder, const struct progress *progress, struct error *error)
 {
     builder_rewrite_stacks(builder);
+    if (builder->base_scales.count && !builder_problem(builder))
+        builder_split_sides(builder);
     const bool whole = !builder_problem(builder) || error_set(error, "%s", builder_problem(builder));
     struct profile *profile = release(builder);
     if (whole && finish_profile(profile, progress, error))
@@ -137,7 +140,13 @@ uint32_t builder_metric(struct builder *builder, struct metric_spec spec)
 
 void builder_default_metric(struct builder *builder, uint32_t metric)
 {
-    builder->profile->default_metric = metric;
+    builder->profile->default_metric = builder->profile->preferred_metric = metric;
+}
+
+void builder_stated_default_metric(struct builder *builder, uint32_t metric)
+{
+    builder_default_metric(builder, metric);
+    builder->profile->states_default = true;
 }
 
 void builder_metric_total(struct builder *builder, uint32_t metric, double total, bool is_estimate)
@@ -149,6 +158,11 @@ void builder_metric_total(struct builder *builder, uint32_t metric, double total
 void builder_metric_samples(struct builder *builder, uint32_t metric, double samples)
 {
     builder->profile->metrics.items[metric].samples.on[AFTER] = samples;
+}
+
+void builder_metric_base_samples(struct builder *builder, uint32_t metric, double samples)
+{
+    builder->profile->metrics.items[metric].samples.on[BEFORE] = samples;
 }
 
 /* Cleaning can mean demangling, so each string remembers its clean spelling as its value. */

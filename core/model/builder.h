@@ -49,13 +49,20 @@ uint32_t builder_metric(struct builder *builder, struct metric_spec spec);
 uint32_t builder_reserve_metric(struct builder *builder);
 void builder_define_metric(struct builder *builder, uint32_t metric, struct metric_spec spec, double scale);
 
+/* The metric to open on, unless it is all zero and another is not. */
 void builder_default_metric(struct builder *builder, uint32_t metric);
+
+/* The metric to open on in any case, because the file says so. */
+void builder_stated_default_metric(struct builder *builder, uint32_t metric);
 
 /* The whole run. Without this call it is the sum of the samples, or of the selves. */
 void builder_metric_total(struct builder *builder, uint32_t metric, double total, bool is_estimate);
 
 /* How many observations the metric rests on, if the file says. Few of them are thin evidence. */
 void builder_metric_samples(struct builder *builder, uint32_t metric, double samples);
+
+/* The same for the base of a comparison. */
+void builder_metric_base_samples(struct builder *builder, uint32_t metric, double samples);
 
 /* ---- Functions ---- */
 
@@ -119,6 +126,11 @@ uint32_t builder_labels(struct builder *builder, const struct label_spec *labels
 uint32_t builder_reserve_labels(struct builder *builder);
 void builder_define_labels(struct builder *builder, uint32_t set, const struct label_spec *labels,
                            uint32_t count);
+
+/* Makes the profile a comparison, whose base is the samples that have this label set: reserve one for them.
+ * Their values are multiplied by `scale`, for a file that writes them negated. This may be called before or
+ * after they are added. */
+void builder_mark_base(struct builder *builder, uint32_t labels, double scale);
 
 enum stack_order { ROOT_FIRST, LEAF_FIRST };
 

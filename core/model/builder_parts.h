@@ -18,6 +18,7 @@ struct builder {
     uint32_t stacks_limit;
     ARRAY(struct range) inlined; /* for each frame, those to put after it in stacks; may be short */
     id_list pruned;              /* functions */
+    ARRAY(double) base_scales;   /* for each label set, UNKNOWN unless it marks the base; may be short */
 };
 
 /* The profile's own copy, so that equal strings have equal pointers. */
@@ -36,5 +37,8 @@ bool builder_stacks_fit(struct builder *builder, uint64_t length);
 
 /* Rewrites the stacks with what was learnt after they were added: inlining and pruning. */
 void builder_rewrite_stacks(struct builder *builder);
+
+/* Puts the samples of the base after the others, and marks the functions that only one side has. */
+void builder_split_sides(struct builder *builder);
 
 #endif

@@ -104,6 +104,15 @@ static bool may_merge(const struct combination *all, struct error *error)
                      first->title);
 }
 
+static bool are_lone(const struct combination *all, struct error *error)
+{
+    for (uint32_t i = 0; i < all->count; i++)
+        if (profile_is_comparison(all->parts[i].profile))
+            return error_set(error, "cannot %s %s with another profile: it is a comparison already",
+                             all->is_comparison ? "compare" : "merge", all->parts[i].profile->title);
+    return true;
+}
+
 static void describe(struct combination *all)
 {
     const struct profile *first = all->parts[0].profile;
@@ -128,7 +137,7 @@ static struct profile *combine(struct combination *all, const struct progress *p
 {
     all->builder = builder_new(NULL);
     struct profile *combined = NULL;
-    if ((all->is_comparison || may_merge(all, error)) && choose_metrics(all, error)) {
+    if (are_lone(all, error) && (all->is_comparison || may_merge(all, error)) && choose_metrics(all, error)) {
         describe(all);
         replay_parts(all->builder, all->parts, all->count);
         combined = builder_finish(all->builder, progress, error);

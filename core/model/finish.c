@@ -57,6 +57,32 @@ static bool total_metrics(struct profile *profile, struct error *error)
     return true;
 }
 
+static bool is_all_zero(const struct metric *metric)
+{
+    for (uint32_t i = 0; i < metric->values.count; i++)
+        if (metric->values.items[i] != 0)
+            return false;
+    for (int figure = 0; figure < FIGURE_COUNT; figure++)
+        for (uint32_t i = 0; i < metric->columns[figure].count; i++)
+            if (cost_weight(metric->columns[figure].items[i]) != 0)
+                return false;
+    return true;
+}
+
+/* Looks backwards first, since files list a count before the time or size that goes with it. */
+static uint32_t metric_to_open_on(const struct profile *profile)
+{
+    if (profile->states_default)
+        return profile->preferred_metric;
+    for (uint32_t i = profile->preferred_metric + 1; i-- > 0;)
+        if (!is_all_zero(&profile->metrics.items[i]))
+            return i;
+    for (uint32_t i = profile->preferred_metric + 1; i < profile->metrics.count; i++)
+        if (!is_all_zero(&profile->metrics.items[i]))
+            return i;
+    return profile->preferred_metric;
+}
+
 /* A format that does not tell functions apart by file may still say where their frames are. */
 static void inherit_files(struct profile *profile)
 {
@@ -69,6 +95,7 @@ static void inherit_files(struct profile *profile)
 }
 
 struct rank {
+    enum side side;
     double total;
     const char *name;
     uint32_t function;
@@ -77,6 +104,8 @@ struct rank {
 static int by_rank(const void *left, const void *right)
 {
     const struct rank *a = left, *b = right;
+    if (a->side != b->side)
+        return a->side == AFTER ? -1 : 1;
     if (a->total != b->total)
         return ORDER_OF(b->total, a->total);
     const int order = strcmp(a->name, b->name);
@@ -94,7 +123,7 @@ static void number_functions(struct profile *profile)
         const double total = known_or(totals->total.on[side], known_or(totals->self.on[side], -INFINITY));
         last = MAX_OF(last, function->index);
         if (function->index == 0)
-            array_push(&ranks, (struct rank){total, function->name, i});
+            array_push(&ranks, (struct rank){side, total, function->name, i});
     }
     sort_items(ranks.items, ranks.count, sizeof *ranks.items, by_rank);
     for (uint32_t i = 0; i < ranks.count; i++)
@@ -112,6 +141,7 @@ bool finish_profile(struct profile *profile, const struct progress *progress, st
     profile->sides[BEFORE] = (struct range){profile->sides[AFTER].end, samples};
     if (!total_metrics(profile, error))
         return false;
+    profile->default_metric = metric_to_open_on(profile);
     inherit_files(profile);
     runtimes_classify(profile);
     profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);

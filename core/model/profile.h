@@ -112,6 +112,8 @@ struct profile {
     ARRAY(struct function) functions;
     ARRAY(struct metric) metrics;
     uint32_t default_metric;
+    uint32_t preferred_metric; /* the default, or the one that would be if it were not all zero */
+    bool states_default;       /* the file names its default, which then stands even so */
     ARRAY(const char *) notes;
 
     /* BODY_STACKS */
