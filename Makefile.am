@@ -95,7 +95,8 @@ library_sources = \
 	core/table/tables.c core/table/tables.h core/util/alloc.c core/util/alloc.h core/util/buffer.c \
 	core/util/buffer.h core/util/dictionary.c core/util/dictionary.h core/util/error.c \
 	core/util/error.h core/util/hash_index.c core/util/hash_index.h core/util/id_map.c \
-	core/util/id_map.h core/util/limits.h core/util/memo.c core/util/memo.h core/util/parallel.c \
+	core/util/id_map.h core/util/limits.h core/util/memory.c core/util/memory.h formats/input/compression.c formats/input/compression.h \
+	core/util/memo.c core/util/memo.h core/util/parallel.c \
 	core/util/parallel.h core/util/pattern.c core/util/pattern.h core/util/progress.h core/util/scan.c \
 	core/util/scan.h core/util/sort.c core/util/sort.h core/util/sum_map.c core/util/sum_map.h \
 	core/util/text.c core/util/text.h core/util/utf8.c core/util/utf8.h core/view/cycles.c \

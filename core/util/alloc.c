@@ -1,8 +1,6 @@
 #include "core/util/alloc.h"
 
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -51,20 +49,6 @@ uint32_t *alloc_ids(size_t count)
 {
     uint32_t *ids = alloc(count, sizeof *ids);
     return memset(ids, 0xff, count * sizeof *ids);
-}
-
-uint64_t memory_available(void)
-{
-    uint64_t bytes = UINT64_MAX;
-#ifdef _SC_PHYS_PAGES
-    const long pages = sysconf(_SC_PHYS_PAGES);
-    if (pages > 0)
-        bytes = (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE);
-#endif
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        bytes = MIN_OF(bytes, limit.rlim_cur);
-    return bytes;
 }
 
 void *array_grow(void *items, uint32_t *capacity, uint64_t wanted, size_t size)

@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "core/util/memory.h"
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
@@ -29,9 +31,6 @@ uint32_t *alloc_ids(size_t count) __attribute__((returns_nonnull, malloc));
 /* Tunes the allocator for a load, whose outgrown arrays should go back to the system, or for queries, whose
  * scratch memory should be kept for the next. */
 void alloc_expect_load(bool is_loading);
-
-/* The bytes of memory that this process may use: the machine's, or less under a ulimit. */
-uint64_t memory_available(void);
 
 /* A zeroed ARRAY is empty. Growing one moves its items; free(array.items) releases it. */
 #define ARRAY(type)               \

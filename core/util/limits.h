@@ -12,7 +12,7 @@ enum {
     LIMIT_INDEX = 1000000000,    /* a function's [index] */
     LIMIT_NOTES = 50,            /* kept for one profile */
     LIMIT_INFLATED_MEMORIES = 4, /* decompressed size, in multiples of memory_available() */
-    LIMIT_GZIP_RATIO = 400,      /* of decompressed to compressed size, once past the next: */
+    LIMIT_INFLATED_RATIO = 400,  /* of decompressed to compressed size, once past the next: */
     LIMIT_ANY_RATIO_BYTES = 256 << 20,
     LIMIT_MEMORY_DIVISOR = 2, /* a load may take memory_available() divided by this */
 };

@@ -2,22 +2,10 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "core/util/limits.h"
+#include "core/util/memory.h"
 #include "formats/input/read_ahead.h"
-
-static uint64_t peak_memory(void)
-{
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-#ifdef __APPLE__
-    return (uint64_t)usage.ru_maxrss;
-#else
-    return (uint64_t)usage.ru_maxrss * 1024;
-#endif
-}
 
 void input_open(struct input *input, int descriptor, const struct progress *progress, struct error *error)
 {
@@ -28,7 +16,7 @@ void input_open(struct input *input, int descriptor, const struct progress *prog
         .is_file = is_file,
         .ahead = read_ahead_new(descriptor, !is_file),
         .file_size = is_file ? (uint64_t)status.st_size : 0,
-        .memory_limit = memory_available() / LIMIT_MEMORY_DIVISOR,
+        .memory_limit = memory_for_load(),
         .progress = progress,
         .error = error,
     };
@@ -77,7 +65,7 @@ static void append(struct input *input, const struct block *block)
  * the machine. */
 static void check_memory(struct input *input)
 {
-    if (peak_memory() > input->memory_limit)
+    if (memory_in_use() > input->memory_limit)
         error_set(input->error,
                   "needs more than the limit of %" PRIu64 " MB, which is half the memory available",
                   input->memory_limit / 1000000);

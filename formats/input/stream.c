@@ -8,10 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include "core/util/limits.h"
+#include "core/util/memory.h"
+#include "formats/input/compression.h"
 
 enum { STAGE_BYTES = 64 * 1024, POLL_MILLISECONDS = 20 };
 
@@ -25,8 +24,9 @@ struct stream {
     int descriptor;
     uint64_t position, inflated, inflated_limit, converted;
     atomic_bool interrupted;
-    bool started, is_gzip, is_utf16;
-    z_stream zlib;
+    bool started, is_utf16, is_in_member;
+    const struct compression *compression; /* NULL if there is none */
+    void *inflater;
     iconv_t converter;
     struct error *error;
     struct stage file, plain;
@@ -85,66 +85,92 @@ static size_t read_file(struct stream *stream, char *to, size_t room)
     return 0;
 }
 
-static void fail_gzip(struct stream *stream, const char *cause)
+static struct text staged_text(const struct stage *stage)
 {
-    error_set(stream->error, "byte %" PRIu64 ": %s", stream->position - staged(&stream->file), cause);
+    return (struct text){stage->bytes + stage->begin, staged(stage)};
 }
 
-/* Several gzip members may follow one another. After them, only padding may. */
-static void start_next_member(struct stream *stream)
+static void fail_compressed(struct stream *stream, const char *cause)
+{
+    error_set(stream->error, "byte %" PRIu64 ": the %s data %s", stream->position - staged(&stream->file),
+              stream->compression->name, cause);
+}
+
+/* Returns false if no compressed data comes next. */
+static bool begin_member(struct stream *stream)
+{
+    fill(stream, &stream->file, read_file, COMPRESSION_MARK_BYTES);
+    const struct compression *next = compression_of(staged_text(&stream->file));
+    if (!next)
+        return false;
+    if (stream->compression && stream->compression != next) {
+        stream->compression->free(stream->inflater);
+        stream->inflater = NULL;
+    }
+    stream->compression = next;
+    next->begin_member(&stream->inflater);
+    return stream->is_in_member = true;
+}
+
+/* Several members may follow one another. After them, only padding may. */
+static bool begin_next_member(struct stream *stream)
 {
     struct stage *file = &stream->file;
     while (fill(stream, file, read_file, 1) && file->bytes[file->begin] == '\0')
         file->begin++;
-    if (comes_next(stream, file, read_file, "\x1f\x8b"))
-        inflateReset(&stream->zlib);
-    else if (staged(file))
-        fail_gzip(stream, "other data follows the gzip data");
+    if (!begin_member(stream) && staged(file))
+        fail_compressed(stream, "ends, and other data follows");
+    return stream->is_in_member;
 }
 
 /* The ratio stops a bomb within seconds, where the size alone would take minutes. */
 static void check_inflated_size(struct stream *stream)
 {
-    const bool is_bomb =
-        stream->inflated > LIMIT_ANY_RATIO_BYTES && stream->inflated / LIMIT_GZIP_RATIO > stream->position;
+    const bool is_bomb = stream->inflated > LIMIT_ANY_RATIO_BYTES &&
+                         stream->inflated / LIMIT_INFLATED_RATIO > stream->position;
     if (is_bomb || stream->inflated > stream->inflated_limit)
         error_set(stream->error,
                   "decompresses to more than the limit of %d times %s; to read it all the same, pipe it "
-                  "through zcat",
-                  is_bomb ? LIMIT_GZIP_RATIO : LIMIT_INFLATED_MEMORIES,
-                  is_bomb ? "its size" : "the memory available");
+                  "through %s",
+                  is_bomb ? LIMIT_INFLATED_RATIO : LIMIT_INFLATED_MEMORIES,
+                  is_bomb ? "its size" : "the memory available", stream->compression->command);
 }
 
-static size_t read_gzip(struct stream *stream, char *to, size_t room)
+static void inflate_some(struct stream *stream, struct room *to)
 {
     struct stage *file = &stream->file;
-    z_stream *zlib = &stream->zlib;
-    zlib->next_out = (Bytef *)to;
-    zlib->avail_out = (uInt)room;
-    while (zlib->avail_out == room && !error_is_set(stream->error)) {
-        const bool more = fill(stream, file, read_file, 1);
-        zlib->next_in = (const Bytef *)file->bytes + file->begin;
-        zlib->avail_in = (uInt)staged(file);
-        const int status = inflate(zlib, Z_NO_FLUSH);
-        file->begin = file->end - zlib->avail_in;
-        if (status == Z_STREAM_END && !more)
-            break;
-        if (status == Z_STREAM_END)
-            start_next_member(stream);
-        else if (status == Z_MEM_ERROR)
-            alloc_failed();
-        else if (status != Z_OK)
-            fail_gzip(stream, more ? "the gzip data is corrupt" : "the gzip data is cut off");
-    }
-    stream->inflated += room - zlib->avail_out;
+    const bool has_input = fill(stream, file, read_file, 1);
+    const size_t room = to->length;
+    struct text from = staged_text(file);
+    const enum inflation result = stream->compression->inflate(stream->inflater, &from, to);
+    file->begin = file->end - from.length;
+    if (result == INFLATION_ENDED)
+        stream->is_in_member = false;
+    else if (result == INFLATION_CORRUPT)
+        fail_compressed(stream, "is corrupt");
+    else if (result == INFLATION_NEEDS_TOO_MUCH)
+        error_set(stream->error,
+                  "needs a window above the limit of 128 MiB to decompress; pipe it through %s",
+                  stream->compression->command);
+    else if (!has_input && to->length == room)
+        fail_compressed(stream, "is cut off");
+}
+
+static size_t read_compressed(struct stream *stream, char *to, size_t room)
+{
+    struct room left = {to, room};
+    while (left.length == room && !error_is_set(stream->error) &&
+           (stream->is_in_member || begin_next_member(stream)))
+        inflate_some(stream, &left);
+    stream->inflated += room - left.length;
     check_inflated_size(stream);
-    return room - zlib->avail_out;
+    return room - left.length;
 }
 
 static size_t read_plain(struct stream *stream, char *to, size_t room)
 {
-    return stream->is_gzip ? read_gzip(stream, to, room)
-                           : pass_through(stream, &stream->file, read_file, to, room);
+    return stream->compression ? read_compressed(stream, to, room)
+                               : pass_through(stream, &stream->file, read_file, to, room);
 }
 
 static size_t read_utf16(struct stream *stream, char *to, size_t room)
@@ -170,9 +196,7 @@ static size_t read_utf16(struct stream *stream, char *to, size_t room)
 static void start(struct stream *stream)
 {
     stream->started = true;
-    stream->is_gzip = comes_next(stream, &stream->file, read_file, "\x1f\x8b");
-    if (stream->is_gzip && inflateInit2(&stream->zlib, MAX_WBITS + 16) != Z_OK)
-        alloc_failed();
+    begin_member(stream);
     if (comes_next(stream, &stream->plain, read_plain, "\xff\xfe") ||
         comes_next(stream, &stream->plain, read_plain, "\xfe\xff")) {
         stream->converter = iconv_open("UTF-8", "UTF-16");
@@ -201,8 +225,8 @@ struct stream *stream_new(int descriptor)
 
 void stream_free(struct stream *stream)
 {
-    if (stream->is_gzip)
-        inflateEnd(&stream->zlib);
+    if (stream->compression)
+        stream->compression->free(stream->inflater);
     if (stream->is_utf16)
         iconv_close(stream->converter);
     free(stream);

@@ -1,4 +1,4 @@
-/* The bytes of a file or pipe, with gzip undone and UTF-16 turned into UTF-8. */
+/* The bytes of a file or pipe, with gzip or zstd undone and UTF-16 turned into UTF-8. */
 #ifndef NCPROF_STREAM_H
 #define NCPROF_STREAM_H
 
