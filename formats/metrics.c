@@ -2,39 +2,54 @@
 
 #include <strings.h>
 
+#include "core/model/measures.h"
+
+static const char about_cpu[] =
+    "Time spent running on a processor, summed over threads. Waiting is not in it.";
+static const char about_cycles[] = "Processor cycles. Waiting is not in them.";
+static const char about_wall[] = "Time by the clock, whether running or waiting.";
+
 static const struct {
     const char *name;
     enum metric_kind kind;
     const char *about;
+    const char *measures; /* NULL where the kind and unit tell, or only the stacks do */
 } known_metrics[] = {
     {"samples", METRIC_OTHER, "How many times the profiler looked and found this stack."},
-    {"cpu", METRIC_CPU, "Time spent running on a processor, summed over threads. Waiting is not in it."},
-    {"cpu-clock", METRIC_CPU,
-     "Time spent running on a processor, summed over threads. Waiting is not in it."},
-    {"task-clock", METRIC_CPU,
-     "Time spent running on a processor, summed over threads. Waiting is not in it."},
-    {"cycles", METRIC_CPU, "Processor cycles. Waiting is not in them."},
-    {"instructions", METRIC_CPU, "Instructions executed. Waiting is not in them."},
-    {"wall", METRIC_WALL, "Time by the clock, whether running or waiting."},
-    {"alloc_objects", METRIC_MEMORY, "Objects allocated since the program started, freed or not."},
+    {"cpu", METRIC_CPU, about_cpu},
+    {"cpu-clock", METRIC_CPU, about_cpu},
+    {"cpu-time", METRIC_CPU, about_cpu},
+    {"task-clock", METRIC_CPU, about_cpu},
+    {"cycles", METRIC_CPU, about_cycles, "processor cycles"},
+    {"cpu-cycles", METRIC_CPU, about_cycles, "processor cycles"},
+    {"cpu_cycles", METRIC_CPU, about_cycles, "processor cycles"},
+    {"instructions", METRIC_CPU, "Instructions executed. Waiting is not in them.", MEASURES_INSTRUCTIONS},
+    {"wall", METRIC_WALL, about_wall},
+    {"wall-time", METRIC_WALL, about_wall},
+    {"alloc_objects", METRIC_MEMORY, "Objects allocated since the program started, freed or not.",
+     "all objects allocated"},
     {"alloc_space", METRIC_MEMORY,
-     "Bytes allocated since the program started, freed or not. This is what makes work for a collector."},
-    {"inuse_objects", METRIC_MEMORY, "Objects still in use, by where they were allocated."},
-    {"inuse_space", METRIC_MEMORY, "Bytes still in use, by where they were allocated. Look here for a leak."},
+     "Bytes allocated since the program started, freed or not. This is what makes work for a collector.",
+     "all memory allocated"},
+    {"inuse_objects", METRIC_MEMORY, "Objects still in use, by where they were allocated.", "objects in use"},
+    {"inuse_space", METRIC_MEMORY, "Bytes still in use, by where they were allocated. Look here for a leak.",
+     "memory in use"},
     {"contentions", METRIC_DELAY, "How many times something had to wait."},
     {"delay", METRIC_DELAY,
      "How long the waits took, summed over all who waited. A mutex profile charges it to the code that "
      "held the lock, where it unlocks; a block profile, to the code that waited."},
-    {"goroutine", METRIC_WALL, "Goroutines at one moment, running or waiting."},
-    {"threadcreate", METRIC_OTHER, "Threads of the operating system, by where they were started."},
+    {"goroutine", METRIC_WALL, "Goroutines at one moment, running or waiting.", "goroutines"},
+    {"threadcreate", METRIC_OTHER, "Threads of the operating system, by where they were started.",
+     "threads started"},
 };
 
 struct metric_spec metric_named(struct text name, struct text unit)
 {
     for (size_t i = 0; i < COUNT_OF(known_metrics); i++)
         if (text_is(name, known_metrics[i].name))
-            return (struct metric_spec){name, unit, known_metrics[i].kind, known_metrics[i].about};
-    return (struct metric_spec){name, unit, METRIC_OTHER, NULL};
+            return (struct metric_spec){name, unit, known_metrics[i].kind, known_metrics[i].about,
+                                        known_metrics[i].measures};
+    return (struct metric_spec){name, unit, METRIC_OTHER};
 }
 
 static const struct unit {

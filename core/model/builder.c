@@ -86,22 +86,10 @@ void builder_describe(struct builder *builder, const char *title, const char *fo
 
 void builder_note(struct builder *builder, const char *format, ...)
 {
-    struct profile *profile = builder->profile;
-    if (profile->notes.count > LIMIT_NOTES)
-        return;
-    struct buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
+    profile_vnote(builder->profile, format, arguments);
     va_end(arguments);
-    if (profile->notes.count == LIMIT_NOTES)
-        buffer_set(&text, text_of("There are more notes than these."));
-    const char *note = builder_string(builder, buffer_text(&text));
-    buffer_free(&text);
-    for (uint32_t i = 0; i < profile->notes.count; i++)
-        if (profile->notes.items[i] == note)
-            return;
-    array_push(&profile->notes, note);
 }
 
 uint32_t builder_reserve_metric(struct builder *builder)
@@ -111,9 +99,12 @@ uint32_t builder_reserve_metric(struct builder *builder)
         error_set(&builder->problem, "more than the limit of %d metrics", LIMIT_METRICS);
         return 0;
     }
-    array_push(
-        &profile->metrics,
-        (struct metric){.name = "", .unit = "", .about = "", .total = COST_UNKNOWN, .samples = COST_UNKNOWN});
+    array_push(&profile->metrics, (struct metric){.name = "",
+                                                  .unit = "",
+                                                  .about = "",
+                                                  .measures = "",
+                                                  .total = COST_UNKNOWN,
+                                                  .samples = COST_UNKNOWN});
     return profile->metrics.count - 1;
 }
 
@@ -123,6 +114,7 @@ void builder_define_metric(struct builder *builder, uint32_t metric, struct metr
     defined->name = builder_string(builder, spec.name);
     defined->unit = builder_string(builder, spec.unit);
     defined->about = builder_string(builder, text_of(spec.about ? spec.about : ""));
+    defined->measures = builder_string(builder, text_of(spec.measures ? spec.measures : ""));
     defined->kind = spec.kind;
     for (uint32_t i = 0; i < defined->values.count && scale != 1; i++)
         defined->values.items[i] *= scale;

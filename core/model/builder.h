@@ -39,7 +39,8 @@ struct metric_spec {
     struct text name;
     struct text unit; /* "nanoseconds", "bytes", "count" or the profile's own word */
     enum metric_kind kind;
-    const char *about; /* a sentence that tells the user what it counts; may be NULL */
+    const char *about;    /* a sentence that tells the user what it counts; may be NULL */
+    const char *measures; /* see core/model/measures.h; may be NULL */
 };
 
 /* Finds the metric of that name, or adds it. The first is the default. */

@@ -3,129 +3,56 @@
 
 #include <inttypes.h>
 
+#include "core/model/common_metrics.h"
 #include "core/model/replay.h"
 
-struct combination {
-    struct builder *builder;
-    struct part *parts;
-    uint32_t count;
-    const char *wanted; /* metric */
-    bool is_comparison;
-};
-
-static const struct metric *default_metric(const struct profile *profile)
-{
-    return &profile->metrics.items[profile->default_metric];
-}
-
-/* Two profilers may have different names for the same thing, which a comparison can overlook. A sum cannot.
- */
-static uint32_t counterpart(const struct combination *all, const struct profile *profile,
-                            const struct metric *metric)
+static bool check_part(const struct combination *all, const struct profile *profile, struct error *error)
 {
     const struct profile *first = all->parts[0].profile;
-    uint32_t found = profile_find_metric(profile, text_of(metric->name));
-    if (found == NO_ID && all->is_comparison && metric == default_metric(first) &&
-        profile_find_metric(first, text_of(default_metric(profile)->name)) == NO_ID)
-        found = profile->default_metric;
-    return found != NO_ID && strcmp(profile->metrics.items[found].unit, metric->unit) == 0 ? found : NO_ID;
-}
-
-static void add_metric(struct combination *all, const struct metric *metric)
-{
-    for (uint32_t i = 0; i < all->count; i++)
-        if (counterpart(all, all->parts[i].profile, metric) == NO_ID)
-            return;
-    const uint32_t id = builder_reserve_metric(all->builder);
-    const struct metric_spec spec = {text_of(metric->name), text_of(metric->unit), metric->kind,
-                                     metric->about};
-    builder_define_metric(all->builder, id, spec, 1);
-    if (metric == default_metric(all->parts[0].profile))
-        builder_default_metric(all->builder, id);
-    for (uint32_t i = 0; i < all->count; i++) {
-        const struct profile *profile = all->parts[i].profile;
-        const uint32_t found = counterpart(all, profile, metric);
-        array_push(&all->parts[i].metrics, found);
-        if (strcmp(profile->metrics.items[found].name, metric->name) != 0)
-            builder_note(all->builder, "%s of %s is compared with %s.", profile->metrics.items[found].name,
-                         profile->title, metric->name);
-    }
-}
-
-static bool part_uses(const struct part *part, uint32_t metric)
-{
-    for (uint32_t i = 0; i < part->metrics.count; i++)
-        if (part->metrics.items[i] == metric)
-            return true;
-    return false;
-}
-
-static bool fail_metrics(const struct combination *all, const struct profile *other, struct error *error)
-{
-    const struct profile *first = all->parts[0].profile;
-    return error_set(error, "cannot %s %s, which measures %s (%s), with %s, which measures %s (%s)%s",
-                     all->is_comparison ? "compare" : "merge", first->title, default_metric(first)->name,
-                     default_metric(first)->unit, other->title, default_metric(other)->name,
-                     default_metric(other)->unit,
-                     all->parts[0].metrics.count ? "; choose a metric that both have with --metric" : "");
-}
-
-static bool choose_metrics(struct combination *all, struct error *error)
-{
-    const struct profile *first = all->parts[0].profile;
-    for (uint32_t i = 0; i < first->metrics.count; i++)
-        add_metric(all, &first->metrics.items[i]);
-    if (all->wanted && profile_find_metric(builder_profile(all->builder), text_of(all->wanted)) == NO_ID)
-        return error_set(error, "the profiles do not all have a metric '%s' in the same unit", all->wanted);
-    for (uint32_t i = all->count; i-- > 0;) {
-        const struct part *part = &all->parts[i];
-        if (!all->wanted && !part_uses(part, part->profile->default_metric))
-            return fail_metrics(all, all->parts[i ? i : all->count - 1].profile, error);
-        for (uint32_t metric = 0; metric < part->profile->metrics.count; metric++)
-            if (!part_uses(part, metric))
-                builder_note(all->builder, "The metric %s is left out, since not every file has it.",
-                             part->profile->metrics.items[metric].name);
-    }
-    return true;
-}
-
-static bool may_merge(const struct combination *all, struct error *error)
-{
-    const struct profile *first = all->parts[0].profile;
-    for (uint32_t i = 1; i < all->count; i++) {
-        const struct profile *other = all->parts[i].profile;
-        if (other->body != first->body)
-            return error_set(
-                error, "cannot merge %s with %s: one has whole stacks, the other only callers and callees",
-                first->title, other->title);
-    }
-    return strcmp(default_metric(first)->unit, "percent") != 0 ||
-           error_set(error, "cannot merge %s: it has only percentages, of a run of unknown length",
-                     first->title);
-}
-
-static bool are_lone(const struct combination *all, struct error *error)
-{
-    for (uint32_t i = 0; i < all->count; i++)
-        if (profile_is_comparison(all->parts[i].profile))
-            return error_set(error, "cannot %s %s with another profile: it is a comparison already",
-                             all->is_comparison ? "compare" : "merge", all->parts[i].profile->title);
-    return true;
-}
-
-static void describe(struct combination *all)
-{
-    const struct profile *first = all->parts[0].profile;
-    struct buffer title = {0};
-    const char *format = first->format;
-    for (uint32_t i = 0; i < all->count; i++) {
-        const struct profile *profile = all->parts[i].profile;
-        if (strcmp(profile->format, first->format) != 0)
-            format = "mixed formats";
-        for (uint32_t note = 0; note < profile->notes.count; note++)
-            builder_note(all->builder, "%s: %s", profile->title, profile->notes.items[note]);
-    }
+    if (profile_is_comparison(profile))
+        return error_set(error, "cannot %s %s with another profile: it is a comparison already",
+                         combination_verb(all), profile->title);
     if (all->is_comparison)
+        return true;
+    if (profile->body != first->body)
+        return error_set(error,
+                         "cannot merge %s with %s: one has whole stacks, the other only callers and callees",
+                         first->title, profile->title);
+    if (strcmp(profile->metrics.items[profile->default_metric].unit, "percent") == 0)
+        return error_set(error, "cannot merge %s: it has only percentages, of a run of unknown length",
+                         profile->title);
+    return true;
+}
+
+static bool plan(struct combination *all, const char *metric, struct error *error)
+{
+    for (uint32_t i = 0; i < all->count; i++)
+        if (!check_part(all, all->parts[i].profile, error))
+            return false;
+    return choose_common_metrics(all, metric, error);
+}
+
+static void describe(const struct combination *all)
+{
+    const struct profile *first = all->parts[0].profile;
+    const char *format = first->format;
+    bool has_one_title = true;
+    for (uint32_t i = 0; i < all->count; i++) {
+        has_one_title &= strcmp(all->parts[i].profile->title, first->title) == 0;
+        if (strcmp(all->parts[i].profile->format, first->format) != 0)
+            format = "mixed formats";
+    }
+    for (uint32_t i = 0; i < all->count; i++) {
+        const struct profile *profile = all->parts[i].profile;
+        for (uint32_t note = 0; note < profile->notes.count; note++) {
+            if (has_one_title)
+                builder_note(all->builder, "%s", profile->notes.items[note]);
+            else
+                builder_note(all->builder, "%s: %s", profile->title, profile->notes.items[note]);
+        }
+    }
+    struct buffer title = {0};
+    if (all->is_comparison || has_one_title)
         buffer_add_string(&title, first->title);
     else
         buffer_printf(&title, "%" PRIu32 " files merged", all->count);
@@ -133,22 +60,48 @@ static void describe(struct combination *all)
     buffer_free(&title);
 }
 
-static struct profile *combine(struct combination *all, const struct progress *progress, struct error *error)
+static void free_parts(struct combination *all)
 {
-    all->builder = builder_new(NULL);
-    struct profile *combined = NULL;
-    if (are_lone(all, error) && (all->is_comparison || may_merge(all, error)) && choose_metrics(all, error)) {
-        describe(all);
-        replay_parts(all->builder, all->parts, all->count);
-        combined = builder_finish(all->builder, progress, error);
-    } else {
-        builder_discard(all->builder);
-    }
     for (uint32_t i = 0; i < all->count; i++) {
-        profile_free(all->parts[i].profile);
         free(all->parts[i].metrics.items);
+        free(all->parts[i].functions);
+        free(all->parts[i].arcs);
+        free(all->parts[i].lines);
     }
-    return combined;
+    free(all->parts);
+}
+
+static struct profile *combine(struct profile *const *profiles, struct combination all, const char *metric,
+                               struct error *error)
+{
+    const uint32_t count = all.count;
+    all.builder = builder_new(NULL);
+    all.parts = alloc_zeroed(count, sizeof *all.parts);
+    for (uint32_t i = 0; i < count; i++)
+        all.parts[i] = (struct part){profiles[i], all.is_comparison && i > 0 ? BEFORE : AFTER};
+    bool ok = plan(&all, metric, error);
+    if (ok) {
+        describe(&all);
+        ok = replay_parts(&all, profiles) || error_set(error, "cancelled");
+    }
+    free_parts(&all);
+    for (uint32_t i = 0; i < count; i++)
+        profile_free(profiles[i]);
+    if (ok)
+        return builder_finish(all.builder, all.progress, error);
+    builder_discard(all.builder);
+    return NULL;
+}
+
+bool profile_may_merge(const struct profile *first, const struct profile *other, struct error *error)
+{
+    struct combination all = {builder_new(NULL), alloc_zeroed(2, sizeof *all.parts), 2};
+    all.parts[0].profile = first;
+    all.parts[1].profile = other;
+    const bool ok = plan(&all, NULL, error);
+    free_parts(&all);
+    builder_discard(all.builder);
+    return ok;
 }
 
 struct profile *profile_merge(struct profile *const *profiles, uint32_t count, const char *metric,
@@ -156,13 +109,7 @@ struct profile *profile_merge(struct profile *const *profiles, uint32_t count, c
 {
     if (count == 1)
         return profiles[0];
-    struct part *parts = alloc_zeroed(count, sizeof *parts);
-    for (uint32_t i = 0; i < count; i++)
-        parts[i].profile = profiles[i];
-    struct profile *merged =
-        combine(&(struct combination){NULL, parts, count, metric, false}, progress, error);
-    free(parts);
-    return merged;
+    return combine(profiles, (struct combination){.count = count, .progress = progress}, metric, error);
 }
 
 struct profile *profile_compare(struct profile *before, struct profile *after, const char *metric,
@@ -170,6 +117,7 @@ struct profile *profile_compare(struct profile *before, struct profile *after, c
 {
     if (before->body != after->body)
         profile_reduce_to_arcs(before->body == BODY_STACKS ? before : after);
-    struct part parts[] = {{after, AFTER}, {before, BEFORE}};
-    return combine(&(struct combination){NULL, parts, COUNT_OF(parts), metric, true}, progress, error);
+    struct profile *const profiles[] = {after, before};
+    return combine(profiles, (struct combination){.count = 2, .is_comparison = true, .progress = progress},
+                   metric, error);
 }

@@ -13,4 +13,7 @@ struct profile *profile_merge(struct profile *const *profiles, uint32_t count, c
 struct profile *profile_compare(struct profile *before, struct profile *after, const char *metric,
                                 const struct progress *progress, struct error *error);
 
+/* Whether profile_merge would take the two, with no metric asked for. It frees neither. */
+bool profile_may_merge(const struct profile *first, const struct profile *other, struct error *error);
+
 #endif

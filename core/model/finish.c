@@ -1,5 +1,6 @@
 #include "core/model/finish.h"
 
+#include "core/model/measures.h"
 #include "core/model/totals.h"
 #include "core/summary/runtimes.h"
 
@@ -142,6 +143,7 @@ bool finish_profile(struct profile *profile, const struct progress *progress, st
     if (!total_metrics(profile, error))
         return false;
     profile->default_metric = metric_to_open_on(profile);
+    measures_infer(profile);
     inherit_files(profile);
     runtimes_classify(profile);
     profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);

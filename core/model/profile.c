@@ -1,6 +1,8 @@
 #include "core/model/profile.h"
 
 #include "core/model/totals.h"
+#include "core/util/buffer.h"
+#include "core/util/limits.h"
 
 uint32_t profile_find_metric(const struct profile *profile, struct text name)
 {
@@ -27,6 +29,31 @@ struct frame profile_locate_frame(const struct profile *profile, uint32_t frame)
         finder->find(finder->context, module, located.address, &located.file, &located.line);
     }
     return located;
+}
+
+void profile_vnote(struct profile *profile, const char *format, va_list arguments)
+{
+    if (profile->notes.count > LIMIT_NOTES)
+        return;
+    struct buffer text = {0};
+    buffer_vprintf(&text, format, arguments);
+    if (profile->notes.count == LIMIT_NOTES)
+        buffer_set(&text, text_of("There are more notes than these."));
+    const uint32_t number = dictionary_add(&profile->strings, text_of(buffer_string(&text)));
+    const char *note = dictionary_key(&profile->strings, number).start;
+    buffer_free(&text);
+    for (uint32_t i = 0; i < profile->notes.count; i++)
+        if (profile->notes.items[i] == note)
+            return;
+    array_push(&profile->notes, note);
+}
+
+void profile_note(struct profile *profile, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    profile_vnote(profile, format, arguments);
+    va_end(arguments);
 }
 
 void profile_free(struct profile *profile)

@@ -4,6 +4,8 @@
 #ifndef NCPROF_PROFILE_H
 #define NCPROF_PROFILE_H
 
+#include <stdarg.h>
+
 #include "core/model/cost.h"
 #include "core/util/dictionary.h"
 #include "core/util/parallel.h"
@@ -86,13 +88,21 @@ enum figure {
 
 struct metric {
     const char *name, *unit;
-    const char *about; /* a sentence that tells the user what it counts */
+    const char *about;    /* a sentence that tells the user what it counts */
+    const char *measures; /* a phrase that is the same wherever the thing is; see core/model/measures.h */
     enum metric_kind kind;
     struct cost total;   /* the whole run, which can exceed what the file lists */
     struct cost samples; /* how many observations the total rests on */
     bool total_is_estimate;
     ARRAY(double) values;              /* BODY_STACKS: one for each sample */
     cost_column columns[FIGURE_COUNT]; /* BODY_ARCS */
+};
+
+/* What a profile's counts of samples stand for, where it has that as a metric too. */
+struct sampling {
+    uint32_t count, sampled; /* metrics, or both NO_ID */
+    double period;           /* how much of `sampled` a sample stands for, on average */
+    bool is_even;            /* every one stands for as much */
 };
 
 /* Finds source lines that would cost too much to find while loading. */
@@ -114,6 +124,7 @@ struct profile {
     uint32_t default_metric;
     uint32_t preferred_metric; /* the default, or the one that would be if it were not all zero */
     bool states_default;       /* the file names its default, which then stands even so */
+    struct sampling sampling;
     ARRAY(const char *) notes;
 
     /* BODY_STACKS */
@@ -177,6 +188,11 @@ uint32_t profile_find_index(const struct profile *profile, uint32_t index);
 
 /* The frame with its file and line filled in, where they can be found. */
 struct frame profile_locate_frame(const struct profile *profile, uint32_t frame);
+
+/* Something that the user should know about this load, as whole sentences. A repeat is dropped. Notes alone
+ * may be added to a finished profile. */
+void profile_note(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+void profile_vnote(struct profile *profile, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
 void profile_free(struct profile *profile);
 

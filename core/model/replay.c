@@ -3,12 +3,11 @@
 #include "core/model/builder_parts.h"
 #include "core/model/match.h"
 #include "core/model/propagate.h"
+#include "core/model/series.h"
 #include "core/model/totals.h"
 
 struct replay {
     struct builder *builder;
-    struct part *parts;
-    uint32_t count;
     bool is_comparison;
     bool propagates; /* totals and cycles are worked out anew from the summed calls */
 };
@@ -92,9 +91,8 @@ static uint32_t *replay_label_sets(struct builder *builder, const struct profile
     return sets;
 }
 
-static void replay_samples(struct builder *builder, const struct part *part)
+static void replay_samples(struct builder *builder, const struct part *part, struct profile *from)
 {
-    struct profile *from = part->profile;
     uint32_t *frames = replay_frames(builder, part), *sets = replay_label_sets(builder, from);
     id_list copy = {0};
     for (uint32_t i = 0; i < profile_sample_count(from); i++) {
@@ -121,120 +119,30 @@ static void replay_samples(struct builder *builder, const struct part *part)
     free(sets);
 }
 
-/* One figure for each function, arc or line, wherever it is kept. */
-struct series {
-    bool is_calls;
-    enum figure figure; /* for calls, it says only whose: FUNCTION_TOTAL or ARC_TOTAL */
-    uint32_t metric;
-};
-
-static uint32_t item_count(const struct profile *profile, enum figure figure)
+bool replay_parts(struct combination *all, struct profile *const *profiles)
 {
-    return figure <= FUNCTION_TOTAL ? profile->functions.count
-           : figure <= ARC_SELF     ? profile->arcs.count
-                                    : profile->lines.count;
-}
-
-static struct cost *calls_of(const struct profile *profile, enum figure figure, uint32_t item)
-{
-    return figure <= FUNCTION_TOTAL ? &profile->functions.items[item].calls
-                                    : &profile->arcs.items[item].calls;
-}
-
-/* An item that a part lacks cost nothing there, unless the part is an excerpt or has no such figures. */
-static void read_series(const struct part *part, struct series series, double *figures, uint32_t count)
-{
-    const struct profile *from = part->profile;
-    const struct metric *metric = &from->metrics.items[part->metrics.items[series.metric]];
-    const uint32_t *places = series.figure <= FUNCTION_TOTAL ? part->functions
-                             : series.figure <= ARC_SELF     ? part->arcs
-                                                             : part->lines;
-    bool *present = alloc_zeroed(count, sizeof *present), any_known = false;
-    for (uint32_t i = 0; i < item_count(from, series.figure); i++) {
-        if (places[i] == NO_ID)
-            continue;
-        figures[places[i]] = (series.is_calls ? *calls_of(from, series.figure, i)
-                                              : column_get(&metric->columns[series.figure], i))
-                                 .on[AFTER];
-        present[places[i]] = true;
-        any_known |= is_known(figures[places[i]]);
-    }
-    for (uint32_t i = 0; i < count; i++)
-        if (!present[i])
-            figures[i] = any_known && !metric->total_is_estimate ? 0 : UNKNOWN;
-    free(present);
-}
-
-static bool opens_side(const struct replay *replay, const struct part *part)
-{
-    return part == replay->parts || part->side != part[-1].side;
-}
-
-/* A sum is unknown if any term is. */
-static void add_term(double *sum, double term, bool is_first)
-{
-    *sum = is_first ? term : *sum + term;
-}
-
-static void sum_series(const struct replay *replay, struct series series)
-{
-    struct builder *builder = replay->builder;
-    const uint32_t count = item_count(builder->profile, series.figure);
-    double *figures = alloc_zeroed(count, sizeof *figures);
-    for (const struct part *part = replay->parts; part < replay->parts + replay->count; part++) {
-        read_series(part, series, figures, count);
-        for (uint32_t i = 0; i < count; i++) {
-            struct cost *sum = series.is_calls ? calls_of(builder->profile, series.figure, i)
-                                               : builder_cost(builder, series.figure, i, series.metric);
-            add_term(&sum->on[part->side], figures[i], opens_side(replay, part));
-        }
-    }
-    free(figures);
-}
-
-static void sum_metric(const struct replay *replay, uint32_t id)
-{
-    struct metric *metric = &replay->builder->profile->metrics.items[id];
-    for (const struct part *part = replay->parts; part < replay->parts + replay->count; part++) {
-        const struct metric *from = &part->profile->metrics.items[part->metrics.items[id]];
-        add_term(&metric->total.on[part->side], from->total.on[AFTER], opens_side(replay, part));
-        add_term(&metric->samples.on[part->side], from->samples.on[AFTER], opens_side(replay, part));
-        metric->total_is_estimate |= from->total_is_estimate;
-    }
-    for (enum figure figure = 0; figure < FIGURE_COUNT && replay->builder->profile->body == BODY_ARCS;
-         figure++)
-        if (figure == FUNCTION_SELF || figure >= LINE_SELF || !replay->propagates)
-            sum_series(replay, (struct series){false, figure, id});
-}
-
-void replay_parts(struct builder *builder, struct part *parts, uint32_t count)
-{
-    struct replay replay = {builder, parts, count, parts[count - 1].side == BEFORE};
-    replay.propagates = !replay.is_comparison;
-    for (uint32_t i = 0; i < count; i++)
-        replay.propagates &= parts[i].profile->totals_from_calls;
-    builder->profile->body = parts[0].profile->body;
-    if (replay.is_comparison) {
-        builder->profile->base = builder_string(builder, text_of(parts[count - 1].profile->title));
+    struct builder *builder = all->builder;
+    struct replay replay = {builder, all->is_comparison, !all->is_comparison};
+    for (uint32_t i = 0; i < all->count; i++)
+        replay.propagates &= profiles[i]->totals_from_calls;
+    builder->profile->body = profiles[0]->body;
+    if (all->is_comparison) {
+        builder->profile->base = builder_string(builder, text_of(profiles[1]->title));
         builder_expect_distinct_samples(builder);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        replay_functions(&replay, &parts[i]);
-        replay_arcs_and_lines(builder, &parts[i]);
+    for (uint32_t i = 0; i < all->count; i++) {
+        if (!combination_goes_on(all, (double)i / all->count))
+            return false;
+        replay_functions(&replay, &all->parts[i]);
+        replay_arcs_and_lines(builder, &all->parts[i]);
         if (builder->profile->body == BODY_STACKS)
-            replay_samples(builder, &parts[i]);
+            replay_samples(builder, &all->parts[i], profiles[i]);
     }
-    sum_series(&replay, (struct series){true, FUNCTION_TOTAL, 0});
-    sum_series(&replay, (struct series){true, ARC_TOTAL, 0});
-    for (uint32_t metric = 0; metric < builder->profile->metrics.count; metric++)
-        sum_metric(&replay, metric);
+    if (!sum_figures(all, replay.propagates))
+        return false;
     if (replay.propagates)
         propagate_totals(builder);
-    for (uint32_t i = 0; i < count; i++) {
-        free(parts[i].functions);
-        free(parts[i].arcs);
-        free(parts[i].lines);
-    }
+    return true;
 }
 
 void profile_reduce_to_arcs(struct profile *profile)
