@@ -1,10 +1,10 @@
-/* Any bytes as keys and resizes. The first chooses the map and the profile. */
+/* Any bytes as keys, pastes and resizes. The first chooses the map and the profile. */
 #include "core/model/combine.h"
 #include "formats/load.h"
 #include "tests/fuzz/fuzz.h"
 #include "tui/browser/layout.h"
 
-enum { RESIZE = 0xff, FIRST_SPECIAL = 0x80 };
+enum { RESIZE = 0xff, LATE_TAIL = 0xfe, PASTE = 0xfd, FIRST_SPECIAL = 0x80 };
 
 static struct profile *load(const char *name)
 {
@@ -63,6 +63,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (data[i] == RESIZE && i + 2 < size) {
             layout_resize(browser, 1 + data[i + 1], 1 + data[i + 2] % 64);
             i += 2;
+        } else if (data[i] == LATE_TAIL) {
+            trial_start(browser);
+            trial_take_back(browser);
+        } else if (data[i] == PASTE) {
+            browser_paste(browser, text_of("parse"));
         } else {
             press(browser, data[i]);
         }

@@ -1,36 +1,6 @@
-/* Drives the browser's state with keys, and no terminal. */
-#include "tests/support/process.h"
-#include "tests/support/views.h"
-#include "tui/browser/layout.h"
+#include "tests/tui/session.h"
 
-#define ESC "\x1b"
 #define BACK "\x0f"
-
-struct session {
-    struct keymap keymap;
-    struct settings settings;
-    struct browser *browser;
-};
-
-static void end_session(void *argument)
-{
-    struct session *session = argument;
-    browser_free(session->browser);
-    keymap_free(&session->keymap);
-    free(session);
-}
-
-static struct browser *open_browser(const struct profile *profile, const char *map)
-{
-    static const char *const none[] = {NULL};
-    struct session *session = keep(alloc_zeroed(1, sizeof *session), end_session);
-    keymap_init(&session->keymap, text_of(map));
-    session->settings = (struct settings){&session->keymap, none, none};
-    session->browser = browser_new(
-        view_new(profile, profile->default_metric, NULL, 0, NULL, &(struct error){0}), &session->settings);
-    layout_resize(session->browser, 80, 24);
-    return session->browser;
-}
 
 static struct browser *calc(const char *map)
 {
@@ -45,34 +15,9 @@ static struct browser *small(void)
         "vi");
 }
 
-/* Types the keys, and returns "pane:function" for where that leaves the cursor. */
-static const char *type(struct browser *browser, const char *keys)
-{
-    for (; *keys; keys++)
-        browser_press(browser, (unsigned char)*keys);
-    return format_string("%s:%s", browser_pane(browser)->ops->name,
-                         name_of(browser->view, browser_function(browser)));
-}
-
-#define expect_at(browser, keys, place) \
-    expect_holds(format_string("<%s>", type(browser, keys)), "<" place ">")
-
-static const char *message_after(struct browser *browser, const char *keys)
-{
-    type(browser, keys);
-    return buffer_string(&browser->message);
-}
-
 static uint32_t rows(struct browser *browser)
 {
     return browser_pane(browser)->list.count;
-}
-
-static const char *pane_text(struct browser *browser)
-{
-    struct buffer text = {0};
-    pane_write(browser_pane(browser), &text);
-    return keep(text.bytes, free);
 }
 
 Test(browser, jumps_by_index_in_every_way)
@@ -140,10 +85,10 @@ Test(browser, emacs_search_repeats_and_ends_on_any_move)
 Test(browser, the_prompt_edits_like_readline)
 {
     struct browser *browser = calc("emacs");
-    type(browser, ESC "xone two three" ESC "b" ESC "b" ESC "d\x01\x19\x04\x05\x02\x02X\x0b\x06");
+    type_keys(browser, ESC "xone two three" ESC "b" ESC "b" ESC "d\x01\x19\x04\x05\x02\x02X\x0b\x06");
     cr_expect_str_eq(buffer_string(&browser->prompt.editor.text), "twone  thrX");
     browser_press(browser, 0x540d);
-    type(browser, "\x02\x7f" ESC "f!");
+    type_keys(browser, "\x02\x7f" ESC "f!");
     cr_expect_str_eq(buffer_string(&browser->prompt.editor.text), "twone  thr名!");
 }
 
@@ -210,7 +155,7 @@ Test(browser, filters_stack_and_undo_and_indexes_never_change)
     expect_holds(message_after(browser, "3\r"), "[3] is filtered out: load");
     expect_holds(message_after(browser, "F(\r"), "bad pattern");
     expect_holds(message_after(browser, "d"), "no function is left");
-    type(browser, "uu");
+    type_keys(browser, "uu");
     cr_expect_eq(browser->view->filters.count, 1);
     expect_holds(message_after(browser, "Uu"), "no filter to undo");
     expect_holds(message_after(calc("vi"), "f"), "need whole stacks");
@@ -223,14 +168,14 @@ Test(browser, the_summary_leads_to_evidence_and_filters_by_category)
     expect_at(browser, "Sd", "flat:runtime.futex");
     expect_holds(pane_text(browser), "drop garbage collector");
     expect_at(browser, "uM", "flat:main.decode");
-    type(browser, "M");
+    type_keys(browser, "M");
     cr_expect_eq(browser->view->filters.count, 0);
 }
 
 Test(browser, a_label_is_picked_by_its_row)
 {
     struct browser *browser = open_browser(load_data("pprof/goroutine.pb"), "vi");
-    type(browser, "t&fast\r\r");
+    type_keys(browser, "t&fast\r\r");
     expect_figure(browser->view->totals->selected.on[AFTER], 6);
     cr_expect_eq(browser->focus, PANE_FLAT);
     expect_holds(message_after(calc("vi"), "t"), "no threads or labels");
@@ -239,11 +184,11 @@ Test(browser, a_label_is_picked_by_its_row)
 Test(browser, divides_by_calls_or_by_a_number)
 {
     struct browser *browser = open_browser(load_data("gprof/tru64-excerpt.txt"), "vi");
-    type(browser, "62\r=53,623\r");
+    type_keys(browser, "62\r=53,623\r");
     expect_holds(pane_text(browser), "25.0         -          -  Ns_LockMutex [43]");
-    type(browser, "=33\r=");
+    type_keys(browser, "=33\r=");
     expect_holds(pane_text(browser), "per call of AllocateCa");
-    type(browser, "=\rk=\r");
+    type_keys(browser, "=\rk=\r");
     expect_holds(pane_text(browser), "per 53,622");
     expect_holds(message_after(browser, ":per-call 0\r"), "not a number to divide by");
 }
@@ -253,7 +198,7 @@ Test(browser, one_key_compares_shares)
     struct browser *browser =
         open_browser(compare_texts("m;a 50\nm;b 50\n", "m;a 50\nm;b 150\n", &(struct error){0}), "vi");
     expect_holds(pane_text(browser), "    50    50        0     50    50         0  a");
-    type(browser, "%");
+    type_keys(browser, "%");
     expect_holds(pane_text(browser), " 50.0%  25.0%   -25.0%");
     expect_holds(message_after(calc("vi"), "%"), "no comparison");
 }
@@ -261,9 +206,9 @@ Test(browser, one_key_compares_shares)
 Test(browser, commands_run_by_name_and_complete)
 {
     struct browser *browser = open_browser(load_example("heap.pb.gz"), "vi");
-    type(browser, ":met\t alloc_s\t\r");
+    type_keys(browser, ":met\t alloc_s\t\r");
     cr_expect_str_eq(browser->view->metric->name, "alloc_space");
-    type(browser, ":fo\t\t");
+    type_keys(browser, ":fo\t\t");
     cr_expect_str_eq(buffer_string(&browser->prompt.editor.text), "forward");
     cr_expect(text_holds(prompt_remark(browser), "follow forward fold "));
     expect_holds(message_after(browser, ESC ":frob\r"), "no action 'frob'");
@@ -271,9 +216,9 @@ Test(browser, commands_run_by_name_and_complete)
     expect_at(calc("vi"), ":sort calls\r", "flat:fib");
     expect_at(calc("vi"), ":sort name\r", "flat:evaluate");
     expect_at(calc("vi"), "s", "flat:main");
-    type(browser, "Hq");
+    type_keys(browser, "Hq");
     cr_expect_eq(browser->effect, EFFECT_NONE);
-    type(browser, ":q!\r");
+    type_keys(browser, ":q!\r");
     cr_expect_eq(browser->effect, EFFECT_QUIT);
 }
 
@@ -287,4 +232,82 @@ Test(browser, writing_asks_before_it_overwrites)
     expect_holds(message_after(browser, "wout\ry"), "wrote out");
     expect_holds(file_contents("out").start, "helper [8]\n");
     expect_holds(message_after(browser, "wno/such\r"), "No such file");
+}
+
+Test(browser, a_paste_is_text_at_a_prompt_and_a_search_elsewhere)
+{
+    struct browser *browser = calc("emacs");
+    type_keys(browser, "3\x18");
+    browser_paste(browser, text_of("store_p"));
+    expect_at(browser, "\r", "flat:store_put");
+    type_keys(browser, "[");
+    browser_paste(browser, text_of("9]"));
+    cr_expect_str_eq(buffer_string(&browser->prompt.editor.text), "9]");
+    expect_at(browser, "\r", "flat:fib");
+}
+
+Test(browser, only_a_key_answers_whether_to_overwrite)
+{
+    prepare_environment();
+    struct browser *browser = calc("vi");
+    scratch_file("y", text_of("mine"));
+    type_keys(browser, "wy\r");
+    browser_paste(browser, text_of("y"));
+    expect_holds(message_after(browser, "\x10\r"), "nothing was written");
+    cr_expect_str_eq(file_contents("y").start, "mine");
+}
+
+static const char *state_of(struct browser *browser)
+{
+    const struct prompt *prompt = &browser->prompt;
+    const char *rows_text = pane_text(browser);
+    return format_string("%s row %u, selected %u, count %u, keys %zu, %s'%s' at %zu, search '%s' %d\n%s",
+                         type_keys(browser, ""), browser_pane(browser)->list.cursor, browser->selected,
+                         browser->typist.count, browser->typist.keys.length,
+                         prompt_is_open(prompt) ? prompt->question->label : "",
+                         buffer_string(&prompt->editor.text), prompt->editor.cursor,
+                         buffer_string(&browser->search.text), browser->shows_matches, rows_text);
+}
+
+Test(browser, an_escape_on_trial_acts_at_once)
+{
+    struct browser *browser = calc("vi");
+    expect_at(browser, "/parse", "flat:parse_atom");
+    trial_start(browser);
+    cr_expect(!prompt_is_open(&browser->prompt));
+    expect_at(browser, "", "flat:helper");
+}
+
+Test(browser, an_escape_on_trial_is_taken_back_whole)
+{
+    const char *const cases[][2] = {{"vi", "/parse\x07\x07"},
+                                    {"vi", "&is_"},
+                                    {"vi", "&parse\rjj"},
+                                    {"vi", "&zzz\r"},
+                                    {"vi", "/parse\rn"},
+                                    {"vi", "12"},
+                                    {"vi", "g"},
+                                    {"vi", "Hjj"},
+                                    {"vi", "Sj"},
+                                    {"vi", "Dab\x01"},
+                                    {"vi", ":fo\t"},
+                                    {"vi", "T/fib"},
+                                    {"vi", "T/parse\x07"},
+                                    {"vi", "v/store"},
+                                    {"vi", "1\r\r&e\rj"},
+                                    {"vi", "cj/zzz"},
+                                    {"vi", "&s\rj&st"},
+                                    {"emacs", "\x15"},
+                                    {"emacs", "\x18"},
+                                    {"emacs", "\x13par"},
+                                    {"emacs", "\x13par" ESC},
+                                    {"emacs", "Dab\x18"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct browser *browser = calc(cases[i][0]);
+        type_keys(browser, cases[i][1]);
+        const char *before = state_of(browser);
+        trial_start(browser);
+        trial_take_back(browser);
+        cr_expect_str_eq(state_of(browser), before, "case %zu:\n%s\nwas\n%s", i, state_of(browser), before);
+    }
 }

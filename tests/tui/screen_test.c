@@ -28,10 +28,9 @@ static void start(int width, int height, const char *command)
 {
     prepare_environment();
     scratch_file("command", text_of(format_string("%s; echo \"status $?\"; exec sleep 60\n", command)));
-    const struct outcome started =
-        run_shell(TMUX "start-server ';' set -g status off ';' set -s set-clipboard on ';' new-session -d -x "
-                       "%d -y %d 'sh command'",
-                  width, height);
+    const struct outcome started = run_shell(TMUX "start-server ';' set -g status off ';' new-session -d -x "
+                                                  "%d -y %d 'sh command'",
+                                             width, height);
     cr_assert_eq(started.status, 0, "%s", started.err);
     keep(NULL, stop_tmux);
     await("1/");
@@ -165,6 +164,25 @@ Test(screen, source_opens_on_the_hottest_line_and_the_editor_gets_it_as_an_argum
     await("copied work");
     cr_expect_str_eq(run_shell("cat edited; ls pwned").out, "-x|+3|a $(touch pwned).py\n");
     cr_expect_str_eq(run_shell(TMUX "show-buffer").out, "work");
+    quit("q");
+}
+
+Test(screen, a_copied_name_stays_text)
+{
+    scratch_file("profile", text_of("-x#{pid}$(touch${IFS}pwned)'\"\\ 1\n"));
+    start(80, 24, "ncprof profile");
+    press("y");
+    await("to tmux's buffer");
+    cr_expect_str_eq(run_shell(TMUX "show-buffer; ls pwned").out, "-x#{pid}$(touch${IFS}pwned)'\"\\");
+    quit("q");
+}
+
+Test(screen, it_does_not_say_copied_when_tmux_is_out_of_reach)
+{
+    start(80, 24, "TMUX=gone,1,0 ncprof \"$EXAMPLES/calc.gprof.txt\"");
+    press("y");
+    await("asked the terminal to copy");
+    expect_lacks(screen(), "copied");
     quit("q");
 }
 

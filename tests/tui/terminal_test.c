@@ -1,181 +1,84 @@
-/* Runs the real program on a bare pseudo-terminal, to see its bytes and the terminal's modes. */
+/* The real program, on a bare pseudo-terminal. */
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/ioctl.h>
 #include <sys/wait.h>
-#include <termios.h>
 #include <unistd.h>
 
-#include "tests/support/process.h"
-
-#define CALC "ncprof \"$EXAMPLES/calc.gprof.txt\""
-
-struct pty {
-    int master;
-    pid_t child;
-    struct termios modes; /* before it ran */
-    struct buffer seen;
-};
-
-static void close_pty(void *argument)
-{
-    struct pty *pty = argument;
-    if (pty->child > 0)
-        kill(-pty->child, SIGKILL);
-    buffer_free(&pty->seen);
-    free(pty);
-}
-
-static void resize(const struct pty *pty, unsigned width, unsigned height)
-{
-    ioctl(pty->master, TIOCSWINSZ,
-          &(struct winsize){.ws_row = (unsigned short)height, .ws_col = (unsigned short)width});
-}
-
-static struct pty *start(const char *command)
-{
-    prepare_environment();
-    struct pty *pty = keep(alloc_zeroed(1, sizeof *pty), close_pty);
-    pty->master = posix_openpt(O_RDWR | O_NOCTTY);
-    cr_assert(pty->master >= 0 && grantpt(pty->master) == 0 && unlockpt(pty->master) == 0);
-    resize(pty, 80, 24);
-    tcgetattr(pty->master, &pty->modes);
-    const char *name = ptsname(pty->master);
-    pty->child = fork();
-    if (pty->child == 0) {
-        setsid();
-        const int terminal = open(name ? name : "", O_RDWR);
-        for (int i = 0; i < 3; i++)
-            dup2(terminal, i);
-        close(pty->master);
-        signal(SIGINT, SIG_DFL);
-        signal(SIGHUP, SIG_DFL);
-        execl("/bin/sh", "sh", "-c", command, (char *)NULL);
-        _exit(127);
-    }
-    return pty;
-}
-
-/* Takes what comes within a brief wait, and returns how much that was. */
-static size_t listen_briefly(struct pty *pty, int milliseconds)
-{
-    char bytes[16384];
-    const bool is_ready = poll(&(struct pollfd){.fd = pty->master, .events = POLLIN}, 1, milliseconds) > 0;
-    const ssize_t count = is_ready ? read(pty->master, bytes, sizeof bytes) : 0;
-    if (count < 0)
-        sleep_briefly();
-    buffer_add(&pty->seen, (struct text){bytes, count > 0 ? (size_t)count : 0});
-    return count > 0 ? (size_t)count : 0;
-}
-
-/* Waits for the text, and forgets all up to its end. */
-static void await(struct pty *pty, const char *text)
-{
-    for (int i = 0; i < PATIENCE && !text_holds(buffer_text(&pty->seen), text); i++)
-        listen_briefly(pty, 10);
-    const size_t at = text_find(buffer_text(&pty->seen), text);
-    cr_assert_neq(at, TEXT_NOT_FOUND, "'%s' never came, in: %s", text, buffer_string(&pty->seen));
-    buffer_splice(&pty->seen, 0, at + strlen(text), text_of(""));
-}
-
-static void send(const struct pty *pty, const char *keys)
-{
-    cr_assert_eq(write(pty->master, keys, strlen(keys)), (ssize_t)strlen(keys));
-}
-
-static int finish(struct pty *pty)
-{
-    int status = 0;
-    pid_t ended = 0;
-    for (int i = 0; i < PATIENCE && (ended = waitpid(pty->child, &status, WNOHANG)) == 0;)
-        i += listen_briefly(pty, 10) == 0;
-    cr_assert_eq(ended, pty->child, "it did not end");
-    pty->child = 0;
-    while (listen_briefly(pty, 0))
-        continue;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-static void expect_modes_as_before(const struct pty *pty)
-{
-    struct termios now;
-    tcgetattr(pty->master, &now);
-    cr_expect(now.c_lflag == pty->modes.c_lflag && now.c_iflag == pty->modes.c_iflag &&
-              now.c_oflag == pty->modes.c_oflag);
-}
-
-static const char LEAVES_SCREEN[] = "\x1b[?1049l";
+#include "tests/tui/pty.h"
 
 Test(terminal, is_left_as_it_was_however_the_program_ends)
 {
     const int signals[] = {0, SIGTERM, SIGHUP, SIGINT};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        struct pty *pty = start("exec " CALC);
-        await(pty, "quit");
+        struct pty *pty = pty_start("exec " CALC);
+        pty_await(pty, "quit");
         if (signals[i])
             kill(pty->child, signals[i]);
         else
-            send(pty, "\x03");
-        await(pty, LEAVES_SCREEN);
-        cr_expect_eq(finish(pty), signals[i] ? 128 + signals[i] : 0);
+            pty_send(pty, "\x03");
+        pty_await(pty, PASTE_OFF);
+        pty_await(pty, LEAVES_SCREEN);
+        cr_expect_eq(pty_finish(pty), signals[i] ? 128 + signals[i] : 0);
         expect_modes_as_before(pty);
     }
 }
 
 Test(terminal, suspends_and_comes_back)
 {
-    struct pty *pty = start("set -m; " CALC "; echo stopped; read line; fg");
-    await(pty, "quit");
-    send(pty, "\x1a");
-    await(pty, "stopped");
+    struct pty *pty = pty_start("set -m; " CALC "; echo stopped; read line; fg");
+    pty_await(pty, "quit");
+    pty_send(pty, "\x1a");
+    pty_await(pty, PASTE_OFF);
+    pty_await(pty, "stopped");
     expect_modes_as_before(pty);
-    send(pty, "\n");
-    await(pty, "helper [8]");
-    send(pty, "q");
-    cr_expect_eq(finish(pty), 0);
+    pty_send(pty, "\n");
+    pty_await(pty, "helper [8]");
+    pty_await(pty, PASTE_ON);
+    pty_send(pty, "q");
+    cr_expect_eq(pty_finish(pty), 0);
 }
 
 Test(terminal, a_hang_up_ends_it_even_where_the_signal_is_ignored)
 {
-    struct pty *pty = start("trap '' HUP; exec " CALC);
-    await(pty, "quit");
+    struct pty *pty = pty_start("trap '' HUP; exec " CALC);
+    pty_await(pty, "quit");
     close(pty->master);
     pty->master = -1;
-    cr_expect_eq(finish(pty), 0);
+    cr_expect_eq(pty_finish(pty), 0);
 }
 
 Test(terminal, a_long_load_shows_progress_and_can_be_stopped)
 {
-    struct pty *pty = start("mkfifo slow; (echo 'a;b 1'; exec sleep 60) >slow & exec ncprof slow");
-    await(pty, "ncprof: reading slow");
+    struct pty *pty = pty_start("mkfifo slow; (echo 'a;b 1'; exec sleep 60) >slow & exec ncprof slow");
+    pty_await(pty, "ncprof: reading slow");
     const pid_t group = pty->child;
-    send(pty, "\x03");
-    cr_expect_eq(finish(pty), 128 + SIGINT);
+    pty_send(pty, "\x03");
+    cr_expect_eq(pty_finish(pty), 128 + SIGINT);
     kill(-group, SIGKILL);
     expect_modes_as_before(pty);
 }
 
 Test(terminal, nothing_is_sent_while_idle_and_keys_typed_ahead_make_one_paint)
 {
-    struct pty *pty = start("exec " CALC);
-    await(pty, "quit");
-    send(pty, "jjjjjjjjjjjjjjjjjjggy");
-    await(pty, "copied");
-    while (listen_briefly(pty, 100))
+    struct pty *pty = pty_start("exec " CALC);
+    pty_await(pty, "quit");
+    pty_send(pty, "jjjjjjjjjjjjjjjjjjggy");
+    pty_await(pty, "asked the terminal to copy");
+    while (pty_listen(pty, 100))
         continue;
     cr_expect_lt(pty->seen.length, 100);
-    cr_expect_eq(listen_briefly(pty, 500), 0);
-    send(pty, "q");
-    cr_expect_eq(finish(pty), 0);
+    cr_expect_eq(pty_listen(pty, 500), 0);
+    pty_send(pty, "q");
+    cr_expect_eq(pty_finish(pty), 0);
 }
 
 /* The function under the cursor after these keys, which the copy key gives in base64. */
 static void expect_function(struct pty *pty, const char *keys, const char *base64)
 {
-    send(pty, format_string("%sy", keys));
-    await(pty, "\x1b]52;c;");
-    await(pty, base64);
+    pty_send(pty, format_string("%sy", keys));
+    pty_await(pty, "\x1b]52;c;");
+    pty_await(pty, base64);
 }
 
 #define HELPER "aGVscGVy\a"
@@ -184,37 +87,186 @@ static void expect_function(struct pty *pty, const char *keys, const char *base6
 
 Test(terminal, sequences_that_terminfo_lacks_are_understood_or_swallowed)
 {
-    struct pty *pty = start("TERM=vt100 exec " CALC);
-    await(pty, "quit");
-    expect_function(pty, "\x1b[1;5q\x1b[200~\x1b]11;rgb:0/0/0\a\x1bP>|x\x1b\\\x1b[[B", HELPER);
+    struct pty *pty = pty_start("TERM=vt100 exec " CALC);
+    pty_await(pty, "quit");
+    expect_function(pty, "\x1b[1;5q\x1b[I\x1b]11;rgb:0/0/0\a\x1bP>|x\x1b\\\x1b[[B", HELPER);
     expect_function(pty, "\x1b[B\x1bOB", HASH_KEY);
     expect_function(pty, "\x1b[1~\xff", HELPER);
     expect_function(pty, "\x1b[9]", FIB);
-    send(pty, "q");
-    cr_expect_eq(finish(pty), 0);
+    pty_send(pty, "q");
+    cr_expect_eq(pty_finish(pty), 0);
 }
 
 Test(terminal, the_mouse_is_off_until_asked_for)
 {
-    struct pty *pty = start("exec " CALC);
+    struct pty *pty = pty_start("exec " CALC);
     for (int i = 0; i < PATIENCE && !text_holds(buffer_text(&pty->seen), "quit"); i++)
-        listen_briefly(pty, 10);
+        pty_listen(pty, 10);
     expect_lacks(buffer_string(&pty->seen), "1000h");
-    send(pty, ":mouse\r");
-    await(pty, "1000h");
+    pty_send(pty, ":mouse\r");
+    pty_await(pty, "1000h");
     expect_function(pty, "\x1b[<0;9;6M\x1b[<0;9;6m", HASH_KEY);
     expect_function(pty, "\x1b[<64;9;6M", HELPER);
     expect_function(pty, "\x1b[<0;9;14M\x1b[<0;9;14m\x1b[<0;9;14M\x1b[<0;9;14mP", "bmV4dF90b2tlbg==\a");
-    send(pty, "q");
-    await(pty, "1000l");
-    cr_expect_eq(finish(pty), 0);
+    pty_send(pty, "q");
+    pty_await(pty, "1000l");
+    cr_expect_eq(pty_finish(pty), 0);
+}
+
+Test(terminal, an_arrow_with_a_late_tail_loses_no_typed_text)
+{
+    const char *const commands[] = {"exec " CALC " --keymap=vi", "exec " CALC " --keymap=emacs"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        struct pty *pty = pty_start(commands[i]);
+        pty_await(pty, "quit");
+        pty_send(pty, "&fb");
+        pty_await(pty, "narrow: fb");
+        pty_send(pty, "\x1b");
+        poll(NULL, 0, 60);
+        expect_function(pty, "ODi\r", FIB);
+        pty_send(pty, "q");
+        cr_expect_eq(pty_finish(pty), 0);
+    }
+}
+
+Test(terminal, a_paste_searches_and_writes_no_file)
+{
+    struct pty *pty = pty_start("exec " CALC);
+    pty_await(pty, PASTE_ON);
+    pty_send(pty, "\x1b[200~bufio.NewWriter\r\x1b[201~");
+    pty_await(pty, "search: bufio.NewWriter");
+    expect_function(pty, "\x15\x1b[200~hash_key\n\x1b[201~\r", HASH_KEY);
+    pty_send(pty, "q");
+    cr_expect_eq(pty_finish(pty), 0);
+    cr_expect_neq(access("Writer", F_OK), 0);
+}
+
+static struct pty *start_with_editor(const char *script)
+{
+    scratch_file("profile", text_of("work (a.py:1) 7\n"));
+    scratch_file("a.py", text_of("grind()\n"));
+    scratch_file("editor", text_of(script));
+    struct pty *pty = pty_start("VISUAL='sh editor' exec ncprof --source-path=. profile");
+    pty_await(pty, "quit");
+    pty_send(pty, "e");
+    pty_await(pty, PASTE_OFF);
+    return pty;
+}
+
+Test(terminal, an_editor_that_fails_gives_a_message)
+{
+    const char *const cases[][2] = {{"exit 3", "editor: sh failed with status 3"},
+                                    {"stty raw; kill -9 $$", "editor: sh was killed by signal 9"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct pty *pty = start_with_editor(cases[i][0]);
+        pty_await(pty, PASTE_ON);
+        pty_await(pty, cases[i][1]);
+        pty_send(pty, "q");
+        cr_expect_eq(pty_finish(pty), 0);
+        expect_modes_as_before(pty);
+    }
+    struct pty *pty = pty_start("VISUAL=./missing exec ncprof --source-path=. profile");
+    pty_await(pty, "quit");
+    pty_send(pty, "e");
+    pty_await(pty, "editor: cannot run ./missing: No such file");
+}
+
+Test(terminal, interrupts_typed_at_the_editor_are_the_editor_s)
+{
+    struct pty *pty = start_with_editor("trap 'echo poked' INT; echo ready; until read line; do :; done");
+    pty_await(pty, "ready");
+    for (int i = 0; i < 3; i++) {
+        pty_send(pty, "\x03");
+        pty_await(pty, "^C");
+    }
+    pty_send(pty, "\n");
+    pty_await(pty, PASTE_ON);
+    pty_send(pty, "q");
+    cr_expect_eq(pty_finish(pty), 0);
+}
+
+/* Two that differ, since two alike may arrive as one. */
+static void expect_two_signals_to_end(struct pty *pty)
+{
+    kill(pty->child, SIGHUP);
+    kill(pty->child, SIGTERM);
+    const int status = pty_finish(pty);
+    cr_expect(status == 128 + SIGTERM || status == 128 + SIGHUP, "status %d", status);
+    expect_modes_as_before(pty);
+}
+
+Test(terminal, a_second_signal_ends_it_under_an_editor_that_will_not_end)
+{
+    struct pty *pty = start_with_editor("trap '' TERM; stty raw -echo; echo ready; read line");
+    pty_await(pty, "ready");
+    expect_two_signals_to_end(pty);
+}
+
+Test(terminal, a_second_signal_ends_it_when_the_terminal_takes_no_output)
+{
+    struct pty *pty = pty_start("exec " CALC);
+    pty_await(pty, "quit");
+    const int terminal = open(ptsname(pty->master), O_RDWR | O_NOCTTY);
+    cr_assert_eq(tcflow(terminal, TCOOFF), 0);
+    pty_send(pty, "H");
+    expect_two_signals_to_end(pty);
+    close(terminal);
+}
+
+Test(terminal, a_stop_from_outside_gives_the_terminal_back)
+{
+    struct pty *pty = pty_start("set -m; sh -c 'echo $$ >pid; exec " CALC "'; echo stopped; read line; fg");
+    pty_await(pty, "quit");
+    cr_assert_eq(run_shell("kill -TSTP $(cat pid)").status, 0);
+    pty_await(pty, PASTE_OFF);
+    pty_await(pty, "stopped");
+    expect_modes_as_before(pty);
+    pty_send(pty, "\n");
+    pty_await(pty, PASTE_ON);
+    pty_send(pty, "q");
+    cr_expect_eq(pty_finish(pty), 0);
+}
+
+Test(terminal, keys_typed_ahead_or_pasted_cannot_open_a_private_file)
+{
+    run_shell("echo 'work (%s:1) 7' >profile; echo hunter2 >key.py; chmod 600 key.py",
+              scratch_path("key.py"));
+    struct pty *pty = pty_start("exec ncprof profile");
+    pty_await(pty, "quit");
+    pty_send(pty, "L\ry");
+    pty_await(pty, "the file was not opened");
+    pty_send(pty, "\r");
+    pty_await(pty, "(y/n)");
+    pty_send(pty, "\x1b[200~y\r\x1b[201~n");
+    pty_await(pty, "the file was not opened");
+    pty_send(pty, "\r");
+    pty_await(pty, "/key.py");
+    pty_await(pty, "(y/n)");
+    pty_send(pty, "y");
+    pty_await(pty, "hunter2");
+}
+
+Test(terminal, writing_to_a_stream_never_holds_up_the_browser)
+{
+    run_shell("seq 20000 | sed 's/.*/main;f& 1/' >big; mkfifo unread stuck closed");
+    struct pty *pty = pty_start("sleep 60 <>stuck & head -c 1 closed >/dev/null & exec ncprof big");
+    pty_await(pty, "quit");
+    const char *const cases[][2] = {{"unread", "nothing is reading"},
+                                    {"stuck", "it is not being read"},
+                                    {"closed", "Broken pipe"},
+                                    {"/dev/tty", "it is a terminal"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        /* C-l has the next message sent whole. */
+        pty_send(pty, format_string("\x0cw%s\ry", cases[i][0]));
+        pty_await(pty, cases[i][1]);
+    }
 }
 
 static void expect_refusal(const char *command, int status, const char *words)
 {
-    struct pty *pty = start(command);
-    await(pty, words);
-    cr_expect_eq(finish(pty), status);
+    struct pty *pty = pty_start(command);
+    pty_await(pty, words);
+    cr_expect_eq(pty_finish(pty), status);
     expect_modes_as_before(pty);
 }
 
@@ -224,17 +276,19 @@ Test(terminal, what_stands_in_the_way_is_said)
     expect_refusal("TERM=no-such " CALC, 1, "TERM=no-such is not known");
     expect_refusal("unset TERM; " CALC, 1, "TERM is not set");
     expect_refusal(CALC " --report=pprof", 2, "--output=FILE");
+    expect_refusal(CALC " --report=pprof --output=-", 2, "--output=FILE");
+    expect_refusal(CALC " --report=pprof --output=/dev/tty", 1, "it is a terminal");
     expect_refusal("mkdir -p config/ncprof; printf '\\nbind j nothing' >config/ncprof/config; " CALC, 2,
                    "ncprof/config: line 2: ");
 }
 
 Test(terminal, no_color_is_honoured)
 {
-    struct pty *pty = start("NO_COLOR=1 exec ncprof \"$EXAMPLES/gc-bound.pb.gz\"");
+    struct pty *pty = pty_start("NO_COLOR=1 exec ncprof \"$EXAMPLES/gc-bound.pb.gz\"");
     for (int i = 0; i < PATIENCE && !text_holds(buffer_text(&pty->seen), "quit"); i++)
-        listen_briefly(pty, 10);
-    send(pty, "q");
-    cr_expect_eq(finish(pty), 0);
+        pty_listen(pty, 10);
+    pty_send(pty, "q");
+    cr_expect_eq(pty_finish(pty), 0);
     expect_holds(buffer_string(&pty->seen), "garbage collector 77%");
     expect_lacks(buffer_string(&pty->seen), "38;5;");
 }
@@ -250,21 +304,22 @@ static void type_at_random(const char *map, const char *arguments, uint64_t seed
         "\x1bx",    "\x1b,",  "é",      "\x1b[<0;9;6M", "\x1b[<0;30;18M", "\x1b[<65;3;3M"};
     run_shell("mkdir -p config/ncprof; printf 'mouse on\\nunbind C-w\\nunbind prompt Tab\\n' "
               ">config/ncprof/config");
-    struct pty *pty = start(format_string("cd \"$EXAMPLES\"; exec ncprof --keymap=%s %s", map, arguments));
-    await(pty, "1/");
+    struct pty *pty =
+        pty_start(format_string("cd \"$EXAMPLES\"; exec ncprof --keymap=%s %s", map, arguments));
+    pty_await(pty, "1/");
     for (int i = 0; i < 1500; i++) {
         if (random_below(&seed, 25) == 0)
-            resize(pty, 1 + random_below(&seed, random_below(&seed, 3) ? 220 : 6),
-                   1 + random_below(&seed, random_below(&seed, 3) ? 70 : 6));
-        send(pty, random_below(&seed, 8) ? (char[]){plain[random_below(&seed, sizeof plain - 1)], '\0'}
-                                         : special[random_below(&seed, COUNT_OF(special))]);
+            pty_resize(pty, 1 + random_below(&seed, random_below(&seed, 3) ? 220 : 6),
+                       1 + random_below(&seed, random_below(&seed, 3) ? 70 : 6));
+        pty_send(pty, random_below(&seed, 8) ? (char[]){plain[random_below(&seed, sizeof plain - 1)], '\0'}
+                                             : special[random_below(&seed, COUNT_OF(special))]);
         /* Waiting for a moment has most keys painted one by one. */
-        for (int wait = 2; listen_briefly(pty, wait); wait = 0)
+        for (int wait = 2; pty_listen(pty, wait); wait = 0)
             buffer_cut(&pty->seen, 0);
     }
     cr_expect_eq(waitpid(pty->child, NULL, WNOHANG), 0, "it ended by itself");
-    send(pty, "\x07\x07\x03\x03\x03");
-    cr_expect_eq(finish(pty), 0);
+    pty_send(pty, "\x07\x07\x03\x03\x03");
+    cr_expect_eq(pty_finish(pty), 0);
 }
 
 Test(random_keys, vi_on_stacks)

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "core/table/escape.h"
+#include "formats/reports/found_inputs.h"
 #include "formats/reports/output.h"
 #include "tui/panes/panes.h"
 
@@ -34,24 +35,26 @@ void do_copy(struct browser *browser, struct request request)
     escape_text(&browser->effect_text, text_of(profile_function(browser->view->profile, function)->name),
                 false);
     browser->effect = EFFECT_COPY;
-    browser_tell(browser, "copied %s", buffer_string(&browser->effect_text));
 }
 
 static void write_pane(struct browser *browser, const char *path)
 {
+    struct buffer text = {0};
+    struct pane *pane = browser_pane(browser);
+    pane_write(pane, &text);
+    const struct saving saving = {
+        .text = buffer_text(&text),
+        .is_private = browser->focus == PANE_SOURCE && source_is_private(pane),
+        .inputs = browser->settings->inputs,
+        .progress = browser->progress,
+    };
     struct error error = {0};
-    struct output output;
-    if (output_open(&output, path, browser->settings->inputs, &error)) {
-        struct buffer text = {0};
-        pane_write(browser_pane(browser), &text);
-        fwrite(buffer_string(&text), 1, text.length, output.file);
-        buffer_free(&text);
-        output_close(&output, true, &error);
-    }
-    if (error_is_set(&error))
-        browser_complain(browser, "%s", error.message);
-    else
+    if (found_inputs_check(path, browser->view->profile, browser->settings->source_folders, &error) &&
+        output_save(path, &saving, &error))
         browser_tell(browser, "wrote %s", path);
+    else
+        browser_complain(browser, "%s", error.message);
+    buffer_free(&text);
 }
 
 static void overwrite_closed(struct browser *browser, bool accepted)

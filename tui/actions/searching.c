@@ -150,18 +150,11 @@ void do_repeat_search(struct browser *browser, struct request request)
     complain_unless_found(browser);
 }
 
-static void narrow_to(struct pane *pane, struct text text)
-{
-    pane_invalidate(pane);
-    /* The pane finds the matches when it is built. */
-    buffer_set(&pane->narrowing.text, text);
-}
-
 bool clear_narrowing(struct pane *pane)
 {
     const bool was_narrowed = pane->narrowing.text.length > 0;
     if (was_narrowed)
-        narrow_to(pane, text_of(""));
+        pane_narrow(pane, text_of(""));
     if (was_narrowed && pane->browser->selected == NO_ID)
         pane_moved(pane_ready(pane));
     return was_narrowed;
@@ -170,7 +163,7 @@ bool clear_narrowing(struct pane *pane)
 static void narrow_changed(struct browser *browser)
 {
     struct pane *pane = browser->panes[browser->focus];
-    narrow_to(pane, typed(browser));
+    pane_narrow(pane, typed(browser));
     pane->has_place = false;
     pane_ready(pane)->list.cursor = 0;
     pane_moved(pane);
@@ -180,7 +173,7 @@ static void narrow_closed(struct browser *browser, bool accepted)
 {
     if (accepted)
         return;
-    narrow_to(browser->panes[browser->focus], buffer_text(&browser->prompt.earlier));
+    pane_narrow(browser->panes[browser->focus], buffer_text(&browser->prompt.earlier));
     return_to_origin(browser);
 }
 

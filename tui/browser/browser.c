@@ -29,17 +29,24 @@ void browser_free(struct browser *browser)
     history_free(&browser->history);
     search_free(&browser->search);
     prompt_free(&browser->prompt);
+    trial_keep(browser);
+    consent_free(&browser->consent);
     buffer_free(&browser->message);
     buffer_free(&browser->effect_text);
     view_free(browser->view);
     free(browser);
 }
 
+enum context browser_context(const struct browser *browser)
+{
+    return prompt_is_open(&browser->prompt) ? CONTEXT_PROMPT : browser->panes[browser->focus]->ops->context;
+}
+
 /* Returns whether the prompt had no use for the keys and has closed, leaving them to the panes. */
 static bool press_one(struct browser *browser, uint32_t key, struct sequence *unbound)
 {
     const bool at_prompt = prompt_is_open(&browser->prompt);
-    const enum context context = at_prompt ? CONTEXT_PROMPT : browser->panes[browser->focus]->ops->context;
+    const enum context context = browser_context(browser);
     struct request request;
     const enum typed typed =
         typist_press(&browser->typist, browser->settings->keymap, context, key, &request, unbound);
@@ -68,6 +75,15 @@ void browser_press(struct browser *browser, uint32_t key)
             press_one(browser, unbound.keys[i], &ignored);
     /* It scrolls key by key, so that where it ends up does not depend on how fast they came. */
     pane_ready(browser->panes[PANE_FLAT]);
+}
+
+void browser_paste(struct browser *browser, struct text text)
+{
+    buffer_cut(&browser->message, 0);
+    browser->typist = (struct typist){0};
+    if (!prompt_is_open(&browser->prompt))
+        browser_act(browser, (struct request){.action = ACTION_SEARCH});
+    prompt_paste(browser, text);
 }
 
 void browser_select(struct browser *browser, uint32_t function)

@@ -4,9 +4,11 @@
 #define NCPROF_BROWSER_H
 
 #include "core/view/trail.h"
+#include "tui/browser/consent.h"
 #include "tui/browser/drill.h"
 #include "tui/browser/history.h"
 #include "tui/browser/prompt.h"
+#include "tui/browser/trial.h"
 
 struct settings {
     const struct keymap *keymap;
@@ -38,6 +40,8 @@ struct browser {
     bool searches_backward, shows_matches;
     struct prompt prompt;
     struct typist typist;
+    struct trial trial;
+    struct consent consent;
 
     struct pane *panes[PANES];
     enum pane_id focus;
@@ -61,6 +65,12 @@ void browser_free(struct browser *browser);
 
 void browser_press(struct browser *browser, uint32_t key);
 void browser_act(struct browser *browser, struct request request);
+
+/* Text that must not act as keys. It goes to the prompt, or else starts a search. */
+void browser_paste(struct browser *browser, struct text text);
+
+/* Where the next key is looked up. */
+enum context browser_context(const struct browser *browser);
 
 /* Selects the function, and starts a new trail from it. */
 void browser_select(struct browser *browser, uint32_t function);

@@ -1,5 +1,6 @@
 #include "tui/browser/prompt.h"
 
+#include "core/util/utf8.h"
 #include "tui/browser/browser.h"
 
 static void text_changed(struct browser *browser)
@@ -21,6 +22,23 @@ void prompt_open(struct browser *browser, const struct question *question, const
 void prompt_set_text(struct browser *browser, struct text text)
 {
     line_editor_set(&browser->prompt.editor, text);
+    text_changed(browser);
+}
+
+void prompt_paste(struct browser *browser, struct text text)
+{
+    struct prompt *prompt = &browser->prompt;
+    if (prompt->question->is_one_key)
+        return;
+    while (text.length)
+        line_editor_insert(&prompt->editor, scan_character(&text));
+    prompt->completions = 0;
+    text_changed(browser);
+}
+
+void prompt_reopen(struct browser *browser, const struct question *question)
+{
+    browser->prompt.question = question;
     text_changed(browser);
 }
 
@@ -56,7 +74,8 @@ void prompt_act(struct browser *browser, struct request request)
         prompt_close(browser, false);
     } else if (action == ACTION_SUSPEND || action == ACTION_QUIT) {
         browser->effect = action == ACTION_QUIT ? EFFECT_QUIT : EFFECT_SUSPEND;
-    } else if (line_editor_act(&prompt->editor, action, &prompt->histories[question->action]) &&
+    } else if (!question->is_one_key &&
+               line_editor_act(&prompt->editor, action, &prompt->histories[question->action]) &&
                (action < ACTION_CHAR_LEFT || action > ACTION_LINE_END)) {
         text_changed(browser);
     }

@@ -43,6 +43,11 @@ static inline bool prompt_is_open(const struct prompt *prompt)
 void prompt_open(struct browser *browser, const struct question *question, const char *text);
 void prompt_close(struct browser *browser, bool accepted);
 void prompt_set_text(struct browser *browser, struct text text);
+void prompt_paste(struct browser *browser, struct text text);
+
+/* Undoes the cancelling of a question, if nothing has happened since. */
+void prompt_reopen(struct browser *browser, const struct question *question);
+
 void prompt_act(struct browser *browser, struct request request);
 
 /* Takes keys that are bound to nothing at the prompt. Returns true if they end it and are for the panes, as

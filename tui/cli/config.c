@@ -96,7 +96,7 @@ bool config_load(struct config *config, const char *keymap, struct error *error)
     const bool ok = (read_file(buffer_string(&path), &text, &cause) &&
                      config_parse(config, buffer_text(&text), keymap, fallback, &cause)) ||
                     error_set(error, "%s: %s", buffer_string(&path), cause.message);
-    buffer_free(&path);
+    config->path = path.bytes;
     buffer_free(&text);
     return ok;
 }

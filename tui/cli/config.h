@@ -7,6 +7,7 @@
 struct config {
     struct keymap keymap;
     bool mouse;
+    char *path; /* where config_load looked, or NULL; for the caller to free */
 };
 
 /* `keymap` is the map that the command line chose, or NULL. A missing file is no error. Free the keymap

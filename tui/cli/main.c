@@ -4,18 +4,28 @@
 #include <unistd.h>
 
 #include "core/table/escape.h"
+#include "formats/reports/found_inputs.h"
 #include "formats/reports/output.h"
 #include "tui/cli/config.h"
 #include "tui/cli/opening.h"
+#include "tui/terminal/child.h"
 #include "tui/terminal/loop.h"
 #include "tui/terminal/signals.h"
 #include "tui/terminal/terminal.h"
 
 enum status { STATUS_DONE, STATUS_BAD_INPUT, STATUS_BAD_USAGE };
 
+/* The least that must be done when the program ends at once, perhaps in a signal handler. */
+static void rescue(void)
+{
+    draft_abandon();
+    child_abandon();
+    terminal_abandon();
+}
+
 _Noreturn void alloc_failed(void)
 {
-    terminal_abandon();
+    rescue();
     fputs("ncprof: out of memory\n", stderr);
     _Exit(STATUS_BAD_INPUT);
 }
@@ -34,7 +44,7 @@ static bool close_stdout(struct error *error)
            error_set(error, "cannot write the output: %s", strerror(errno));
 }
 
-static path_list list_inputs(const struct options *options)
+static path_list list_inputs(const struct options *options, const struct config *config)
 {
     path_list inputs = {0};
     for (uint32_t i = 0; i < options->profiles.count; i++)
@@ -43,7 +53,16 @@ static path_list list_inputs(const struct options *options)
         path_list_add(&inputs, options->bases.items[i]);
     path_list_add(&inputs, options->load.executable);
     path_list_add(&inputs, options->load.perf_map);
+    path_list_add(&inputs, config->path);
     return inputs;
+}
+
+static bool write_report(const struct view *view, const struct report_kind *kind, const struct output *output,
+                         const struct progress *progress, struct error *error)
+{
+    if (kind->is_binary && isatty(fileno(output->file)))
+        return error_set(error, "%s: it is a terminal, and this report is binary", output->path);
+    return report_write(kind, view, output->file, output->is_stream ? NULL : progress, error);
 }
 
 static bool print_report(const struct view *view, const struct options *options, const char *const *inputs,
@@ -57,9 +76,14 @@ static bool print_report(const struct view *view, const struct options *options,
     }
     struct output output;
     line->subject = options->output;
-    return output_open(&output, options->output, inputs, error) &&
-           output_close(&output, report_write(options->report, view, output.file, &line->progress, error),
-                        error);
+    if (!found_inputs_check(options->output, view->profile, options->source_folders.items, error) ||
+        !output_open(&output, options->output, inputs, error))
+        return false;
+    /* A stream leaves nothing to tidy up, and may be the terminal that progress would be shown on. */
+    if (output.is_stream)
+        signals_pass_on();
+    const bool is_whole = write_report(view, options->report, &output, &line->progress, error);
+    return output_close(&output, is_whole && !signals_caught(), error);
 }
 
 static enum status show(const struct options *options, const struct config *config, struct error *error)
@@ -71,7 +95,7 @@ static enum status show(const struct options *options, const struct config *conf
     alloc_expect_load(false);
     struct view *view = profile ? open_view(profile, options, &line.progress, error) : NULL;
     progress_line_clear(&line);
-    path_list inputs = list_inputs(options);
+    path_list inputs = list_inputs(options, config);
     bool ok = view != NULL;
     if (view && options->report) {
         ok = print_report(view, options, inputs.items, &line, error);
@@ -99,7 +123,8 @@ static enum status run(struct options *options, struct config *config, struct er
     }
     if (!options->report && (options->output || !terminal_is_present()))
         options->report = report_kind_named("flat");
-    if (options->report && options->report->is_binary && !options->output && isatty(STDOUT_FILENO)) {
+    const bool is_for_stdout = !options->output || strcmp(options->output, "-") == 0;
+    if (options->report && options->report->is_binary && is_for_stdout && isatty(STDOUT_FILENO)) {
         error_set(error, "this report is binary: name a file for it with --output=FILE");
         return STATUS_BAD_USAGE;
     }
@@ -107,7 +132,7 @@ static enum status run(struct options *options, struct config *config, struct er
         return STATUS_BAD_USAGE;
     if (!options->report && !terminal_is_capable(error))
         return STATUS_BAD_INPUT;
-    signals_catch(true);
+    signals_catch(rescue);
     return show(options, config, error);
 }
 
@@ -118,6 +143,8 @@ int main(int argc, char **argv)
     /* A closed pipe ends the program quietly, and a file size limit is an error like a full disk. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
+    /* If it were left ignored, the status of the editor would be lost. */
+    signal(SIGCHLD, SIG_DFL);
     struct options options;
     struct config config = {0};
     struct error error = {0};
@@ -129,6 +156,7 @@ int main(int argc, char **argv)
     if (!is_parsed)
         fputs("Usage: ncprof [OPTION]... [EXECUTABLE] [PROFILE]...; --help says more.\n", stderr);
     keymap_free(&config.keymap);
+    free(config.path);
     options_free(&options);
     return (int)status;
 }

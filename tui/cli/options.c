@@ -33,7 +33,7 @@ enum { FIRST_VALUE = 256 };
 
 const struct option_info option_table[OPTIONS + 1] = {
     [OPTION_REPORT] = {"report", "KIND", "print a report instead of browsing"},
-    [OPTION_OUTPUT] = {"output", "FILE", "write the report to FILE"},
+    [OPTION_OUTPUT] = {"output", "FILE", "write the report to FILE; - is standard output"},
     [OPTION_METRIC] = {"metric", "NAME", "start with this metric"},
     [OPTION_FOCUS] = {"focus", "PATTERN", "keep only samples with a matching function"},
     [OPTION_IGNORE] = {"ignore", "PATTERN", "drop samples with a matching function"},
@@ -44,7 +44,7 @@ const struct option_info option_table[OPTIONS + 1] = {
     [OPTION_FORMAT] = {"format", "NAME", "read as this format, whatever the content suggests"},
     [OPTION_EXE] = {"exe", "FILE", "take symbols from this executable"},
     [OPTION_PERF_MAP] = {"perf-map", "FILE", "take names of JIT code from this map"},
-    [OPTION_SOURCE_PATH] = {"source-path", "DIR", "look for source files under DIR"},
+    [OPTION_SOURCE_PATH] = {"source-path", "DIR", "look for source files under DIR, private ones too"},
     [OPTION_KEYMAP] = {"keymap", "vi|emacs", "use these keys"},
     [OPTION_HELP] = {"help", NULL, "show this help"},
     [OPTION_VERSION] = {"version", NULL, "show the version"},
@@ -199,7 +199,8 @@ void options_print_help(FILE *file)
 {
     enum { NAME_WIDTH = 20 };
     fputs("Usage: ncprof [OPTION]... [EXECUTABLE] [PROFILE]...\n"
-          "Browse a profile in the terminal. Several are merged, and - is standard input.\n\n",
+          "Browse a profile in the terminal. Several are merged, as are several reports in\n"
+          "one stream, and - is standard input.\n\n",
           file);
     for (const struct option_info *option = option_table; option->name; option++)
         fprintf(file, "  --%s%s%-*s %s\n", option->name, option->value ? "=" : " ",
@@ -207,7 +208,7 @@ void options_print_help(FILE *file)
     fputs("\nReports:\n", file);
     for (const struct report_kind *kind = report_kinds; kind->name; kind++)
         fprintf(file, "  %-16s %s\n", kind->name, kind->summary);
-    fputs("\nFormats, told from the content, plain or gzipped:\n", file);
+    fputs("\nFormats, told from the content, plain or compressed with gzip or zstd:\n", file);
     for (const struct format *const *format = formats; *format; format++)
         fprintf(file, "  %-16s %s\n", (*format)->name, (*format)->summary);
     fputs("\nA PATTERN is a POSIX extended regular expression. In the browser, H lists the keys.\n", file);

@@ -64,6 +64,13 @@ void pane_invalidate(struct pane *pane)
     pane->is_built = false;
 }
 
+void pane_narrow(struct pane *pane, struct text text)
+{
+    pane_invalidate(pane);
+    /* The pane finds the matches when it is built. */
+    buffer_set(&pane->narrowing.text, text);
+}
+
 static uint32_t function_at(const struct pane *pane, uint32_t row)
 {
     if (pane->ops->function_at)

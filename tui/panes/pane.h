@@ -97,6 +97,9 @@ struct pane *pane_ready(struct pane *pane);
 /* Throws away the rows, and remembers the cursor's place for when they are built again. */
 void pane_invalidate(struct pane *pane);
 
+/* Lists only the rows that match the text, or all if it is empty. */
+void pane_narrow(struct pane *pane, struct text text);
+
 /* The part of its rectangle that the list has. */
 struct rect pane_list_rect(const struct pane *pane);
 

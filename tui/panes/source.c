@@ -35,8 +35,9 @@ static struct row source_row(const struct table *table, uint32_t item)
 
 static void open_file(struct source *source, const char *name)
 {
+    const struct browser *browser = source->pane.browser;
     if (!source->name || strcmp(source->name, name) != 0)
-        source_file_open(&source->file, name, source->pane.browser->settings->source_folders);
+        source_file_open(&source->file, name, browser->settings->source_folders, &browser->consent.agreed);
     source->name = name;
 }
 
@@ -121,6 +122,14 @@ static uint32_t line_number(const struct source *source, uint32_t row)
                                           : source->costs.items[source->table.items.items[row]].line;
 }
 
+static void add_withheld(const struct source *source, struct buffer *to)
+{
+    buffer_add_string(to, "Others may not read this file; ");
+    if (!keymap_hint(source->pane.browser->settings->keymap, CONTEXT_EVERYWHERE, ACTION_FOLLOW, to))
+        buffer_add_string(to, "follow");
+    buffer_printf(to, " asks to open it: %s", buffer_string(&source->file.path));
+}
+
 /* What the user has to be told first, if anything. */
 static bool add_trouble(const struct source *source, struct buffer *to)
 {
@@ -128,6 +137,8 @@ static bool add_trouble(const struct source *source, struct buffer *to)
         buffer_add_string(to, "The profile names no source file for this function.");
     else if (source->file.path.length == 0)
         buffer_printf(to, "File not found; try --source-path=DIR: %s", source->name);
+    else if (source->file.is_withheld)
+        add_withheld(source, to);
     else if (source->costs.count == 0)
         buffer_add_string(to, "The profile has no costs per line for this function.");
     return to->length > 0;
@@ -136,7 +147,7 @@ static bool add_trouble(const struct source *source, struct buffer *to)
 static int source_header_rows(const struct pane *pane)
 {
     const struct source *source = (const struct source *)pane;
-    return source->file.path.length && source->costs.count ? 1 : 2;
+    return source->file.lines.count && source->costs.count ? 1 : 2;
 }
 
 static void source_draw_header(struct pane *pane, struct rect rect)
@@ -193,9 +204,30 @@ static void source_describe(const struct pane *pane, struct buffer *to)
     buffer_add(to, text_base_name(text_of(((const struct source *)pane)->name)));
 }
 
+static bool source_act(struct pane *pane, struct request request)
+{
+    const struct source_file *file = &((struct source *)pane)->file;
+    if (request.action != ACTION_FOLLOW || !file->is_withheld)
+        return false;
+    consent_ask(pane->browser, buffer_string(&file->path), ACTION_NONE);
+    return true;
+}
+
+bool source_is_private(const struct pane *pane)
+{
+    const struct source_file *file = &((const struct source *)pane)->file;
+    return file->is_private && !file->is_withheld;
+}
+
 bool source_position(struct pane *pane, const char **path, uint32_t *line)
 {
+    /* The path may lead elsewhere than when the file was read, so it is judged anew. */
+    pane_invalidate(pane);
     const struct source *source = (struct source *)pane_ready(pane);
+    if (source->file.is_withheld) {
+        consent_ask(pane->browser, buffer_string(&source->file.path), ACTION_EDIT);
+        return false;
+    }
     if (source->file.path.length == 0) {
         struct buffer trouble = {0};
         add_trouble(source, &trouble);
@@ -221,6 +253,7 @@ const struct pane_ops source_pane = {
     .describe = source_describe,
     .function_at = source_function_at,
     .text_at = source_text_at,
+    .act = source_act,
     .restore = source_restore,
     .write = source_write,
 };

@@ -96,8 +96,28 @@ static void draw_pane(const struct browser *browser, enum pane_id id)
                 STYLE_FAINT);
 }
 
+static int draw_consent(const struct browser *browser)
+{
+    const struct rect path = consent_path_rect(browser), above = {0, 0, path.width, path.y};
+    struct pen first = pen_at(above, 0), second = pen_at(above, 1);
+    pen_put(&first, "The profile names a file that others may not read.", STYLE_WARNING | STYLE_BOLD);
+    pen_put(&second, "Open it only if it is your source. --source-path=DIR allows all under DIR.",
+            STYLE_PLAIN);
+    size_t offset = browser->consent.page_start;
+    for (int row = 0; row < path.height; row++) {
+        struct pen pen = pen_at(path, row);
+        pen_write(&pen, consent_next_row(browser, &offset), STYLE_BOLD);
+    }
+    struct pen last = pen_at(browser->screen, browser->screen.height - 1);
+    last.end--;
+    pen_put(&last, consent_choices(browser), STYLE_PLAIN);
+    return last.x;
+}
+
 int screen_draw(struct browser *browser)
 {
+    if (consent_is_asking(browser))
+        return draw_consent(browser);
     const struct chrome chrome = layout_chrome(browser);
     for (enum pane_id id = 0; id < PANES; id++)
         if (browser->panes[id]->rect.height > 0)

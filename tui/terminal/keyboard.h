@@ -1,39 +1,34 @@
-/* Reads keys and clicks through curses. */
+/* Waits for what the user does at the terminal: keys, clicks, pastes and changes of size. */
 #ifndef NCPROF_KEYBOARD_H
 #define NCPROF_KEYBOARD_H
 
-#include "keymaps/keys.h"
-
-enum event_kind {
-    EVENT_NONE,
-    EVENT_KEY,
-    EVENT_RESIZE,
-    EVENT_CLICK,
-    EVENT_WHEEL_UP,
-    EVENT_WHEEL_DOWN,
-    EVENT_HANG_UP
-};
-
-struct event {
-    enum event_kind kind;
-    uint32_t key;
-    int x, y;
-};
+#include "tui/terminal/decoder.h"
 
 struct keyboard {
     int descriptor;
-    ARRAY(struct event) queue; /* read, and not yet taken */
-    uint32_t taken;
+    struct decoder decoder;
+    uint32_t taken;        /* of the decoder's events */
+    double last_byte_time; /* in seconds */
+    int width, height;     /* when last asked */
 };
 
-/* The next event. Without `waits`, or if a signal comes first, it may be EVENT_NONE. */
-struct event keyboard_next(struct keyboard *keyboard, bool waits);
+/* Curses must have started, and must outlast it. */
+void keyboard_open(struct keyboard *keyboard, int descriptor);
+void keyboard_free(struct keyboard *keyboard);
+
+/* Waits for an event or a signal. Returns true if instead the user did nothing for all those seconds, which
+ * may be INFINITY. */
+bool keyboard_wait(struct keyboard *keyboard, double seconds);
+
+/* The next event, without waiting; EVENT_NONE if there is none. A resize gives the size in `x` and `y`. */
+struct event keyboard_next(struct keyboard *keyboard);
+
+/* Adds the pasted characters that come next, as far as they have arrived. */
+void keyboard_take_pasted(struct keyboard *keyboard, struct buffer *to);
 
 /* Reads ahead without waiting. If the user has pressed a key that `stops`, drops all that they typed and
  * returns true. */
 bool keyboard_wants_stop(struct keyboard *keyboard, bool (*stops)(const void *context, uint32_t key),
                          const void *context);
-
-void keyboard_free(struct keyboard *keyboard);
 
 #endif

@@ -1,9 +1,13 @@
 #include "tui/terminal/loop.h"
 
 #include <curses.h>
+#include <math.h>
 
+#include "core/util/utf8.h"
 #include "tui/browser/layout.h"
 #include "tui/screen/screen.h"
+#include "tui/terminal/clipboard.h"
+#include "tui/terminal/editor.h"
 #include "tui/terminal/keyboard.h"
 #include "tui/terminal/meter.h"
 #include "tui/terminal/signals.h"
@@ -11,6 +15,9 @@
 
 enum { WHEEL_ROWS = 3 };
 static const double DOUBLE_CLICK_SECONDS = 0.4;
+
+/* Longer than keys that were typed ahead take to arrive, and shorter than it takes to read a question. */
+static const double READING_SECONDS = 0.7;
 
 struct loop {
     struct terminal terminal;
@@ -67,17 +74,20 @@ static void carry_out_effect(struct loop *loop)
     if (browser->effect == EFFECT_QUIT) {
         loop->is_over = true;
     } else if (browser->effect == EFFECT_SUSPEND) {
-        terminal_suspend();
+        terminal_suspend(&loop->terminal, true);
     } else if (browser->effect == EFFECT_REPAINT) {
         clearok(curscr, TRUE);
     } else if (browser->effect == EFFECT_MOUSE) {
         terminal_use_mouse(&loop->terminal, !loop->terminal.has_mouse);
         browser_tell(browser, "the mouse is %s", loop->terminal.has_mouse ? "on" : "off");
     } else if (browser->effect == EFFECT_COPY) {
-        terminal_copy(buffer_text(&browser->effect_text));
+        struct buffer message = {0};
+        clipboard_copy(buffer_text(&browser->effect_text), &message);
+        browser_tell(browser, "%s", buffer_string(&message));
+        buffer_free(&message);
     } else if (browser->effect == EFFECT_EDIT &&
-               !terminal_edit(&loop->terminal, buffer_string(&browser->effect_text), browser->effect_line,
-                              &error)) {
+               !editor_run(&loop->terminal, buffer_string(&browser->effect_text), browser->effect_line,
+                           &error)) {
         browser_complain(browser, "%s", error.message);
     }
     browser->effect = EFFECT_NONE;
@@ -101,23 +111,62 @@ static void use_mouse(struct loop *loop, struct event event)
                     (struct request){event.kind == EVENT_WHEEL_UP ? ACTION_UP : ACTION_DOWN, WHEEL_ROWS});
 }
 
+static void paste(struct loop *loop, uint32_t first)
+{
+    struct buffer text = {0};
+    buffer_add_character(&text, first);
+    keyboard_take_pasted(&loop->keyboard, &text);
+    browser_paste(loop->browser, buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void take_input(struct loop *loop, struct event event)
+{
+    struct browser *browser = loop->browser;
+    if (event.kind == EVENT_KEY && event.key == PRESS_ESCAPE && trial_keep(browser))
+        return;
+    trial_take_back(browser);
+    if (event.kind == EVENT_KEY)
+        browser_press(browser, event.key);
+    else if (event.kind == EVENT_LIKELY_ESCAPE)
+        trial_start(browser);
+    else if (event.kind == EVENT_PASTED)
+        paste(loop, event.key);
+    else if (event.kind != EVENT_UNUSED)
+        use_mouse(loop, event);
+}
+
 static void handle(struct loop *loop, struct event event)
 {
     meter_start(&loop->meter);
-    if (event.kind == EVENT_KEY)
-        browser_press(loop->browser, event.key);
-    else if (event.kind == EVENT_RESIZE)
+    if (event.kind == EVENT_RESIZE) {
+        resizeterm(event.y, event.x);
         layout_resize(loop->browser, COLS, LINES);
-    else if (event.kind == EVENT_HANG_UP)
+    } else if (event.kind == EVENT_HANG_UP) {
         loop->is_over = true;
-    else if (event.kind != EVENT_NONE)
-        use_mouse(loop, event);
+    } else {
+        take_input(loop, event);
+    }
     carry_out_effect(loop);
 }
 
 static bool goes_on(const struct loop *loop)
 {
     return !loop->is_over && !signals_caught();
+}
+
+/* Keys typed ahead are all taken before the next paint, so that a slow link never falls behind. */
+static void take_events(struct loop *loop)
+{
+    const double patience = consent_awaits_reading(loop->browser) ? READING_SECONDS : INFINITY;
+    if (keyboard_wait(&loop->keyboard, patience)) {
+        consent_note_read(loop->browser);
+        return;
+    }
+    for (struct event event; goes_on(loop) && (event = keyboard_next(&loop->keyboard)).kind != EVENT_NONE;)
+        handle(loop, event);
+    if (goes_on(loop) && signals_take_stop())
+        terminal_suspend(&loop->terminal, false);
 }
 
 bool browse(struct view *view, const struct settings *settings, struct error *error)
@@ -128,7 +177,7 @@ bool browse(struct view *view, const struct settings *settings, struct error *er
         browser_free(loop.browser);
         return false;
     }
-    loop.keyboard.descriptor = fileno(loop.terminal.keys);
+    keyboard_open(&loop.keyboard, fileno(loop.terminal.keys));
     loop.browser->progress = &progress;
     loop.browser->ascii = loop.terminal.ascii;
     loop.browser->has_colour = loop.terminal.has_colour;
@@ -136,11 +185,7 @@ bool browse(struct view *view, const struct settings *settings, struct error *er
         terminal_use_mouse(&loop.terminal, true);
     while (goes_on(&loop)) {
         paint(&loop);
-        /* Keys typed ahead are all taken before the next paint, so that a slow link never falls behind. */
-        for (struct event event = keyboard_next(&loop.keyboard, true); event.kind != EVENT_NONE;) {
-            handle(&loop, event);
-            event = goes_on(&loop) ? keyboard_next(&loop.keyboard, false) : (struct event){EVENT_NONE};
-        }
+        take_events(&loop);
     }
     terminal_close(&loop.terminal);
     keyboard_free(&loop.keyboard);

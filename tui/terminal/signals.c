@@ -4,24 +4,54 @@
 
 #include "core/util/alloc.h"
 
-static volatile sig_atomic_t caught;
+static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
 
-static void note_signal(int number)
+static volatile sig_atomic_t caught, wants_stop, ignores_keyboard;
+static void (*volatile rescue_at_end)(void);
+
+static void die_of(int number)
 {
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+    /* The first process of a container is not killed by a signal that it does not catch. */
+    _Exit(128 + number);
+}
+
+static void note_ending(int number, siginfo_t *origin, void *context)
+{
+    (void)context;
+    if (ignores_keyboard && (number == SIGINT || number == SIGQUIT) && origin->si_code != SI_USER)
+        return;
+    if (caught) {
+        rescue_at_end();
+        die_of(number);
+    }
     caught = number;
 }
 
-void signals_catch(bool catching)
+static void note_stop(int number)
 {
-    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        struct sigaction action;
-        /* Under nohup, an ignored signal stays so. */
-        if (sigaction(endings[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
-            continue;
-        action = (struct sigaction){.sa_handler = catching ? note_signal : SIG_DFL};
-        sigaction(endings[i], &action, NULL);
-    }
+    wants_stop |= number == SIGTSTP;
+}
+
+/* Under nohup, or a shell without job control, an ignored signal stays so. */
+static void set_action(int number, struct sigaction action)
+{
+    struct sigaction old;
+    sigfillset(&action.sa_mask);
+    if (sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+        sigaction(number, &action, NULL);
+}
+
+void signals_catch(void (*rescue)(void))
+{
+    rescue_at_end = rescue;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        set_action(endings[i], (struct sigaction){.sa_sigaction = note_ending, .sa_flags = SA_SIGINFO});
 }
 
 bool signals_caught(void)
@@ -31,13 +61,34 @@ bool signals_caught(void)
 
 void signals_pass_on(void)
 {
-    signals_catch(false);
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        set_action(endings[i], (struct sigaction){.sa_handler = SIG_DFL});
     if (caught)
-        raise(caught);
+        die_of(caught);
 }
 
-void signals_forget_keyboard(void)
+void signals_serve_browser(bool is_browsing)
 {
-    if (caught == SIGINT || caught == SIGQUIT)
-        caught = 0;
+    static const int numbers[] = {SIGTSTP, SIGWINCH, SIGPIPE};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        set_action(numbers[i], (struct sigaction){.sa_handler = is_browsing ? note_stop : SIG_DFL,
+                                                  .sa_flags = SA_RESTART});
+}
+
+bool signals_take_stop(void)
+{
+    const bool is_wanted = wants_stop;
+    if (is_wanted)
+        wants_stop = false;
+    return is_wanted;
+}
+
+bool signals_are_waiting(void)
+{
+    return caught || wants_stop;
+}
+
+void signals_ignore_keyboard(bool is_ignored)
+{
+    ignores_keyboard = is_ignored;
 }

@@ -1,18 +1,29 @@
-/* The signals that ask ncprof to end. They only set a flag, so that it can tidy up first. */
+/* The first signal that asks ncprof to end only sets a flag, so that it can tidy up in the usual way. A
+ * second ends it on the spot, whatever it is doing. */
 #ifndef NCPROF_SIGNALS_H
 #define NCPROF_SIGNALS_H
 
 #include <stdbool.h>
 
-/* Starts catching them, or goes back to dying of them at once. */
-void signals_catch(bool catching);
+/* Starts catching them. After a second, `rescue` is called in the handler, and then the program dies. */
+void signals_catch(void (*rescue)(void));
 
 bool signals_caught(void);
 
-/* If one was caught, dies of it, so that the shell sees what happened. */
+/* Goes back to dying of them at once. If one was caught, dies of it, so that the shell sees what happened. */
 void signals_pass_on(void);
 
-/* Forgets a C-c or C-\ that was meant for a child. */
-void signals_forget_keyboard(void);
+/* While the browser has the terminal, a request to stop must wait until the terminal is given back, a change
+ * of size must wake it, and a closed pipe is only a failed write. */
+void signals_serve_browser(bool is_browsing);
+
+/* Whether a request to stop has come since the last call. */
+bool signals_take_stop(void);
+
+/* Whether the program is to end or to stop. */
+bool signals_are_waiting(void);
+
+/* While a child has the terminal, C-c and C-\ are meant for it. */
+void signals_ignore_keyboard(bool is_ignored);
 
 #endif

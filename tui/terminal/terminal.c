@@ -1,26 +1,31 @@
 #include "tui/terminal/terminal.h"
 
 #include <curses.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <langinfo.h>
+#include <poll.h>
 #include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
-#include <wordexp.h>
 
-#include "core/util/buffer.h"
 #include "tui/terminal/signals.h"
 #include "tui/widgets/pen.h"
 
 /* Last, since it defines everyday words as macros. */
 #include <term.h>
 
-/* Long enough for the bytes of one key to arrive together, and too short to be felt after Esc. */
-enum { ESCAPE_MILLISECONDS = 25 };
+enum { FAREWELL_MILLISECONDS = 200 };
 
-extern char **environ; /* NOLINT(readability-redundant-declaration): POSIX has it in no header */
+static const char PASTE_ON[] = "\x1b[?2004h", PASTE_OFF[] = "\x1b[?2004l";
+static const char MOUSE_ON[] = "\x1b[?1006h\x1b[?1000h", MOUSE_OFF[] = "\x1b[?1000l\x1b[?1006l";
+
+/* All that it takes to give the terminal back, made ready since a signal handler cannot call curses. */
+static struct {
+    volatile sig_atomic_t is_open, is_lent;
+    struct termios modes;
+    char bytes[256];
+    size_t length;
+} farewell;
 
 static FILE *open_keys(void)
 {
@@ -56,15 +61,57 @@ bool terminal_is_capable(struct error *error)
     return can_move || error_set(error, "a terminal of TERM=%.40s cannot move its cursor: %s", type, advice);
 }
 
+/* Many entries leave out bracketed paste, and a terminal of this family ignores a mode that it lacks. */
+static bool knows_modes(void)
+{
+    const char *move_cursor = tigetstr("cup");
+    return move_cursor && text_starts(text_of(move_cursor), "\x1b[");
+}
+
+static void send_mode(const char *mode)
+{
+    if (knows_modes()) {
+        fputs(mode, stdout);
+        fflush(stdout);
+    }
+}
+
+static int add_to_farewell(int byte)
+{
+    if (farewell.length < sizeof farewell.bytes)
+        farewell.bytes[farewell.length++] = (char)byte;
+    return byte;
+}
+
+static void prepare_farewell(void)
+{
+    const char *const parts[] = {knows_modes() ? PASTE_OFF : NULL,
+                                 knows_modes() ? MOUSE_OFF : NULL,
+                                 tigetstr("sgr0"),
+                                 tigetstr("cnorm"),
+                                 tigetstr("rmkx"),
+                                 tigetstr("rmcup")};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i])
+            tputs(parts[i], 1, add_to_farewell);
+}
+
 bool terminal_open(struct terminal *terminal, struct error *error)
 {
     const char *no_colour = getenv("NO_COLOR");
     *terminal = (struct terminal){.keys = open_keys(), .ascii = strcmp(nl_langinfo(CODESET), "UTF-8") != 0};
-    terminal->curses = terminal->keys ? newterm(NULL, stdout, terminal->keys) : NULL;
+    /* Before curses starts, or it would handle these itself, and it does not know of the modes above. */
+    signals_serve_browser(true);
+    if (terminal->keys && tcgetattr(STDOUT_FILENO, &farewell.modes) == 0) {
+        farewell.is_open = true;
+        terminal->curses = newterm(NULL, stdout, terminal->keys);
+    }
     if (!terminal->curses) {
+        farewell.is_open = false;
         close_keys(terminal->keys);
         return error_set(error, "cannot use this terminal; print a report with --report=flat");
     }
+    prepare_farewell();
     /* Only in raw mode do C-s, C-o, C-v and C-x C-c arrive. */
     raw();
     noecho();
@@ -72,97 +119,76 @@ bool terminal_open(struct terminal *terminal, struct error *error)
     keypad(stdscr, TRUE);
     idlok(stdscr, TRUE);
     typeahead(-1);
-    set_escdelay(ESCAPE_MILLISECONDS);
-    mouseinterval(0);
     pen_prepare_colours(!no_colour || !*no_colour);
     terminal->has_colour = COLORS > 0;
+    send_mode(PASTE_ON);
     return true;
 }
 
-void terminal_abandon(void)
+void terminal_lend(void)
 {
-    if (stdscr && !isendwin())
-        endwin();
+    send_mode(PASTE_OFF);
+    send_mode(MOUSE_OFF);
+    endwin();
+    farewell.is_lent = true;
+    signals_serve_browser(false);
+}
+
+void terminal_reclaim(const struct terminal *terminal)
+{
+    /* A job that is killed while it is stopped has no right to the terminal any more. */
+    if (signals_caught())
+        return;
+    signals_serve_browser(true);
+    farewell.is_lent = false;
+    refresh();
+    send_mode(PASTE_ON);
+    if (terminal->has_mouse)
+        send_mode(MOUSE_ON);
 }
 
 void terminal_close(struct terminal *terminal)
 {
-    terminal_abandon();
+    if (!farewell.is_lent)
+        terminal_lend();
+    farewell.is_open = false;
     delscreen(terminal->curses);
     close_keys(terminal->keys);
 }
 
+/* A terminal that has stopped taking output may be the very reason for the hurry. */
+static void send_farewell(void)
+{
+    const int flags = fcntl(STDOUT_FILENO, F_GETFL);
+    fcntl(STDOUT_FILENO, F_SETFL, flags | O_NONBLOCK);
+    for (struct text rest = {farewell.bytes, farewell.length}; rest.length;) {
+        poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, FAREWELL_MILLISECONDS);
+        const ssize_t count = write(STDOUT_FILENO, rest.start, rest.length);
+        if (count <= 0)
+            break;
+        rest = text_from(rest, (size_t)count);
+    }
+    fcntl(STDOUT_FILENO, F_SETFL, flags);
+}
+
+void terminal_abandon(void)
+{
+    const pid_t foreground = tcgetpgrp(STDOUT_FILENO);
+    if (!farewell.is_open || (foreground > 0 && foreground != getpgrp()))
+        return;
+    send_farewell();
+    tcsetattr(STDOUT_FILENO, TCSANOW, &farewell.modes);
+}
+
 void terminal_use_mouse(struct terminal *terminal, bool wanted)
 {
-    terminal->has_mouse =
-        mousemask(wanted ? BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0,
-                  NULL) != 0;
+    terminal->has_mouse = wanted && knows_modes() && tigetstr("kmous");
+    send_mode(terminal->has_mouse ? MOUSE_ON : MOUSE_OFF);
 }
 
-void terminal_suspend(void)
+void terminal_suspend(const struct terminal *terminal, bool with_pipeline)
 {
-    /* Curses's own handler gives the terminal back, and takes it again afterwards. The whole group stops,
-     * as it would for the terminal's own C-z. */
-    kill(0, SIGTSTP);
-}
-
-void terminal_copy(struct text text)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    fputs("\x1b]52;c;", stdout);
-    for (; text.length; text = text_from(text, 3)) {
-        const size_t count = MIN_OF(text.length, 3);
-        unsigned group = 0;
-        for (size_t i = 0; i < 3; i++)
-            group = group << 8 | (i < count ? (unsigned char)text.start[i] : 0);
-        for (size_t i = 0; i < 4; i++)
-            putchar(i <= count ? digits[group >> (18 - 6 * i) & 63] : '=');
-    }
-    putchar('\a');
-    fflush(stdout);
-}
-
-static const char *terminal_editor(void)
-{
-    const char *visual = getenv("VISUAL"), *editor = getenv("EDITOR");
-    return visual && *visual ? visual : editor && *editor ? editor : "vi";
-}
-
-static int run(char *const *arguments, int keys)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, keys, STDIN_FILENO);
-    pid_t child;
-    const int failure = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    while (!failure && waitpid(child, NULL, 0) < 0 && errno == EINTR)
-        continue;
-    signals_forget_keyboard();
-    return failure;
-}
-
-bool terminal_edit(const struct terminal *terminal, const char *path, uint32_t line, struct error *error)
-{
-    /* The user's variable may hold options. The path, which is the profile's text, is only ever an argument.
-     */
-    wordexp_t words = {0};
-    if (wordexp(terminal_editor(), &words, WRDE_NOCMD) != 0 || words.we_wordc == 0) {
-        wordfree(&words);
-        return error_set(error, "cannot make a command of the editor '%s'", terminal_editor());
-    }
-    char position[16], **arguments = alloc_zeroed(words.we_wordc + 3, sizeof *arguments);
-    snprintf(position, sizeof position, "+%u", (unsigned)line);
-    memcpy(arguments, words.we_wordv, words.we_wordc * sizeof *arguments);
-    arguments[words.we_wordc] = position;
-    arguments[words.we_wordc + 1] = alloc_string(path);
-    endwin();
-    const int failure = run(arguments, fileno(terminal->keys));
-    refresh();
-    if (failure)
-        error_set(error, "cannot run %s: %s", arguments[0], strerror(failure));
-    free(arguments[words.we_wordc + 1]);
-    free(arguments);
-    wordfree(&words);
-    return !failure;
+    terminal_lend();
+    kill(with_pipeline ? 0 : getpid(), SIGTSTP);
+    terminal_reclaim(terminal);
 }

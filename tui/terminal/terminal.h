@@ -22,16 +22,17 @@ bool terminal_is_capable(struct error *error);
 bool terminal_open(struct terminal *terminal, struct error *error);
 void terminal_close(struct terminal *terminal);
 
-/* Gives the terminal back, if it is taken, when the program must end at once. */
+/* Gives the terminal back for a while, and takes it again. */
+void terminal_lend(void);
+void terminal_reclaim(const struct terminal *terminal);
+
+/* Gives the terminal back, if it is open, when the program must end at once. It never waits for long, and a
+ * signal handler may call it. */
 void terminal_abandon(void);
 
 void terminal_use_mouse(struct terminal *terminal, bool wanted);
-void terminal_suspend(void);
 
-/* Puts the text on the clipboard of the machine that the user sits at. */
-void terminal_copy(struct text text);
-
-/* Runs $VISUAL or $EDITOR. `path` is absolute, so that it cannot pass for an option. */
-bool terminal_edit(const struct terminal *terminal, const char *path, uint32_t line, struct error *error);
+/* Stops until the shell says to go on. The terminal's own C-z would stop the whole pipeline. */
+void terminal_suspend(const struct terminal *terminal, bool with_pipeline);
 
 #endif
