@@ -100,6 +100,36 @@ static bool finish_rust_name(struct text path, struct buffer *clean)
     return true;
 }
 
+/* Takes what makes the name of a class that the JVM generates differ by run: "/0x0000000800c03000". */
+static bool scan_class_address(struct text *text)
+{
+    struct text rest = text_from(*text, 1);
+    uint64_t number;
+    if (text->length == 0 || !strchr("/.+", text->start[0]) ||
+        !(scan_address(&rest, &number) || scan_integer(&rest, &number)))
+        return false;
+    *text = rest;
+    return true;
+}
+
+/* They are p.A$$Lambda, p.A$$Lambda$19 and java.lang.invoke.LambdaForm$MH, with an address after each. */
+static bool drop_class_addresses(struct text name, struct buffer *clean)
+{
+    bool has_changed = false;
+    for (size_t at; (at = text_find(name, "Lambda")) != TEXT_NOT_FOUND;) {
+        struct text rest = text_from(name, at + strlen("Lambda"));
+        const bool is_generated = text_ends(text_head(name, at), "$$") || scan_literal(&rest, "Form$");
+        while (is_generated && rest.length && strchr("$0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", rest.start[0]))
+            rest = text_from(rest, 1);
+        buffer_add(clean, text_head(name, name.length - rest.length));
+        while (is_generated && scan_class_address(&rest))
+            has_changed = true;
+        name = rest;
+    }
+    buffer_add(clean, name);
+    return has_changed;
+}
+
 bool names_clean(const char *name, struct buffer *clean)
 {
     struct text text = text_of(name);
@@ -109,6 +139,8 @@ bool names_clean(const char *name, struct buffer *clean)
     if (text_starts(text, "_Z") || text_starts(text, "_R"))
         return demangle_symbol(text, clean);
     text = text_of(name);
+    if (strstr(name, "$Lambda") || strstr(name, "LambdaForm$"))
+        return drop_class_addresses(text, clean);
     return text_holds(text, "::h") && scan_rust_hash(&text) && finish_rust_name(text, clean);
 }
 
@@ -130,13 +162,40 @@ static size_t find_jit_position(struct text label)
     return at != TEXT_NOT_FOUND ? at : text_find_last(label, " ");
 }
 
+/* Interpreted, baseline, Maglev and TurboFan. For the last two, "o" marks code that is entered in the middle
+ * of a loop, and "'" code that is specialised for one closure. */
+static void scan_tier_mark(struct text *label)
+{
+    static const char *const marks[] = {"o+'", "o*'", "o+", "o*", "+'", "*'", "~", "^", "+", "*"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (scan_literal(label, marks[i]))
+            return;
+}
+
+/* WebAssembly's functions are NAME-INDEX-COMPILER. */
+static bool split_wasm_label(struct text label, struct function_spec *function)
+{
+    struct text digits;
+    uint64_t index;
+    if (!(scan_suffix(&label, "-liftoff") || scan_suffix(&label, "-turbofan")) ||
+        !scan_after_last(&label, "-", &digits) || !parse_integer(digits, &index))
+        return false;
+    function->name = label;
+    function->tag = (uint32_t)index;
+    return true;
+}
+
 void names_split_jit_label(struct frame_spec *frame)
 {
     struct text label = frame->function.name;
     if (!scan_jit_kind(&label))
         return;
-    if (label.length && strchr("~^+*", label.start[0]))
-        label = text_from(label, 1);
+    /* perf inject writes each compilation to a file of its own. */
+    if (text_starts(text_base_name(frame->function.module), "jitted-"))
+        frame->function.module = text_of("[jit]");
+    if (split_wasm_label(label, &frame->function))
+        return;
+    scan_tier_mark(&label);
     frame->function.name = label;
     const size_t space = find_jit_position(label);
     struct text file = text_from(label, space == TEXT_NOT_FOUND ? label.length : space + 1);
