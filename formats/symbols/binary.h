@@ -50,7 +50,7 @@ struct source_place {
 struct address_query {
     const uint64_t *addresses; /* in rising order */
     uint32_t count;
-    /* `which` is a position in `addresses`. `name` lasts until the binary is closed. */
+    /* For lines. `which` is a position in `addresses`, and `name` is NULL. */
     void (*answer)(void *context, uint32_t which, const char *name, struct source_place place);
     void *context;
     const struct progress *progress;
@@ -59,9 +59,30 @@ struct address_query {
 /* Whether there is debug information to answer the two questions below. */
 bool binary_has_source(struct binary *binary);
 
-/* Answers with each function that is inlined at an address, outermost first, and the place from which
- * it is called. Returns false if cancelled. */
-bool binary_find_inlined(struct binary *binary, const struct address_query *query);
+/* A function as the debug information gives it. The texts last only for the call that they are passed to. */
+struct source_function {
+    struct text name; /* mangled, or else spelled out with its class or enclosing function */
+
+    /* Only where the name may be another function's too, as that of a static function or a closure may. */
+    struct text file;
+    uint32_t line, tag;
+
+    /* Only where the name was spelled out, since a symbol spells it better. */
+    uint64_t copy;    /* the address of its code out of line, or 0 */
+    struct text stem; /* the last part of the name, which that symbol should hold */
+};
+
+/* Its calls get the context of the query. */
+struct function_visitor {
+    /* Returns the number by which the function goes from then on. */
+    uint32_t (*meet)(void *context, const struct source_function *function);
+    /* `call` is where an inlined function is called from, and NULL for the one that holds it. */
+    void (*find)(void *context, uint32_t which, uint32_t function, const struct source_place *call);
+};
+
+/* Finds each function that runs at an address, outermost first. Returns false if cancelled. */
+bool binary_find_functions(struct binary *binary, const struct address_query *query,
+                           const struct function_visitor *visitor);
 
 /* Answers with the line of each address that has one, and no name. Returns false if cancelled. */
 bool binary_find_lines(struct binary *binary, const struct address_query *query);

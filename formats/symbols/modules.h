@@ -11,6 +11,8 @@
 struct site {
     uint64_t position; /* to look up */
     uint64_t address;
+    const char
+        *symbol; /* if the profiler named it. The position then counts from the symbol, until it is placed. */
     uint32_t frame;
     bool is_return, is_named;
 };
@@ -32,6 +34,7 @@ struct symbolizer {
     struct dictionary module_keys;
     struct dictionary build_paths; /* to positions in `builds` */
     ARRAY(struct build_id) builds;
+    struct dictionary symbols; /* of sites */
     struct buffer kernel_release, kernel_anchor;
 
     struct binary *executable; /* the user's */
@@ -51,6 +54,11 @@ void module_explain(struct module *module, const char *format, ...) PRINTF_LIKE(
 /* The binary that the module was, or NULL. Unless it is the user's executable, the caller closes it.
  * `path` is set to where it was found. */
 struct binary *module_locate(struct symbolizer *symbolizer, struct module *module, struct buffer *path);
+
+/* Gives each site that has a symbol its address in the binary as its position, or else NO_POSITION. The
+ * table must still have its aliases. */
+#define NO_POSITION UINT64_MAX
+void module_place_named_sites(struct module *module, const struct symbol_table *table);
 
 /* The sources of names. The first returns whether it found a binary. */
 bool name_from_binary(struct symbolizer *symbolizer, struct module *module);

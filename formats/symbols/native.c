@@ -2,10 +2,12 @@
 #include "formats/symbols/modules.h"
 
 #include "core/util/sort.h"
+#include "formats/names.h"
+#include "formats/symbols/declared.h"
 #include "formats/symbols/lines.h"
 
 struct inlined {
-    const char *name;
+    uint32_t function; /* in `declared` */
     struct source_place call;
     uint32_t outer; /* the one that it is inlined into, or NO_ID */
 };
@@ -19,9 +21,11 @@ struct naming {
     /* The sites that lie in a symbol, in the order of their addresses in the binary. */
     ARRAY(struct keyed) sites;
     uint32_t *innermost; /* for each of those, a position in `inlined`, or NO_ID */
+    uint32_t *outermost; /* and one in `declared`, or NO_ID */
     ARRAY(struct inlined) inlined;
+    struct declared_functions declared;
     struct dictionary files;
-    struct dictionary namesakes; /* to the first symbol of each name */
+    uint32_t *ranks; /* of the symbols among their namesakes */
     ARRAY(struct frame_spec) specs;
 };
 
@@ -40,20 +44,32 @@ static bool address_of_offset(const struct binary *binary, uint64_t offset, uint
 static void gather_sites(struct naming *naming, const struct binary *binary, uint64_t shift)
 {
     for (uint32_t i = 0; i < naming->module->sites.count; i++) {
-        uint64_t address = naming->module->sites.items[i].position - shift;
-        if ((naming->module->kind != MODULE_FILE || address_of_offset(binary, address, &address)) &&
+        const struct site *site = &naming->module->sites.items[i];
+        const bool is_offset = naming->module->kind == MODULE_FILE && !site->symbol;
+        uint64_t address = site->position - shift;
+        if ((!is_offset || address_of_offset(binary, address, &address)) &&
             symbol_table_find(&naming->table, address))
             array_push(&naming->sites, (struct keyed){address, i});
     }
     sort_keyed(naming->sites.items, naming->sites.count);
 }
 
-static void keep_inlined(void *context, uint32_t which, const char *name, struct source_place call)
+static uint32_t meet_function(void *context, const struct source_function *function)
 {
     struct naming *naming = context;
-    const uint32_t file = dictionary_add(&naming->files, call.file);
-    call.file = dictionary_key(&naming->files, file);
-    array_push(&naming->inlined, (struct inlined){name, call, naming->innermost[which]});
+    return declared_add(&naming->declared, function, &naming->table);
+}
+
+static void keep_function(void *context, uint32_t which, uint32_t function, const struct source_place *call)
+{
+    struct naming *naming = context;
+    if (!call) {
+        naming->outermost[which] = function;
+        return;
+    }
+    const uint32_t file = dictionary_add(&naming->files, call->file);
+    const struct source_place place = {dictionary_key(&naming->files, file), call->line};
+    array_push(&naming->inlined, (struct inlined){function, place, naming->innermost[which]});
     naming->innermost[which] = naming->inlined.count - 1;
 }
 
@@ -64,41 +80,80 @@ static bool find_inlined(struct naming *naming, struct binary *binary)
     for (uint32_t i = 0; i < naming->sites.count; i++)
         addresses[i] = naming->sites.items[i].key;
     naming->innermost = alloc_ids(naming->sites.count);
-    const struct address_query query = {addresses, naming->sites.count, keep_inlined, naming,
+    naming->outermost = alloc_ids(naming->sites.count);
+    const struct address_query query = {addresses, naming->sites.count, NULL, naming,
                                         reader->options->progress};
-    const bool done = binary_find_inlined(binary, &query);
+    const bool done =
+        binary_find_functions(binary, &query, &(struct function_visitor){meet_function, keep_function});
     free(addresses);
     return done || error_set(reader->error, "cancelled");
 }
 
-/* Static functions of different source files can share a name. */
-static uint32_t tag_of(struct naming *naming, const struct symbol *symbol)
+/* Without debug information, static functions of one name are told apart by their order in the binary,
+ * which is the same whichever of them a recording samples. A name that is alone has the rank 0. */
+static void rank_namesakes(struct naming *naming)
 {
-    const uint32_t number = (uint32_t)(symbol - naming->table.symbols.items);
-    uint32_t *first = dictionary_value(&naming->namesakes, text_of(symbol->name));
-    if (*first == NO_ID)
-        *first = number;
-    return number - *first;
+    const struct symbol *symbols = naming->table.symbols.items;
+    struct dictionary sampled = {0}; /* to the latest symbol of each name */
+    const struct symbol *last = NULL;
+    for (uint32_t i = 0; i < naming->sites.count; i++) {
+        const struct symbol *symbol = symbol_table_find(&naming->table, naming->sites.items[i].key);
+        if (symbol != last && symbol->binding == SYMBOL_LOCAL)
+            dictionary_add(&sampled, text_of(symbol->name));
+        last = symbol;
+    }
+    naming->ranks = alloc_zeroed(naming->table.symbols.count, sizeof *naming->ranks);
+    for (uint32_t i = 0; i < naming->table.symbols.count && sampled.entries.count; i++) {
+        const uint32_t name = dictionary_find(&sampled, text_of(symbols[i].name));
+        if (name == NO_ID)
+            continue;
+        uint32_t *before = &sampled.entries.items[name].value;
+        if (*before != NO_ID) {
+            naming->ranks[*before] = MAX_OF(naming->ranks[*before], 1);
+            naming->ranks[i] = naming->ranks[*before] + 1;
+        }
+        *before = i;
+    }
+    dictionary_free(&sampled);
+}
+
+static struct function_spec function_of_symbol(struct naming *naming, uint32_t which)
+{
+    const struct symbol *symbol = symbol_table_find(&naming->table, naming->sites.items[which].key);
+    uint32_t declared = naming->outermost[which];
+    if (declared == NO_ID)
+        declared = declared_find(&naming->declared, symbol);
+    struct function_spec function =
+        declared == NO_ID ? (struct function_spec){0} : naming->declared.list.items[declared];
+    function.name = text_of(symbol->name);
+    if (function.tag == 0 && function.file.length == 0 && symbol->binding == SYMBOL_LOCAL)
+        function.tag = naming->ranks[symbol - naming->table.symbols.items];
+    return function;
+}
+
+static void add_spec(struct naming *naming, const struct site *site, struct function_spec function,
+                     struct source_place place)
+{
+    struct frame_spec spec = module_frame(naming->module, site, function.name);
+    function.module = spec.function.module;
+    spec.function = function;
+    spec.file = place.file;
+    spec.line = place.line;
+    names_split_jit_label(&spec);
+    array_push(&naming->specs, spec);
 }
 
 static void define_site(struct naming *naming, uint32_t which)
 {
     const uint64_t address = naming->sites.items[which].key;
     struct site *site = &naming->module->sites.items[naming->sites.items[which].id];
-    const struct symbol *symbol = symbol_table_find(&naming->table, address);
     struct source_place place = {0};
     naming->specs.count = 0;
-    for (uint32_t at = naming->innermost[which];; at = naming->inlined.items[at].outer) {
-        const char *name = at == NO_ID ? symbol->name : naming->inlined.items[at].name;
-        struct frame_spec spec = module_frame(naming->module, site, text_of(name));
-        spec.file = place.file;
-        spec.line = place.line;
-        array_push(&naming->specs, spec);
-        if (at == NO_ID)
-            break;
+    for (uint32_t at = naming->innermost[which]; at != NO_ID; at = naming->inlined.items[at].outer) {
+        add_spec(naming, site, naming->declared.list.items[naming->inlined.items[at].function], place);
         place = naming->inlined.items[at].call;
     }
-    array_last(&naming->specs).function.tag = tag_of(naming, symbol);
+    add_spec(naming, site, function_of_symbol(naming, which), place);
     if (naming->has_source && line_index_add(naming->symbolizer->lines, naming->specs.items, address))
         naming->specs.items[0].flags |= FRAME_LINE_PENDING;
     module_define(naming->symbolizer, site, naming->specs.items, naming->specs.count);
@@ -130,6 +185,7 @@ static bool name_sites(struct naming *naming, struct binary *binary, const char 
     else
         module_explain(naming->module, "It is stripped: install its debug symbols, or give an unstripped "
                                        "copy with --exe.");
+    module_place_named_sites(naming->module, &naming->table);
     symbol_table_prepare(&naming->table);
     gather_sites(naming, binary, shift);
     if (naming->sites.count == 0 || !find_inlined(naming, binary))
@@ -139,6 +195,7 @@ static bool name_sites(struct naming *naming, struct binary *binary, const char 
         symbolizer->lines = line_index_new(symbolizer->reader->builder);
     if (naming->has_source)
         line_index_add_binary(symbolizer->lines, path, binary);
+    rank_namesakes(naming);
     for (uint32_t i = 0; i < naming->sites.count; i++)
         define_site(naming, i);
     return true;
@@ -155,10 +212,12 @@ bool name_from_binary(struct symbolizer *symbolizer, struct module *module)
     symbol_table_free(&naming.table);
     free(naming.sites.items);
     free(naming.innermost);
+    free(naming.outermost);
+    declared_free(&naming.declared);
     free(naming.inlined.items);
     free(naming.specs.items);
     dictionary_free(&naming.files);
-    dictionary_free(&naming.namesakes);
+    free(naming.ranks);
     buffer_free(&path);
     return found;
 }

@@ -21,6 +21,7 @@ void symbolizer_free(struct symbolizer *symbolizer)
     free(symbolizer->builds.items);
     dictionary_free(&symbolizer->module_keys);
     dictionary_free(&symbolizer->build_paths);
+    dictionary_free(&symbolizer->symbols);
     buffer_free(&symbolizer->kernel_release);
     buffer_free(&symbolizer->kernel_anchor);
     binary_close(symbolizer->executable);
@@ -68,7 +69,7 @@ void symbolizer_add(struct symbolizer *symbolizer, uint32_t module, struct place
 {
     const bool is_return = place.is_return && place.position > 0;
     array_push(&symbolizer->modules.items[module].sites,
-               (struct site){place.position - is_return, place.address, frame, is_return});
+               (struct site){place.position - is_return, place.address, NULL, frame, is_return});
 }
 
 uint32_t symbolizer_frame(struct symbolizer *symbolizer, uint32_t module, struct place place)
@@ -81,6 +82,17 @@ uint32_t symbolizer_frame(struct symbolizer *symbolizer, uint32_t module, struct
         symbolizer_add(symbolizer, module, place, frame);
     }
     return frame;
+}
+
+void symbolizer_add_named(struct symbolizer *symbolizer, const struct frame_spec *spec, uint64_t offset,
+                          uint32_t frame)
+{
+    const uint32_t module =
+        symbolizer_module(symbolizer, MODULE_FILE, spec->function.module, &(struct module_identity){0});
+    const uint32_t symbol = dictionary_add(&symbolizer->symbols, spec->function.name);
+    array_push(
+        &symbolizer->modules.items[module].sites,
+        (struct site){offset, spec->address, dictionary_key(&symbolizer->symbols, symbol).start, frame});
 }
 
 struct frame_spec module_frame(const struct module *module, const struct site *site, struct text name)
@@ -153,7 +165,8 @@ static void name_module(struct symbolizer *symbolizer, struct module *module)
     const struct text name = text_of(module->kind == MODULE_KERNEL_SYMBOL ? module->path : "");
     for (uint32_t i = 0; i < module->sites.count; i++) {
         struct site *site = &module->sites.items[i];
-        const struct frame_spec spec = module_frame(module, site, name);
+        const struct frame_spec spec =
+            module_frame(module, site, site->symbol ? text_of(site->symbol) : name);
         if (!site->is_named)
             module_define(symbolizer, site, &spec, 1);
     }
@@ -168,11 +181,9 @@ static bool open_executable(struct symbolizer *symbolizer)
     return symbolizer->executable != NULL;
 }
 
-bool symbolizer_finish(struct symbolizer *symbolizer)
+bool symbolizer_finish_named(struct symbolizer *symbolizer)
 {
     struct reader *reader = symbolizer->reader;
-    if (symbolizer->modules.count == 0 || !open_executable(symbolizer))
-        return reader_ok(reader);
     apply_builds(symbolizer);
     for (uint32_t i = 0; i < symbolizer->modules.count && reader_ok(reader); i++) {
         if (symbolizer->modules.items[i].sites.count)
@@ -181,8 +192,15 @@ bool symbolizer_finish(struct symbolizer *symbolizer)
                              (double)i / symbolizer->modules.count))
             error_set(reader->error, "cancelled");
     }
-    if (!reader_ok(reader))
-        return false;
+    return reader_ok(reader);
+}
+
+bool symbolizer_finish(struct symbolizer *symbolizer)
+{
+    struct reader *reader = symbolizer->reader;
+    if (symbolizer->modules.count == 0 || !open_executable(symbolizer) ||
+        !symbolizer_finish_named(symbolizer))
+        return reader_ok(reader);
     note_unnamed(symbolizer);
     if (symbolizer->executable && !symbolizer->executable_is_matched)
         builder_note(reader->builder,

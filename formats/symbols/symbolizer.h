@@ -63,4 +63,12 @@ void symbolizer_add(struct symbolizer *symbolizer, uint32_t module, struct place
  * Returns false, with the reader's error set, if cancelled or if a file that the user named is unusable. */
 bool symbolizer_finish(struct symbolizer *symbolizer);
 
+/* For a reserved frame that the profiler has named itself, as lying `offset` bytes into a symbol of a file.
+ * It gets the inlined functions and lines of that place, or if the file is not at hand stays as it is. */
+void symbolizer_add_named(struct symbolizer *symbolizer, const struct frame_spec *spec, uint64_t offset,
+                          uint32_t frame);
+
+/* In place of symbolizer_finish, where all frames are of that kind. It uses no file that the user named. */
+bool symbolizer_finish_named(struct symbolizer *symbolizer);
+
 #endif

@@ -30,13 +30,15 @@ bool binary_has_source(struct binary *binary)
     return false;
 }
 
-bool binary_find_inlined(struct binary *binary, const struct address_query *query)
+bool binary_find_functions(struct binary *binary, const struct address_query *query,
+                           const struct function_visitor *visitor)
 {
-    (void)binary, (void)query;
+    (void)binary, (void)query, (void)visitor;
     return true;
 }
 
 bool binary_find_lines(struct binary *binary, const struct address_query *query)
 {
-    return binary_find_inlined(binary, query);
+    (void)binary, (void)query;
+    return true;
 }
