@@ -3,6 +3,7 @@
 #include "formats/perf/data.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "core/util/limits.h"
 #include "core/util/sort.h"
@@ -18,7 +19,8 @@ struct section {
 struct header {
     bool is_pipe, is_trace;
     const char *needs_perf;
-    struct section data; /* of size 0 if it lasts to the end */
+    struct section data;  /* of size 0 if it lasts as long as records follow */
+    struct section table; /* of events */
     uint64_t features[FEATURE_WORDS];
 };
 
@@ -90,7 +92,7 @@ static bool read_file_header(struct recording *recording, struct header *header)
     struct fields fields =
         peek_section(recording, (struct section){PIPE_HEADER_BYTES, FILE_HEADER_BYTES - PIPE_HEADER_BYTES});
     const uint64_t entry_size = field_u64(&fields);
-    const struct section table = read_section(&fields);
+    header->table = read_section(&fields);
     header->data = read_section(&fields);
     read_section(&fields); /* no longer used */
     for (size_t i = 0; i < FEATURE_WORDS; i++)
@@ -100,11 +102,11 @@ static bool read_file_header(struct recording *recording, struct header *header)
     if (header->data.offset < FILE_HEADER_BYTES || header->data.size > UINT64_MAX - header->data.offset)
         return reader_fail(recording->reader, "the header is corrupt: it misplaces the records");
     header->is_trace = has_feature(header, FEATURE_AUXTRACE);
-    if (header->data.size && table.offset == header->data.offset + header->data.size) {
+    if (header->data.size && header->table.offset == header->data.offset + header->data.size) {
         header->needs_perf = "its list of events after its samples";
         return true;
     }
-    return read_attribute_table(recording, table, entry_size);
+    return read_attribute_table(recording, header->table, entry_size);
 }
 
 static struct record peek_record(struct recording *recording, size_t ahead)
@@ -118,10 +120,20 @@ static struct record peek_record(struct recording *recording, size_t ahead)
     return recording_parse_record(recording, text_from(input_peek(input, ahead + size), ahead), offset);
 }
 
-/* The formats of tracepoints follow their record, outside its size. */
+/* Records that nothing counts last until something else starts, such as another recording. Any text or
+ * magic number makes a far higher type than perf has. */
+static bool is_record(struct record record)
+{
+    return record.type <= UINT16_MAX;
+}
+
+/* The formats of tracepoints and the bytes of a trace follow their record, outside its size. */
 static uint64_t whole_size(struct record record)
 {
-    return record.size + (record.type == RECORD_TRACING_DATA ? (uint64_t)field_u32(&record.body) : 0);
+    if (record.type == RECORD_TRACING_DATA)
+        return record.size + (uint64_t)field_u32(&record.body);
+    const uint64_t trace = record.type == RECORD_AUXTRACE ? field_u64(&record.body) : 0;
+    return record.size + MIN_OF(trace, UINT64_MAX / 2);
 }
 
 static bool read_attribute_record(struct recording *recording, struct record record)
@@ -140,7 +152,7 @@ static bool read_pipe_header(struct recording *recording, struct header *header)
     for (uint64_t at = PIPE_HEADER_BYTES; at < LIMIT_RECORD_BYTES;) {
         const struct record record = peek_record(recording, (size_t)at);
         if (record.body.is_short || record.size < RECORD_HEADER_BYTES || record.type < RECORD_ATTRIBUTE ||
-            record.type == RECORD_FINISHED_ROUND)
+            record.type == RECORD_FINISHED_ROUND || !is_record(record))
             break;
         if (record.type == RECORD_ATTRIBUTE && !read_attribute_record(recording, record))
             return false;
@@ -174,25 +186,40 @@ static bool note_cut(struct recording *recording, const char *consequence)
     return false;
 }
 
+/* As the recording's own offsets count. */
+static uint64_t position(const struct recording *recording)
+{
+    return recording->reader->input.offset - recording->start;
+}
+
+static bool skip_to(struct recording *recording, uint64_t offset)
+{
+    return offset <= position(recording) || recording_skip(recording, offset - position(recording));
+}
+
 /* Returns whether it came to their end, with neither an error nor a cut. */
 static bool read_records(struct recording *recording, const struct header *header)
 {
     static const char missing[] = "Later samples are missing, and so is the list of build ids.";
-    struct input *input = &recording->reader->input;
-    const uint64_t end = header->data.size ? header->data.offset + header->data.size : UINT64_MAX;
-    if (!input_skip(input, header->data.offset))
+    const bool has_size = header->data.size > 0;
+    const uint64_t end = has_size ? header->data.offset + header->data.size : UINT64_MAX;
+    if (!skip_to(recording, header->needs_perf && has_size ? end : header->data.offset))
         return note_cut(recording, missing);
-    while (input->offset < end && (header->data.size || input_peek(input, 1).length)) {
+    while (position(recording) < end && (has_size || input_peek(&recording->reader->input, 1).length)) {
         const struct record record = peek_record(recording, 0);
+        if (!has_size && !is_record(record))
+            break;
         const uint64_t size = whole_size(record);
-        if (size > end - input->offset)
+        if (size > end - position(recording))
             return recording_fail(recording, &record,
                                   "runs past the end of the records: the file is corrupt");
         if (record.body.is_short)
             return note_cut(recording, missing);
-        if (!record_stream_add(recording, record))
+        if (!recording_check_size(recording, &record))
             return false;
-        if (!input_skip(input, size))
+        if (!header->needs_perf && !record_stream_add(recording, record))
+            return false;
+        if (!recording_skip(recording, size))
             return note_cut(recording, missing);
     }
     return true;
@@ -203,9 +230,9 @@ static bool read_feature(struct recording *recording, uint32_t feature, struct s
     struct input *input = &recording->reader->input;
     if (section.size == 0)
         return true;
-    if (section.offset < input->offset)
+    if (section.offset < position(recording))
         return reader_fail(recording->reader, "the sections after the records overlap: the file is corrupt");
-    if (!input_skip(input, section.offset - input->offset))
+    if (!skip_to(recording, section.offset))
         return false;
     /* None of those that are used comes near the limit. */
     const size_t size = (size_t)MIN_OF(section.size, LIMIT_RECORD_BYTES);
@@ -215,7 +242,7 @@ static bool read_feature(struct recording *recording, uint32_t feature, struct s
     recording_read_feature(recording, feature, &fields);
     if (fields.is_short)
         return reader_fail(recording->reader, "section %" PRIu32 " after the records is corrupt", feature);
-    return input_skip(input, section.size);
+    return recording_skip(recording, section.size);
 }
 
 static bool read_features(struct recording *recording, const struct header *header)
@@ -224,23 +251,26 @@ static bool read_features(struct recording *recording, const struct header *head
     struct keyed order[FEATURE_COUNT];
     uint32_t count = 0;
     for (uint32_t feature = 0; feature < FEATURE_COUNT; feature++) {
-        struct fields entry = recording_fields(recording, text_of(""));
         if (!has_feature(header, feature))
             continue;
-        if (!input_take(&recording->reader->input, SECTION_BYTES, &entry.rest))
-            return false;
+        struct fields entry = peek_section(recording, (struct section){0, SECTION_BYTES});
         sections[feature] = read_section(&entry);
+        if (!recording_skip(recording, SECTION_BYTES))
+            return false;
         order[count++] = (struct keyed){sections[feature].offset, feature};
     }
     sort_keyed(order, count);
     for (uint32_t i = 0; i < count; i++)
         if (!read_feature(recording, order[i].id, sections[order[i].id]))
             return false;
-    return true;
+    /* perf inject can write the list of events last. */
+    return skip_to(recording, header->table.offset + header->table.size);
 }
 
 static bool read_body(struct recording *recording, const struct header *header)
 {
+    if (header->needs_perf && !recording_keep_for_perf(recording, header->data.size > 0))
+        return false;
     const bool is_whole = read_records(recording, header);
     if (!reader_ok(recording->reader) || !record_stream_finish(recording))
         return false;
@@ -286,7 +316,9 @@ static void name_events(struct recording *recording)
 {
     struct dictionary names = {0};
     for (uint32_t i = 0; i < recording->attributes.list.count; i++) {
-        struct buffer *name = &recording->attributes.list.items[i].name;
+        struct attribute *attribute = &recording->attributes.list.items[i];
+        struct buffer *name = &attribute->name;
+        attribute_name_core(attribute);
         while (dictionary_add(&names, buffer_text(name)) != i)
             buffer_printf(name, "#%" PRIu32, i + 1);
     }
@@ -298,14 +330,13 @@ static bool read_recording(struct recording *recording)
 {
     struct reader *reader = recording->reader;
     struct header header = {0};
-    const bool is_read =
-        read_header(recording, &header) && (header.needs_perf || read_body(recording, &header));
+    const bool is_read = read_header(recording, &header) && read_body(recording, &header);
     name_events(recording);
     const bool has_samples = perf_events_finish(&recording->events);
     if (!is_read)
         return false;
     if (header.needs_perf)
-        return read_through_perf(reader, header.needs_perf, header.is_trace);
+        return read_through_perf(recording, header.needs_perf, header.is_trace);
     if (!has_samples)
         return reader_fail(reader, "the recording ends without any samples: it is cut off, or the events "
                                    "never happened");
@@ -318,16 +349,20 @@ static bool data_read(struct reader *reader)
     const struct module_identity none = {0};
     struct recording recording = {
         .reader = reader,
+        .start = reader->input.offset,
+        .for_perf = -1,
         .stream = record_stream_new(),
         .symbolizer = symbolizer_new(reader),
         /* An array can be twice its contents. */
         .mapping_limit = memory_available() / LIMIT_MEMORY_DIVISOR / (2 * sizeof(struct mapping)),
-        .events = {.builder = reader->builder},
+        .events = {.reader = reader},
     };
     recording.unmapped = symbolizer_module(recording.symbolizer, MODULE_UNMAPPED, text_of(""), &none);
     recording.unmapped_kernel =
         symbolizer_module(recording.symbolizer, MODULE_KERNEL_OTHER, text_of("[kernel]"), &none);
     const bool ok = read_recording(&recording);
+    if (recording.for_perf >= 0)
+        close(recording.for_perf);
     record_stream_free(recording.stream);
     symbolizer_free(recording.symbolizer);
     attributes_free(&recording.attributes);

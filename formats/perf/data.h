@@ -58,6 +58,9 @@ struct record {
 
 struct recording {
     struct reader *reader;
+    uint64_t start; /* in the input, which may hold other things before and after it */
+    int for_perf;   /* a descriptor from which perf can read it, or -1 */
+    bool is_copied; /* to that descriptor, as it is consumed */
     bool is_big_endian;
     struct attributes attributes;
     struct record_stream *stream;
@@ -87,6 +90,9 @@ struct record recording_parse_record(const struct recording *recording, struct t
 /* Sets the error, with the record's position. Returns false. */
 bool recording_fail(const struct recording *recording, const struct record *record, const char *what);
 
+/* Fails on a record too small to move past. */
+bool recording_check_size(const struct recording *recording, const struct record *record);
+
 struct record_stream *record_stream_new(void);
 void record_stream_free(struct record_stream *stream);
 
@@ -106,9 +112,20 @@ void recording_read_feature(struct recording *recording, uint64_t feature, struc
 void recording_read_build_id(struct recording *recording, struct record *record);
 void recording_read_event_update(struct recording *recording, struct record *record);
 
+/* ---- data_copy.c ---- */
+
+/* An unnamed file, or -1. */
+int open_temporary(struct error *error);
+
+/* Sets `for_perf`. Nothing of the recording must have been consumed. */
+bool recording_keep_for_perf(struct recording *recording, bool states_its_size);
+
+/* Every byte of the recording is consumed through this. Returns false if the input ends first. */
+bool recording_skip(struct recording *recording, uint64_t count);
+
 /* ---- data_script.c ---- */
 
-/* Has perf read the input, of which nothing must have been consumed. `holds` says why. */
-bool read_through_perf(struct reader *reader, const char *holds, bool is_trace);
+/* Has perf read the recording that was kept for it. `holds` says why. */
+bool read_through_perf(struct recording *recording, const char *holds, bool is_trace);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT };
+enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE };
 enum { FLAG_INHERIT = 1, FLAG_FREQUENCY = 10, FLAG_SAMPLE_ID_ALL = 18, FLAG_DEFER_CALLCHAIN = 38 };
 enum { SOFTWARE_BPF_OUTPUT = 10, BRANCH_CALL_STACK = 1 << 11 };
 
@@ -14,9 +14,8 @@ static void guess_name(struct buffer *name, uint32_t type, uint64_t config)
     static const char *const software[] = {"cpu-clock",        "task-clock",     "page-faults",
                                            "context-switches", "cpu-migrations", "minor-faults",
                                            "major-faults"};
-    /* On a hybrid processor, the upper half says which kind of core counts. */
-    if (type == TYPE_HARDWARE && (uint32_t)config < COUNT_OF(hardware))
-        buffer_add_string(name, hardware[(uint32_t)config]);
+    if (type == TYPE_HARDWARE && config < COUNT_OF(hardware))
+        buffer_add_string(name, hardware[config]);
     else if (type == TYPE_SOFTWARE && config < COUNT_OF(software))
         buffer_add_string(name, software[config]);
     else if (type == TYPE_TRACEPOINT)
@@ -56,7 +55,9 @@ bool attributes_add(struct attributes *attributes, struct fields attribute, stru
     else if (type == TYPE_SOFTWARE && config == SOFTWARE_BPF_OUTPUT && added.sample_type & SAMPLE_RAW &&
              !(added.sample_type & SAMPLE_CALLCHAIN))
         added.needs_perf = "samples written by a BPF program";
-    guess_name(&added.name, type, config);
+    const bool may_name_core = type == TYPE_HARDWARE || type == TYPE_CACHE;
+    added.core_pmu = may_name_core ? (uint32_t)(config >> 32) : 0;
+    guess_name(&added.name, type, may_name_core ? (uint32_t)config : config);
     while (ids.rest.length >= sizeof(uint64_t))
         id_map_set(&attributes->by_id, field_u64(&ids), attributes->list.count);
     array_push(&attributes->list, added);
@@ -69,6 +70,16 @@ void attributes_free(struct attributes *attributes)
         buffer_free(&attributes->list.items[i].name);
     free(attributes->list.items);
     id_map_free(&attributes->by_id);
+}
+
+void attribute_name_core(struct attribute *attribute)
+{
+    if (!attribute->core_pmu || text_holds(buffer_text(&attribute->name), "/"))
+        return;
+    struct buffer name = {0};
+    buffer_printf(&name, "cpu_%" PRIu32 "/%s/", attribute->core_pmu, buffer_string(&attribute->name));
+    buffer_free(&attribute->name);
+    attribute->name = name;
 }
 
 /* The field that has `others` before it in a sample, or after it in a trailer. */

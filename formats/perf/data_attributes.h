@@ -27,6 +27,7 @@ enum {
 struct attribute {
     uint64_t sample_type, read_format;
     uint64_t period;        /* 0 if it was sampled at a frequency */
+    uint32_t core_pmu;      /* the kind of core that it counts on, or 0 for all */
     bool is_inherited;      /* by new threads */
     bool has_trailers;      /* records other than samples end with the time and the event's id */
     const char *needs_perf; /* what it recorded that only perf can read, or NULL */
@@ -42,6 +43,9 @@ struct attributes {
 /* Takes a perf_event_attr, and the ids that the kernel gave to the event. Returns false if too short. */
 bool attributes_add(struct attributes *attributes, struct fields attribute, struct fields ids);
 void attributes_free(struct attributes *attributes);
+
+/* Puts the kind of core in the event's name, unless perf has. */
+void attribute_name_core(struct attribute *attribute);
 
 /* Which event a kernel record's body belongs to, or NO_ID. */
 uint32_t attributes_of_record(const struct attributes *attributes, struct fields body, bool is_sample);

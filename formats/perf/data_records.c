@@ -64,6 +64,8 @@ static bool map_user(struct recording *recording, uint32_t pid, struct mapping m
         identity.code_end = mapping_position(&mapping, mapping.end);
         mapping.module = symbolizer_module(recording->symbolizer, MODULE_FILE, path, &identity);
     }
+    if (text_is(path, "[vdso]"))
+        tasks_finish_loading(&recording->tasks, pid);
     return tasks_map(&recording->tasks, pid, mapping) &&
            recording->tasks.mapping_count <= recording->mapping_limit;
 }

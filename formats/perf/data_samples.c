@@ -1,6 +1,8 @@
 /* Turns a sample record into a stack and its weight. */
 #include "formats/perf/data.h"
 
+#include "formats/perf/chain.h"
+
 /* Bits of read_format. */
 enum {
     READ_TIME_ENABLED = 1 << 0,
@@ -9,11 +11,6 @@ enum {
     READ_GROUP = 1 << 3,
     READ_LOST = 1 << 4,
 };
-
-/* Marks in a call chain, which say where the following addresses are. */
-#define FIRST_MARK ((uint64_t)-4095)
-#define MARK_KERNEL ((uint64_t)-128)
-#define MARK_USER ((uint64_t)-512)
 
 /* Over a week of cycles in one sample. A negative difference of counters looks like this. */
 #define LONGEST_PERIOD (UINT64_C(1) << 52)
@@ -82,7 +79,7 @@ static void push_frame(struct recording *recording, const struct task_process *p
 {
     const struct mapping *mapping = NULL;
     if (mode == MODE_USER)
-        mapping = tasks_find_mapping(process, address);
+        mapping = tasks_find_mapping(process, address, is_return);
     else if (mode == MODE_KERNEL)
         mapping = address_space_find(&recording->kernel, address);
     const uint32_t nowhere = mode == MODE_KERNEL ? recording->unmapped_kernel : recording->unmapped;
@@ -93,6 +90,13 @@ static void push_frame(struct recording *recording, const struct task_process *p
                                  (struct place){position, position, is_return}));
 }
 
+static unsigned mode_of_mark(uint64_t mark)
+{
+    if (mark == PERF_MARK_KERNEL)
+        return MODE_KERNEL;
+    return mark == PERF_MARK_USER ? MODE_USER : MODE_MASK;
+}
+
 /* A chain starts with its own idea of the sampled address, which a precise event knows better. It
  * lacks that address if only the other side of the kernel's boundary was recorded. */
 static void push_stack(struct recording *recording, struct sample *sample)
@@ -100,15 +104,17 @@ static void push_stack(struct recording *recording, struct sample *sample)
     struct task_process *process = tasks_process(&recording->tasks, sample->task.pid);
     if (sample->mode == MODE_USER)
         tasks_leave_exec(&recording->tasks, process);
-    bool has_leaf = sample->ip != 0, is_return = false;
+    bool has_leaf = perf_is_code_address(sample->ip), is_return = false, is_in_user_part = false;
     if (has_leaf)
         push_frame(recording, process, sample->mode, sample->ip, false);
     for (unsigned mode = sample->mode; sample->chain.rest.length;) {
         const uint64_t address = field_u64(&sample->chain);
-        if (address >= FIRST_MARK) {
-            mode = address == MARK_KERNEL ? MODE_KERNEL : address == MARK_USER ? MODE_USER : MODE_MASK;
+        /* The user's part comes last. What looks like a mark in it was only lying on the stack. */
+        if (address >= PERF_FIRST_MARK && !is_in_user_part) {
+            mode = mode_of_mark(address);
+            is_in_user_part = mode == MODE_USER;
             is_return = false;
-        } else if (address) {
+        } else if (perf_is_code_address(address)) {
             if (!has_leaf || (mode != sample->mode && address != sample->ip))
                 push_frame(recording, process, mode, address, is_return);
             has_leaf = false;

@@ -10,62 +10,21 @@
 #include <unistd.h>
 
 #include "core/util/scan.h"
-#include "formats/format.h"
-#include "formats/input/files.h"
+#include "formats/perf/script.h"
+#include "formats/symbols/binary.h"
 
 /* NOLINTNEXTLINE(readability-redundant-declaration): only some systems declare it */
 extern char **environ;
-extern const struct format perf_script_format;
 
-/* An unnamed file, or -1. */
-static int open_temporary(struct error *error)
-{
-    const char *folder = getenv("TMPDIR");
-    struct buffer path = {0};
-    buffer_printf(&path, "%s/ncprof-XXXXXX", folder && folder[0] ? folder : "/tmp");
-    const int descriptor = mkstemp(path.bytes);
-    if (descriptor < 0) {
-        error_set(error, "cannot make a temporary file for perf: %s", strerror(errno));
-    } else {
-        unlink(path.bytes);
-        fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-    }
-    buffer_free(&path);
-    return descriptor;
-}
+/* The format of perf's output, with what its reader needs. */
+struct output_format {
+    struct format format;
+    struct symbolizer *symbolizer;
+};
 
-/* The input's own file, unless that is a pipe or is compressed. */
-static int reopen(struct reader *reader)
+static bool read_with_symbolizer(struct reader *reader)
 {
-    char magic[8];
-    const int descriptor = reader->path && reader->input.is_file
-                               ? file_open_regular(reader->path, &(struct stat){0}, &(struct error){0})
-                               : -1;
-    if (descriptor < 0 ||
-        (pread(descriptor, magic, sizeof magic, 0) == sizeof magic &&
-         text_same((struct text){magic, sizeof magic}, text_head(reader->input.window, sizeof magic))))
-        return descriptor;
-    close(descriptor);
-    return -1;
-}
-
-/* perf must be able to seek. */
-static int copy_input(struct reader *reader)
-{
-    const int descriptor = open_temporary(reader->error);
-    if (descriptor < 0)
-        return -1;
-    for (struct text bytes; reader_ok(reader) && (bytes = input_peek(&reader->input, 1)).length;) {
-        const ssize_t written = write(descriptor, bytes.start, bytes.length);
-        if (written >= 0)
-            input_consume(&reader->input, (size_t)written);
-        else if (errno != EINTR)
-            error_set(reader->error, "cannot copy the recording for perf: %s", strerror(errno));
-    }
-    if (reader_ok(reader) && lseek(descriptor, 0, SEEK_SET) == 0)
-        return descriptor;
-    close(descriptor);
-    return -1;
+    return script_read_with(reader, ((const struct output_format *)reader->format)->symbolizer);
 }
 
 /* With that variable, perf would ask servers for debug files. The caller frees the list alone. */
@@ -79,14 +38,20 @@ static char **offline_environment(void)
     return variables.items;
 }
 
-/* Returns 0 or an errno. Names stay mangled, to be spelled as in every other profile. */
+/* Returns 0 or an errno. Names stay mangled, to be spelled as in every other profile. perf is slow to
+ * find inlined functions and prints many without their class, so ncprof finds them where it can. */
 static int spawn_perf(pid_t *child, const int descriptors[3], bool is_trace)
 {
-    char words[][24] = {"perf", "script", "--input=/dev/stdin", "--no-demangle",
-                        "-F",   "+pid",   "--itrace=i100usg"};
-    char *arguments[COUNT_OF(words) + 1] = {0};
-    for (size_t i = 0; i < COUNT_OF(words) - !is_trace; i++)
-        arguments[i] = words[i];
+    char words[][24] = {"perf", "script", "--input=/dev/stdin", "--no-demangle", "-F", "+pid"};
+    char no_inline[] = "--no-inline", trace[] = "--itrace=i100usg";
+    char *arguments[COUNT_OF(words) + 3] = {0};
+    size_t count = 0;
+    for (; count < COUNT_OF(words); count++)
+        arguments[count] = words[count];
+    if (binary_is_supported())
+        arguments[count++] = no_inline;
+    if (is_trace)
+        arguments[count] = trace;
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     if (posix_spawn_file_actions_init(&actions) != 0 || posix_spawnattr_init(&attributes) != 0)
@@ -124,11 +89,14 @@ static void read_complaints(int descriptor, struct buffer *complaints)
         buffer_add_string(complaints, "...");
 }
 
-static bool read_output(struct reader *reader, pid_t child, int output, int complaints_file)
+static bool read_output(struct recording *recording, pid_t child, int output, int complaints_file)
 {
+    struct reader *reader = recording->reader;
+    struct output_format text = {perf_script_format, recording->symbolizer};
+    text.format.read = read_with_symbolizer;
     struct error error = {0};
     const bool is_read =
-        reader_run(output, NULL, &perf_script_format, reader->options, reader->builder, &error) != NULL;
+        reader_run(output, NULL, &text.format, reader->options, reader->builder, &error) != NULL;
     if (!is_read)
         kill(child, SIGKILL);
     int status = -1;
@@ -153,40 +121,36 @@ static bool read_output(struct reader *reader, pid_t child, int output, int comp
     return reader_ok(reader);
 }
 
-static bool run_perf(struct reader *reader, int recording, int complaints, const char *holds, bool is_trace)
+static bool run_perf(struct recording *recording, int complaints, const char *holds, bool is_trace)
 {
+    struct reader *reader = recording->reader;
     int ends[2];
-    if (pipe(ends) != 0)
+    if (lseek(recording->for_perf, 0, SEEK_SET) != 0 || pipe(ends) != 0)
         return error_set(reader->error, "cannot run perf: %s", strerror(errno));
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     pid_t child;
-    const int failure = spawn_perf(&child, (int[]){recording, ends[1], complaints}, is_trace);
+    const int failure = spawn_perf(&child, (int[]){recording->for_perf, ends[1], complaints}, is_trace);
     close(ends[1]);
     if (failure)
         error_set(reader->error,
                   "the recording holds %s, which only perf can read, and perf cannot be run (%s). Install "
                   "it, or open what perf script prints on another machine",
                   holds, strerror(failure));
-    const bool ok = !failure && read_output(reader, child, ends[0], complaints);
+    const bool ok = !failure && read_output(recording, child, ends[0], complaints);
     close(ends[0]);
     return ok;
 }
 
-bool read_through_perf(struct reader *reader, const char *holds, bool is_trace)
+bool read_through_perf(struct recording *recording, const char *holds, bool is_trace)
 {
-    int recording = reopen(reader);
-    if (recording < 0)
-        recording = copy_input(reader);
-    if (recording < 0)
-        return false;
+    struct reader *reader = recording->reader;
     builder_note(
         reader->builder, "The recording holds %s, so perf script read it and named its frames%s.", holds,
         reader->options->executable || reader->options->perf_map ? ", without --exe or --perf-map" : "");
     const int complaints = open_temporary(reader->error);
-    const bool ok = complaints >= 0 && run_perf(reader, recording, complaints, holds, is_trace);
+    const bool ok = complaints >= 0 && run_perf(recording, complaints, holds, is_trace);
     if (complaints >= 0)
         close(complaints);
-    close(recording);
-    return ok;
+    return ok && symbolizer_finish_named(recording->symbolizer);
 }

@@ -45,6 +45,12 @@ bool recording_fail(const struct recording *recording, const struct record *reco
                      record->offset, record->type, what);
 }
 
+bool recording_check_size(const struct recording *recording, const struct record *record)
+{
+    return record->size >= RECORD_HEADER_BYTES ||
+           recording_fail(recording, record, "is shorter than its own header: the file is corrupt");
+}
+
 struct record_stream *record_stream_new(void)
 {
     struct record_stream *stream = alloc_zeroed(1, sizeof *stream);
@@ -129,8 +135,6 @@ static bool finish_round(struct recording *recording)
 static bool add_plain(struct recording *recording, struct record record)
 {
     struct record_stream *stream = recording->stream;
-    if (record.size < RECORD_HEADER_BYTES)
-        return recording_fail(recording, &record, "is shorter than its own header: the file is corrupt");
     if (record.type == RECORD_FINISHED_ROUND)
         return finish_round(recording);
     const bool is_sample = record.type == RECORD_SAMPLE;
@@ -156,7 +160,7 @@ static bool add_inflated(struct recording *recording, uint64_t offset)
     struct text rest = {inflated->dst, inflated->pos};
     for (struct record record; !(record = recording_parse_record(recording, rest, offset)).body.is_short;
          rest = text_from(rest, record.size))
-        if (!add_plain(recording, record))
+        if (!recording_check_size(recording, &record) || !add_plain(recording, record))
             return false;
     memmove(inflated->dst, rest.start, rest.length);
     inflated->pos = rest.length;
@@ -196,8 +200,7 @@ static bool inflate_record(struct recording *recording, struct record record)
 bool record_stream_add(struct recording *recording, struct record record)
 {
     const bool is_compressed = record.type == RECORD_COMPRESSED || record.type == RECORD_COMPRESSED2;
-    return is_compressed && record.size >= RECORD_HEADER_BYTES ? inflate_record(recording, record)
-                                                               : add_plain(recording, record);
+    return is_compressed ? inflate_record(recording, record) : add_plain(recording, record);
 }
 
 bool record_stream_finish(struct recording *recording)

@@ -74,6 +74,7 @@ void tasks_rename(struct tasks *tasks, struct task_id task, struct text comm, bo
     struct task_process *process = tasks_process(tasks, task.pid);
     replace(tasks, &process->before_exec, process->now);
     process->now = NULL;
+    process->is_loaded = false;
 }
 
 bool tasks_map(struct tasks *tasks, uint32_t pid, struct mapping mapping)
@@ -98,13 +99,25 @@ void tasks_leave_exec(struct tasks *tasks, struct task_process *process)
     replace(tasks, &process->before_exec, NULL);
 }
 
-const struct mapping *tasks_find_mapping(const struct task_process *process, uint64_t address)
+void tasks_finish_loading(struct tasks *tasks, uint32_t pid)
 {
-    const struct mapping *old =
-        process->before_exec ? address_space_find(&process->before_exec->space, address) : NULL;
-    const struct mapping *now = process->now ? address_space_find(&process->now->space, address) : NULL;
-    /* During an exec, an address in both programs could be in either. */
-    return old && now ? NULL : old ? old : now;
+    tasks_process(tasks, pid)->is_loaded = true;
+}
+
+static const struct mapping *find_in(const struct shared_space *shared, uint64_t address)
+{
+    return shared ? address_space_find(&shared->space, address) : NULL;
+}
+
+/* An event that fires only in the kernel never shows that an exec is over. But the old program's stack is
+ * gone when the exec is reported, so all that can be left of it is the address from which it called. */
+const struct mapping *tasks_find_mapping(const struct task_process *process, uint64_t address, bool is_return)
+{
+    const struct mapping *now = find_in(process->now, address);
+    const struct mapping *old = is_return ? NULL : find_in(process->before_exec, address);
+    if (!old || !now)
+        return old ? old : now;
+    return process->is_loaded ? now : NULL;
 }
 
 uint32_t tasks_labels(struct tasks *tasks, struct task_id task, struct builder *builder)

@@ -12,7 +12,8 @@ struct task_id {
 
 struct task_process {
     struct shared_space *now;
-    struct shared_space *before_exec; /* where its stack lies until the exec returns */
+    struct shared_space *before_exec; /* where it stands until the exec returns */
+    bool is_loaded;                   /* the kernel has mapped all of the new program */
 };
 
 struct task_thread {
@@ -43,8 +44,12 @@ bool tasks_map(struct tasks *tasks, uint32_t pid, struct mapping mapping);
 /* Says that the process is running its own code, so that any exec is over. */
 void tasks_leave_exec(struct tasks *tasks, struct task_process *process);
 
-/* NULL if nothing is mapped there. */
-const struct mapping *tasks_find_mapping(const struct task_process *process, uint64_t address);
+/* Says that the kernel has made the last mapping of an exec. */
+void tasks_finish_loading(struct tasks *tasks, uint32_t pid);
+
+/* NULL if nothing is known to be mapped there. `is_return` is for an address read from the stack. */
+const struct mapping *tasks_find_mapping(const struct task_process *process, uint64_t address,
+                                         bool is_return);
 
 uint32_t tasks_labels(struct tasks *tasks, struct task_id task, struct builder *builder);
 void tasks_free(struct tasks *tasks);

@@ -1,18 +1,9 @@
 /* The text of `perf script`: for each sample a heading, then frames from the leaf up, then a blank line. */
-#include "core/util/memo.h"
+#include "formats/perf/script.h"
+
 #include "core/util/scan.h"
-#include "formats/format.h"
 #include "formats/perf/events.h"
-#include "formats/perf/script_line.h"
-
-enum { LONGEST_PATH = 4096 };
-
-/* A frame seen for the first time. It is defined when its sample ends, because the lines below it can
- * give its position and, if it was inlined, its module. */
-struct new_frame {
-    struct frame_spec spec;
-    uint32_t id, depth;
-};
+#include "formats/perf/script_frames.h"
 
 struct sample {
     uint32_t id, event;
@@ -23,61 +14,18 @@ struct sample {
 struct script {
     struct reader *reader;
     struct perf_events events;
-    struct memo frames;      /* by their lines */
-    struct dictionary texts; /* that the new frames point into */
-    ARRAY(struct new_frame) new_frames;
+    struct script_frames frames;
 
     /* The sample being read. Its heading is kept as text, since prose looks the same until frames follow. */
     struct buffer heading_text;
     struct script_heading heading;
-    uint64_t heading_line; /* 0 between samples */
+    uint64_t heading_line;   /* 0 between samples */
+    struct buffer last_comm; /* of the sample before */
 
     /* The first sample, if its heading is not firm. Where others are, it was the tail of a longer one. */
     struct sample doubtful;
-    bool has_firm_headings, has_chains, has_modules;
+    bool has_firm_headings, has_chains;
 };
-
-static struct text kept(struct script *script, struct text text)
-{
-    const uint32_t number = dictionary_add(&script->texts, text);
-    return dictionary_key(&script->texts, number);
-}
-
-static void push_frame(struct script *script, struct text line)
-{
-    uint32_t *id = memo_id(&script->frames, line);
-    if (*id == NO_ID) {
-        struct script_frame frame;
-        script_parse_frame(kept(script, line), &frame);
-        script->has_modules |= frame.has_module;
-        *id = builder_reserve_frame(script->reader->builder);
-        array_push(&script->new_frames, (struct new_frame){frame.spec, *id, script->reader->stack.count});
-    }
-    reader_push(script->reader, *id);
-}
-
-/* An inlined frame shares its address with the frame that holds it, which alone names the module. */
-static void inherit_module(const struct reader *reader, struct new_frame *frame)
-{
-    if (!(frame->spec.flags & FRAME_INLINED) || frame->depth + 1 == reader->stack.count)
-        return;
-    const struct profile *profile = builder_profile(reader->builder);
-    const struct frame *outer = &profile->frames.items[reader->stack.items[frame->depth + 1]];
-    if (outer->function == NO_ID || outer->address != frame->spec.address)
-        return;
-    const char *module = profile_function(profile, outer->function)->module;
-    frame->spec.function.module = (struct text){module, strnlen(module, LONGEST_PATH)};
-}
-
-static void define_new_frames(struct script *script)
-{
-    for (; script->new_frames.count; script->new_frames.count--) {
-        struct new_frame *frame = &array_last(&script->new_frames);
-        inherit_module(script->reader, frame);
-        builder_define_frame(script->reader->builder, frame->id, &frame->spec, 1);
-    }
-    dictionary_free(&script->texts);
-}
 
 static uint32_t find_labels(struct builder *builder, const struct script_heading *heading)
 {
@@ -110,6 +58,7 @@ static void add_sample(struct script *script)
     else
         count_sample(script, sample);
     script->has_firm_headings |= is_firm;
+    buffer_set(&script->last_comm, heading->comm);
 }
 
 /* Unwinding can fail altogether, which leaves a heading without frames. */
@@ -123,7 +72,7 @@ static bool is_empty_sample(const struct script *script)
 static void push_frame_of_heading(struct script *script)
 {
     if (script->reader->stack.count == 0 && script->heading.frame.length)
-        push_frame(script, script->heading.frame);
+        script_frames_push(&script->frames, script->heading.frame);
 }
 
 static void end_sample(struct script *script)
@@ -131,8 +80,9 @@ static void end_sample(struct script *script)
     if (!script->heading_line)
         return;
     push_frame_of_heading(script);
-    define_new_frames(script);
-    if (script->reader->stack.count || is_empty_sample(script))
+    const bool has_frame_lines = script->reader->stack.count > 0;
+    script_frames_end_stack(&script->frames);
+    if (has_frame_lines || is_empty_sample(script))
         add_sample(script);
     script->heading_line = 0;
 }
@@ -160,7 +110,7 @@ static bool is_chain_frame(const struct script *script, struct text line, struct
     if (!script->heading_line || script->heading.frame.length)
         return heading.frame.length == 0 && (frame->has_module || frame->has_offset);
     return is_blank(line.start[0]) || frame->has_module || frame->has_offset ||
-           (!script->has_modules && frame->spec.address > 0xfff);
+           (!script->frames.has_modules && frame->spec.address > 0xfff);
 }
 
 static bool read_frame(struct script *script, struct text line)
@@ -171,10 +121,10 @@ static bool read_frame(struct script *script, struct text line)
     if (!script->heading_line)
         begin_sample(script, text_of(""));
     script->has_chains = true;
-    if (script->reader->line_is_cut && script->has_modules && !frame.has_module)
+    if (script->reader->line_is_cut && !script_frames_is_whole(&script->frames, line))
         reader_note_cut(script->reader);
     else
-        push_frame(script, line);
+        script_frames_push(&script->frames, line);
     return true;
 }
 
@@ -187,14 +137,7 @@ static bool read_position(struct script *script, struct text line)
     if (script_heading_is_firm(&heading) || heading.is_side_band || heading.frame.length)
         return false;
     push_frame_of_heading(script);
-    struct new_frame *last = script->new_frames.count ? &array_last(&script->new_frames) : NULL;
-    if (last && last->depth + 1 == script->reader->stack.count) {
-        last->spec.flags |= position.flags;
-        if (position.line) {
-            last->spec.file = kept(script, position.file);
-            last->spec.line = position.line;
-        }
-    }
+    script_frames_place_last(&script->frames, &position);
     return script->reader->stack.count > 0;
 }
 
@@ -210,6 +153,9 @@ static bool is_damaged_frame(const struct script *script, struct text line)
 
 static void read_new_line(struct script *script, struct text line)
 {
+    /* The text stops in the blanks before an address. */
+    if (line.length == 0 && script->reader->line_is_cut && script->heading_line)
+        reader_note_cut(script->reader);
     if (line.length == 0 || script_is_trailer(line) ||
         (line.start[0] == '#' && !script_parse_heading(line).has_time))
         end_sample(script);
@@ -221,16 +167,21 @@ static void read_new_line(struct script *script, struct text line)
         begin_sample(script, line);
 }
 
+/* Whether the last line, which is the heading of a sample without frames so far, is short of something. */
 static bool ends_in_heading(const struct script *script)
 {
     const struct script_heading *heading = &script->heading;
-    if (!script->heading_line || script->reader->stack.count || !script->has_firm_headings)
+    const bool is_cut = script->reader->line_is_cut;
+    if (!script->heading_line || script->reader->stack.count || script->events.sampled == 0)
         return false;
-    if (script->has_chains)
-        return script_heading_is_firm(heading) || (script->reader->line_is_cut && heading->thread.length);
-    struct script_frame frame;
-    return script->reader->line_is_cut && script->has_modules && heading->has_time &&
-           !(script_parse_frame(heading->frame, &frame) && frame.has_module);
+    if (heading->frame.length && !script->has_chains)
+        return is_cut && !script_frames_is_whole(&script->frames, heading->frame);
+    if (script_heading_is_firm(heading))
+        return is_cut || script->has_chains;
+    const struct text line = trim(buffer_text(&script->heading_text));
+    const struct text comm = buffer_text(&script->last_comm);
+    return is_cut && (heading->thread.length || text_same(line, text_head(comm, line.length)) ||
+                      (comm.length && text_same(comm, text_head(line, comm.length))));
 }
 
 static void end_text(struct script *script)
@@ -249,21 +200,15 @@ static void end_text(struct script *script)
             "The samples have no call chains, so callers are not known. Record with perf record -g.");
 }
 
-static bool script_read(struct reader *reader)
+bool script_read_with(struct reader *reader, struct symbolizer *symbolizer)
 {
-    struct script script = {.reader = reader, .events.builder = reader->builder};
-    for (struct text line; reader_line(reader, &line);) {
-        const uint32_t known = script.heading_line ? memo_find(&script.frames, line) : NO_ID;
-        if (known != NO_ID)
-            reader_push(reader, known);
-        else
+    struct script script = {.reader = reader, .events.reader = reader, .frames = {reader, symbolizer}};
+    for (struct text line; reader_line(reader, &line);)
+        if (!script.heading_line || !script_frames_push_known(&script.frames, line))
             read_new_line(&script, line);
-    }
     end_text(&script);
-    const bool has_frames = script.frames.count > 0;
-    memo_free(&script.frames);
-    dictionary_free(&script.texts);
-    free(script.new_frames.items);
+    const bool has_frames = script_frames_finish(&script.frames);
+    buffer_free(&script.last_comm);
     buffer_free(&script.heading_text);
     if (!perf_events_finish(&script.events))
         return reader_fail(reader, "no samples of perf script found");
@@ -272,26 +217,9 @@ static bool script_read(struct reader *reader)
                                     "with perf script -F +ip,+sym,+dso");
 }
 
-static enum claim script_sniff(struct text line, struct text previous)
+static bool script_read(struct reader *reader)
 {
-    struct script_frame frame;
-    if (script_parse_frame(line, &frame)) {
-        const struct text module = frame.spec.function.module;
-        if (text_starts(module, "/") || text_starts(module, "[kernel."))
-            return CLAIM_LIKELY;
-        if (frame.address_end > SCRIPT_ADDRESS_WIDTH && text_ends(previous, ":") &&
-            script_parse_heading(previous).event.length &&
-            (line.start[0] == '\t' || frame.spec.address > 0xfff))
-            return CLAIM_LIKELY;
-        if (frame.address_end == SCRIPT_ADDRESS_WIDTH + 7 && frame.spec.function.name.length)
-            return CLAIM_MAYBE;
-    }
-    const struct script_heading heading = script_parse_heading(line);
-    if (heading.has_time && heading.thread.length && (heading.event.length || heading.is_side_band))
-        return CLAIM_LIKELY;
-    if (script_parse_frame(heading.frame, &frame) && frame.spec.address > 0xfff)
-        return heading.has_time || (frame.has_module && frame.has_offset) ? CLAIM_LIKELY : CLAIM_MAYBE;
-    return CLAIM_NONE;
+    return script_read_with(reader, NULL);
 }
 
 const struct format perf_script_format = {

@@ -3,7 +3,7 @@
 #include "core/util/scan.h"
 #include "formats/names.h"
 
-enum { PERIOD_WIDTH = 10, SHORTEST_ADDRESS = 4 };
+enum { PERIOD_WIDTH = 10, SHORTEST_ADDRESS = 4, MICROSECOND_DIGITS = 6 };
 
 static bool parse_hex(struct text word, uint64_t *value)
 {
@@ -169,6 +169,8 @@ struct script_heading script_parse_heading(struct text line)
         const struct text word = scan_word(&rest);
         if (is_time(word)) {
             heading.has_time = true;
+            heading.has_exact_time =
+                word.length - text_find_byte(word, '.') >= MICROSECOND_DIGITS + strlen(".:");
             parse_origin(before_part(line, word), &heading);
             parse_after_time(rest, &heading);
             return heading;
@@ -239,7 +241,9 @@ bool script_parse_frame(struct text line, struct script_frame *frame)
     rest = without_trailer(rest);
     struct text module = {0};
     frame->has_module = scan_module(&rest, &module);
-    frame->has_offset = scan_offset(&rest);
+    const struct text symbol = rest;
+    frame->has_offset =
+        scan_offset(&rest) && parse_address(text_from(symbol, rest.length + 1), &frame->offset);
     if (text_is(module, "inlined"))
         spec->flags |= FRAME_INLINED;
     else if (!text_is(module, "[unknown]") && !text_is(module, "unknown"))

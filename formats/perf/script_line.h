@@ -10,8 +10,9 @@ struct script_heading {
     struct text frame; /* the only one, where there is no call chain */
     uint64_t period;
     bool has_cpu, has_time, has_period;
-    bool is_side_band; /* a PERF_RECORD_ line, and no sample */
-    bool is_damaged;   /* what follows the time is no period or event */
+    bool has_exact_time; /* to microseconds or better, as perf prints it */
+    bool is_side_band;   /* a PERF_RECORD_ line, and no sample */
+    bool is_damaged;     /* what follows the time is no period or event */
 };
 
 /* Any line can be read as a heading, if only as a command's name. */
@@ -24,6 +25,7 @@ bool script_heading_is_firm(const struct script_heading *heading);
 struct script_frame {
     struct frame_spec spec;
     size_t address_end; /* a column */
+    uint64_t offset;    /* from the start of the symbol */
     bool has_module, has_offset;
 };
 

@@ -134,6 +134,20 @@ Test(perf_data, a_failure_of_perf_is_an_error)
     expect_holds(error_with(FEATURES_AT, 1 << 18), "a hardware trace");
 }
 
+Test(perf_data, finds_the_inlined_functions_in_what_perf_unwinds)
+{
+    need_elfutils();
+    const char *nested = data_path("programs/nested");
+    const struct text recording =
+        for_stand_in(format_string("case \"$*\" in *--no-inline*) ;; *) exit 1;; esac; printf 'a 7/7 1.0: 5 "
+                                   "cycles:\\n\\t%x outer+0x%x (%s)\\n"
+                                   "\\t5167 _start+0x9 (%s)\\n\\t20 lost+0x1 (/gone/library)\\n\\n'",
+                                   IN_INNER - NESTED_START, IN_INNER - IN_OUTER, nested, nested));
+    const struct view *view = view_of(load_path(scratch_file("perf.data", recording), NULL), NULL);
+    expect_figure(arc_total(view, "middle", "inner"), 5);
+    expect_figure(arc_total(view, "lost", "_start"), 5);
+}
+
 static bool cancel_once_started(void *marker, const char *doing, double fraction)
 {
     (void)doing, (void)fraction;

@@ -308,3 +308,44 @@ Test(perf_records, refuses_corrupt_records)
     expect_holds(error_after(RECORD_FEATURE, NUMBERS(FEATURE_DIRECTORY, 1)), "--threads");
     expect_holds(error_after(RECORD_THROTTLE, NUMBERS(0)), "without any samples");
 }
+
+Test(perf_records, adds_up_one_event_on_two_kinds_of_core)
+{
+    start_file(false);
+    add_event(FIRST_ID, 0, UINT64_C(10) << 32, USUAL_FIELDS, 0);
+    add_event(SECOND_ID, 0, UINT64_C(4) << 32, USUAL_FIELDS, 0);
+    add_sample(7, 1, NUMBERS(USER, 0x10));
+    struct packer *body = sample_head(SECOND_ID, 7, 0x10, 100);
+    pack(body, 0, 8);
+    add_record(RECORD_SAMPLE, MODE_USER, body);
+    expect_figure(self_of(loaded(NULL), "0x10"), 101);
+    for (uint64_t id = FIRST_ID; id <= SECOND_ID; id++) {
+        body = body_of(NUMBERS(2, id), 8);
+        pack_name(body, id == FIRST_ID ? "cpu_atom/cycles/P" : "cpu_core/cycles/P");
+        add_record(RECORD_EVENT_UPDATE, 0, body);
+    }
+    expect_figure(run_total(loaded("cycles")), 101);
+    expect_figure(run_total(loaded("cpu_core/cycles/P")), 100);
+}
+
+Test(perf_records, what_is_misread_from_a_stack_is_not_the_kernel)
+{
+    start();
+    add_nested(7);
+    add_sample(7, 1, NUMBERS(USER, IN_OUTER, UINT64_MAX, KERNEL, AFTER_CALL_OF_OUTER, 0, UINT64_MAX));
+    const struct profile *profile = load_packed(file, NULL);
+    cr_expect_eq(profile->functions.count, 2);
+    expect_figure(arc_total(view_of(profile, NULL), "_start", "outer"), 1);
+}
+
+Test(perf_records, after_an_exec_addresses_are_the_new_program_s)
+{
+    start();
+    add_mapping(7, NESTED_START, 0, "/gone/first", "");
+    add_nested(7);
+    add_sample(7, 1, NUMBERS(KERNEL, 0x66, USER, IN_OUTER));
+    add_mapping(7, 0x900000, 0, "[vdso]", "");
+    add_sample(7, 2, NUMBERS(KERNEL, 0x66, USER, IN_OUTER, AFTER_CALL_OF_OUTER));
+    expect_figure(total_of(loaded(NULL), "0x400144"), 1);
+    expect_figure(arc_total(loaded(NULL), "_start", "outer"), 2);
+}

@@ -1,4 +1,5 @@
-#include "formats/perf/events.h"
+#include "formats/perf/event_name.h"
+#include "formats/perf/script.h"
 #include "tests/support/support.h"
 
 #define CHAIN "\t          402e00 grind+0x10 (/opt/mill)\n\t          40ba00 main+0x30 (/opt/mill)\n\n"
@@ -51,11 +52,12 @@ Test(perf_script, names_events_without_modifiers_or_terms)
         {"cycles:uppp", "cycles"},
         {"cpu-clock/freq=499/u", "cpu-clock"},
         {"cpu_core/cycles/P", "cycles"},
+        {"cpu_atom/cycles:ppp/", "cycles"},
         {"cpu/event=0x3c/u", "cpu/event=0x3c/"},
         {"sched:sched_switch", "sched:sched_switch"},
     };
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        cr_expect(text_is(perf_event_plain_name(text_of(names[i][0])), names[i][1]), "%s", names[i][0]);
+        cr_expect(text_is(event_name_parse(text_of(names[i][0])).plain, names[i][1]), "%s", names[i][0]);
 }
 
 Test(perf_script, never_adds_events_together)
@@ -128,4 +130,156 @@ Test(perf_script, says_how_to_get_frames)
 {
     expect_holds(load_error(text_of("mill 7 [001] 1.000000: sched:sched_switch: prev_pid=7\n"), NULL),
                  "-F +ip");
+}
+
+static const struct profile *load_events(const char *first, const char *second)
+{
+    return load_text(format_string("a 1 1.0: 1 %s:\n" CHAIN "a 1 1.1: 100 %s:\n" CHAIN, first, second));
+}
+
+Test(perf_script, adds_up_one_event_on_several_kinds_of_core)
+{
+    static const char *const events[][3] = {
+        {"cpu_atom/cycles/P", "cpu_core/cycles/P", "cycles"},
+        {"cpu_atom/cycles:ppu/", "cpu_core/cycles/uppp", "cycles"},
+        {"cpu_lowpower/cycles,period=9/", "cpu_core/cycles/", "cycles"},
+        {"armv8_cortex_a53/cpu_cycles/", "armv8_cortex_a72/cpu_cycles/", "cpu_cycles"},
+        {"apple_icestorm_pmu/cycles:P/", "apple_firestorm_pmu/cycles:P/", "cycles"},
+        {"cpu_atom/event=0x3c/", "cpu_core/event=0x3c/", "event=0x3c"},
+    };
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        const struct profile *profile = load_events(events[i][0], events[i][1]);
+        cr_expect_str_eq(profile->metrics.items[profile->default_metric].name, events[i][2]);
+        expect_figure(self_of(view_of(profile, NULL), "grind"), 101);
+        expect_figure(run_total(view_of(profile, "samples")), 2);
+        expect_figure(run_total(view_of(profile, events[i][0])), 1);
+    }
+}
+
+Test(perf_script, keeps_apart_what_would_count_twice_or_counts_something_else)
+{
+    static const char *const events[][2] = {
+        {"cpu_atom/cycles/u", "cpu_core/cycles/k"},
+        {"cpu_core/cycles/", "cpu_core/cycles/P"},
+        {"cycles", "cpu_core/cycles/"},
+        {"cpu_atom/cycles,cmask=1/", "cpu_core/cycles/"},
+        {"arm_dsu_0/cycles/", "cpu_core/cycles/"},
+    };
+    for (size_t i = 0; i < COUNT_OF(events); i++)
+        cr_expect_eq(load_events(events[i][0], events[i][1])->metrics.count, 2, "%s", events[i][0]);
+    const struct profile *profile =
+        load_text("a 1 1.0: 1 cpu_atom/cycles/u:\n" CHAIN "a 1 1.0: 2 cpu_atom/cycles/k:\n" CHAIN
+                  "a 1 1.0: 4 cpu_core/cycles/u:\n" CHAIN "a 1 1.0: 8 cpu_core/cycles/k:\n" CHAIN);
+    expect_figure(run_total(view_of(profile, "cycles:u")), 5);
+    expect_figure(run_total(view_of(profile, "cycles:k")), 10);
+}
+
+Test(perf_script, the_dummy_event_is_no_metric)
+{
+    const struct profile *profile = load_events("dummy:HG", "page-faults");
+    expect_figure(run_total(view_of(profile, NULL)), 100);
+    expect_figure(run_total(view_of(profile, "samples")), 1);
+}
+
+Test(perf_script, time_off_the_processor_is_in_nanoseconds)
+{
+    const struct profile *profile = load_events("offcpu-time", "cycles");
+    cr_expect_str_eq(profile->metrics.items[0].unit, "nanoseconds");
+    cr_expect_eq(profile->metrics.items[0].kind, METRIC_DELAY);
+    expect_figure(run_total(view_of(profile, NULL)), 100);
+}
+
+Test(perf_script, marks_and_misread_callers_are_not_the_kernel)
+{
+    const struct profile *profile = load_text("a 1 1.0: 1 cycles:\n"
+                                              "\tffffffffffffff80 [unknown] ([unknown])\n"
+                                              "\tffffffff81000010 [unknown] ([unknown])\n"
+                                              "\tfffffffffffffe00 [unknown] ([unknown])\n"
+                                              "\t          402e00 grind+0x10 (/opt/mill)\n"
+                                              "\tffff00ff00ff00ff [unknown] ([unknown])\n"
+                                              "\t               0 [unknown] ([unknown])\n"
+                                              "\tffffffffffffffff [unknown] ([unknown])\n\n"
+                                              "a 1 1.1: 2 cycles:\n"
+                                              "\tffffffffffffffff [unknown] ([unknown])\n"
+                                              "  [unknown][ffffffffffffffff]\n\n");
+    cr_expect_eq(profile->functions.count, 3);
+    expect_figure(run_total(view_of(profile, NULL)), 3);
+    expect_figure(arc_total(view_of(profile, NULL), "grind", "0xffffffff81000010"), 1);
+    cr_expect(named(profile, "0xffffffff81000010")->flags & FUNCTION_KERNEL);
+    cr_expect_not(named(profile, "0xffff00ff00ff00ff")->flags & FUNCTION_KERNEL);
+    cr_expect_eq(profile->notes.count, 0);
+}
+
+Test(perf_script, names_a_bare_lambda_by_its_caller)
+{
+    const struct view *view = view_of(
+        load_text("a 1 1.0: 1 cycles:\n\t1110 operator()+0x10 (inlined)\n\t1110 shade+0x10 (/a)\n\n"
+                  "a 1 1.0: 2 cycles:\n\t1114 operator()+0x14 (inlined)\n\t1114 shade+0x14 (/a)\n\n"
+                  "a 1 1.0: 4 cycles:\n\t1210 operator()+0x10 (inlined)\n\t1210 _Z5blendv+0x10 (/a)\n\n"),
+        NULL);
+    expect_figure(self_of(view, "operator() in shade"), 3);
+    expect_figure(self_of(view, "operator() in blend()"), 4);
+}
+
+Test(perf_script, an_inlined_function_without_a_module_joins_its_namesake)
+{
+    const struct profile *profile =
+        load_text("a 1 1.0: 1 cycles:\n\t1110 step+0x10 (inlined)\n\t1300 main+0x1 (/a)\n\n"
+                  "a 1 1.0: 2 cycles:\n\t1310 step+0x10 (inlined)\n\t1310 main+0x11 (/a)\n\n");
+    cr_expect_eq(profile->functions.count, 2);
+    expect_figure(self_of(view_of(profile, NULL), "step"), 3);
+}
+
+/* The first sample is whole. A cut in the second may lose frames, but must be said, and invent nothing. */
+static void expect_cuts_to_be_said(const char *first, const char *second)
+{
+    const struct profile *whole = load_text(format_string("%s%s\n", first, second));
+    for (size_t length = strspn(second, " ") + 1; length < strlen(second); length++) {
+        if (second[length - 1] == '\n' || second[length] == '\n')
+            continue;
+        const struct profile *profile = load_text(format_string("%s%.*s", first, (int)length, second));
+        cr_expect(has_note(profile, "cut off"), "%.*s", (int)length, second);
+        for (uint32_t i = 0; i < profile->functions.count; i++)
+            cr_expect(has_function(whole, profile_function(profile, i)->name), "%.*s", (int)length, second);
+        cr_expect_eq(profile->metrics.count, whole->metrics.count, "%.*s", (int)length, second);
+    }
+}
+
+Test(perf_script, says_where_a_line_is_cut)
+{
+    expect_cuts_to_be_said(
+        "mill 7 1.000000: 5 cycles:\n" CHAIN,
+        "mill 7 1.000001: 5 cycles:\n\t          402e40 Q<void (*)(int)>::f+0x10 (/opt/mill)\n"
+        "\t          402f00 parse_row+0x10 (/opt/mill)");
+    expect_cuts_to_be_said(
+        "mill 7 1.000000: 5 cycles:\n\t          402e00 grind\n\n",
+        "mill 7 1.000001: 5 cycles:\n\t          402e40 parse_row\n\t          402f00 load_table");
+    expect_cuts_to_be_said(
+        "            mill 7 1.000000: 5 cycles:            402e00 grind+0x10 (/opt/mill)\n",
+        "            mill 7 1.000001: 5 cycles:            402e40 parse_row+0x10 (/opt/mill)");
+    expect_cuts_to_be_said("          402e00 grind (/opt/mill)\n", "          402e40 parse_row (/opt/mill)");
+    cr_expect_not(has_function(
+        load_text("mill 7 1.0: 5 cycles:\n\t 402e00 grind+0x1 (/opt/mill)\n\t 402f00 lo"), "lo"));
+}
+
+Test(perf_script, claims_no_line_of_other_tools)
+{
+    static const char *const lines[] = {
+        "     110ms 55.00% 55.00%      110ms 55.00%  00000000004a1000 main.blit /src/app/app.go:11",
+        "             00000000004a1140 main.loadTable /src/app/app.go:20",
+        "                                              5000   100% |   main.render",
+        "\t55a8aa6dc1a5 press::hyphenate(int)+28 (/opt/press)",
+        "\tffffffff8100abcd do_syscall_64+89",
+        "\t7f80362d224b 0x7f80362d224b (/opt/press)",
+        "    47.83%  app      app            [.] blit",
+        "     0.100181        1,234,567      cycles:u",
+        "          <idle>-0     [001] ..s1. 17284.993653: kfree: ffff888100a3c000 call_site=f",
+        "            bash-12    [001] 17284.993653: kfree: ffff888100a3c000 call_site=f",
+        "4100  1700000000.123456 [00007f80362d224b] read(3, \"\", 832) = 0",
+        "worker 12 3.5: error: the disk is full",
+        "add 3 files (/opt/mill)",
+        "Jan 01 10:00:00 host sh[9]: mill 7 1.000000: 5 cycles:",
+    };
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        cr_expect_eq(script_sniff(text_of(lines[i]), text_of("@stack:")), CLAIM_NONE, "%s", lines[i]);
 }
