@@ -22,6 +22,10 @@ struct script {
     uint64_t heading_line;   /* 0 between samples */
     struct buffer last_comm; /* of the sample before */
 
+    /* A frame's line that lacks the module which others have. If nothing follows, it was cut, and an editor
+     * has added the line end. */
+    struct buffer short_frame;
+
     /* The first sample, if its heading is not firm. Where others are, it was the tail of a longer one. */
     struct sample doubtful;
     bool has_firm_headings, has_chains;
@@ -123,9 +127,17 @@ static bool read_frame(struct script *script, struct text line)
     script->has_chains = true;
     if (script->reader->line_is_cut && !script_frames_is_whole(&script->frames, line))
         reader_note_cut(script->reader);
+    else if (script->frames.has_modules && !frame.has_module)
+        buffer_set(&script->short_frame, line);
     else
         script_frames_push(&script->frames, line);
     return true;
+}
+
+static void accept_short_frame(struct script *script)
+{
+    script_frames_push(&script->frames, buffer_text(&script->short_frame));
+    buffer_cut(&script->short_frame, 0);
 }
 
 static bool read_position(struct script *script, struct text line)
@@ -175,7 +187,8 @@ static bool ends_in_heading(const struct script *script)
     if (!script->heading_line || script->reader->stack.count || script->events.sampled == 0)
         return false;
     if (heading->frame.length && !script->has_chains)
-        return is_cut && !script_frames_is_whole(&script->frames, heading->frame);
+        return (is_cut || script->frames.has_modules) &&
+               !script_frames_is_whole(&script->frames, heading->frame);
     if (script_heading_is_firm(heading))
         return is_cut || script->has_chains;
     const struct text line = trim(buffer_text(&script->heading_text));
@@ -186,9 +199,10 @@ static bool ends_in_heading(const struct script *script)
 
 static void end_text(struct script *script)
 {
-    if (ends_in_heading(script))
+    const bool lacks_stack = ends_in_heading(script);
+    if (lacks_stack || script->short_frame.length)
         reader_note_cut(script->reader);
-    else
+    if (!lacks_stack)
         end_sample(script);
     if (script->doubtful.line_number && script->has_firm_headings)
         reader_skip_line_at(script->reader, script->doubtful.line_number);
@@ -203,12 +217,16 @@ static void end_text(struct script *script)
 bool script_read_with(struct reader *reader, struct symbolizer *symbolizer)
 {
     struct script script = {.reader = reader, .events.reader = reader, .frames = {reader, symbolizer}};
-    for (struct text line; reader_line(reader, &line);)
+    for (struct text line; reader_line(reader, &line);) {
+        if (script.short_frame.length)
+            accept_short_frame(&script);
         if (!script.heading_line || !script_frames_push_known(&script.frames, line))
             read_new_line(&script, line);
+    }
     end_text(&script);
     const bool has_frames = script_frames_finish(&script.frames);
     buffer_free(&script.last_comm);
+    buffer_free(&script.short_frame);
     buffer_free(&script.heading_text);
     if (!perf_events_finish(&script.events))
         return reader_fail(reader, "no samples of perf script found");

@@ -62,9 +62,7 @@ bool script_frames_is_whole(const struct script_frames *frames, struct text line
                strchr("/[", frame.spec.function.module.start[0]);
     if (frames->has_modules)
         return false;
-    if (frames->has_offsets || frame.has_offset)
-        return frame.has_offset && !text_holds(frame.spec.function.name, "+0x") && frames->has_offsets;
-    return is_known_name(frames, frame.spec.function.name);
+    return frames->has_offsets ? frame.has_offset : is_known_name(frames, frame.spec.function.name);
 }
 
 static struct text borrowed(const char *string)

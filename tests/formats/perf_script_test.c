@@ -262,6 +262,21 @@ Test(perf_script, says_where_a_line_is_cut)
         load_text("mill 7 1.0: 5 cycles:\n\t 402e00 grind+0x1 (/opt/mill)\n\t 402f00 lo"), "lo"));
 }
 
+Test(perf_script, sees_a_cut_that_an_editor_has_given_a_line_end)
+{
+    const char *texts[] = {
+        "mill 7 1.0: 5 cycles:\n\t          402e00 grind+0x1 (/opt/mill)\n\t          402f00 lo\n",
+        "mill 7 1.0: 5 cycles:            402e00 grind+0x1 (/opt/mill)\nmill 7 1.1: 5 cycles:            "
+        "402f00 lo\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        const struct profile *profile = load_text(texts[i]);
+        cr_expect(has_note(profile, "cut off"));
+        cr_expect_eq(profile->functions.count, 1);
+        expect_figure(self_of(view_of(profile, NULL), "grind"), 5);
+    }
+}
+
 Test(perf_script, claims_no_line_of_other_tools)
 {
     static const char *const lines[] = {
