@@ -7,6 +7,7 @@
 #include <sys/xattr.h>
 #endif
 
+#include "formats/reports/found_inputs.h"
 #include "formats/reports/output.h"
 #include "tests/support/process.h"
 #include "tests/support/raw.h"
@@ -153,6 +154,21 @@ Test(output, spares_the_program_that_was_found_beside_gmon_out)
     need_elfutils();
     run_shell("cp \"$DATA/programs/calc.gmon.out\" gmon.out; cp \"$DATA/programs/calc\" .; chmod +x calc");
     expect_spared("calc", "");
+}
+
+Test(output, spares_debug_files_and_source_that_only_they_name)
+{
+    need_elfutils();
+    struct packer *packer = packer_new(false);
+    pack_list(packer, NUMBERS(0, 3, 0, 1000, 0, 3, 1, IN_INNER, 0, 1, 0), 8);
+    buffer_printf(&packer->bytes, "00400000-00401000 r-xp 00000000 08:01 1 /gone/nested\n");
+    const struct profile *profile =
+        load_packed(packer, &(struct load_options){.executable = data_path("programs/nested")});
+    const char *const folders[] = {scratch_path(""), NULL};
+    struct error *unused = &(struct error){0};
+    cr_expect(!found_inputs_check(scratch_file("nested.c", text_of("code")), profile, folders, unused));
+    cr_expect(!found_inputs_check(scratch_program("nested.debug", "debug"), profile, folders, unused));
+    cr_expect(found_inputs_check(scratch_file("other.c", text_of("code")), profile, folders, unused));
 }
 
 Test(output, spares_source_and_perf_maps)
