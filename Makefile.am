@@ -96,6 +96,10 @@ library_sources = \
 	core/util/buffer.h core/util/dictionary.c core/util/dictionary.h core/util/error.c \
 	core/util/error.h core/util/hash_index.c core/util/hash_index.h core/util/id_map.c \
 	core/util/id_map.h core/util/limits.h core/util/memory.c core/util/memory.h formats/input/compression.c formats/input/compression.h \
+	formats/foreign.c formats/foreign.h formats/input/log_prefix.c formats/input/log_prefix.h \
+	formats/log.c formats/log.h formats/log_cuts.c formats/log_cuts.h formats/preview.c formats/preview.h \
+	formats/reader_lines.c formats/reading.c formats/reading.h formats/refusals.c formats/refusals.h \
+	formats/survey.c formats/survey.h \
 	core/util/memo.c core/util/memo.h core/util/parallel.c \
 	core/util/parallel.h core/util/pattern.c core/util/pattern.h core/util/progress.h core/util/scan.c \
 	core/util/scan.h core/util/sort.c core/util/sort.h core/util/sum_map.c core/util/sum_map.h \
@@ -131,7 +135,9 @@ test_sources = \
 	tests/core/table_test.c tests/core/walk_test.c tests/formats/backtraces_test.c \
 	tests/formats/callgrind_test.c tests/formats/dtrace_test.c tests/formats/every_file_test.c \
 	tests/formats/ghc_test.c tests/formats/go_dump_test.c tests/formats/go_text_test.c \
-	tests/formats/gperftools_cpu_test.c tests/formats/input_test.c tests/formats/macos_sample_test.c \
+	tests/formats/gperftools_cpu_test.c tests/formats/input_test.c \
+	tests/core/memory_test.c tests/formats/log_test.c tests/formats/refusals_test.c tests/formats/unread_test.c \
+	 tests/formats/macos_sample_test.c \
 	tests/formats/pstats_test.c tests/formats/speedscope_test.c tests/formats/spindump_test.c \
 	tests/formats/statprof_test.c tests/formats/v8_test.c tests/support/exercise.c \
 	tests/support/exercise.h tests/support/process.c tests/support/process.h tests/support/raw.c \

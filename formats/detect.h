@@ -1,12 +1,22 @@
-/* Tells an input's format from its content. */
+/* Tells an input's format from its content, and what has been done to its lines. */
 #ifndef NCPROF_DETECT_H
 #define NCPROF_DETECT_H
 
 #include "formats/format.h"
 
-/* Sets `*format`, unless it is set already, and how deeply the first line of that format is quoted.
- * Consumes nothing. */
-bool detect_format(struct input *input, const struct format **format, unsigned *quote_depth,
+enum { DETECT_NEAR_BYTES = 64 * 1024, DETECT_FAR_BYTES = 8 << 20 };
+
+struct finding {
+    const struct format *format;
+    bool is_claimed; /* and not only wanted */
+    unsigned quote_depth;
+    struct log_prefix prefix;
+    bool is_double_spaced;
+    uint64_t lines_passed; /* of a long log before the profile, which have been consumed */
+};
+
+/* `wanted` is the format that the user named, or NULL. The input is left expecting text if it is text. */
+bool detect_format(struct input *input, const struct format *wanted, struct finding *finding,
                    struct error *error);
 
 /* What one format makes of the start of a file, with no rival. */

@@ -23,7 +23,12 @@ struct format {
     enum claim (*sniff_bytes)(struct text head);
     enum claim (*sniff_line)(struct text line, struct text previous);
 
-    /* Input in, builder calls out. It starts at the first byte, so prose may come first. */
+    /* Its records have no more shape than a line of a log can have by chance, so a lone one proves nothing.
+     */
+    bool is_plain;
+
+    /* Input in, builder calls out. It starts at the first byte, so prose may come first. It may stop where
+     * another report of its format starts: it then repeats that line, or leaves those bytes unconsumed. */
     bool (*read)(struct reader *reader);
 
     /* The file that its profiler writes unless told otherwise, which ncprof opens if given none. */

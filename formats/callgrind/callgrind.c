@@ -47,6 +47,8 @@ static enum claim callgrind_sniff(struct text line, struct text previous)
     if (text_is(line, "# callgrind format") || text_starts(line, "creator: callgrind") ||
         text_starts(line, "creator: xdebug"))
         return CLAIM_CERTAIN;
+    if (text_is(line, "version: 0.9.6"))
+        return CLAIM_LIKELY;
     if (text_starts(line, "events:"))
         return text_starts(previous, "positions:") || text_starts(previous, "cmd:") ? CLAIM_CERTAIN
                                                                                     : CLAIM_NONE;
@@ -109,7 +111,7 @@ static bool read_specification(struct callgrind *callgrind, struct text line)
         callgrind->file = callgrind->place.file;
         callgrind->callee = NO_PLACE;
         if (callgrind->awaited != AWAITS_SELF)
-            reader_skip_line_at(callgrind->reader, callgrind->reader->line_number - 1);
+            reader_skip_line_at(callgrind->reader, callgrind->reader->previous_line_number);
         callgrind->awaited = AWAITS_SELF;
     } else if (scan_literal(&line, "fl=")) {
         callgrind->file = callgrind->place.file = read_name(callgrind, FILES, line);
@@ -297,7 +299,7 @@ static bool callgrind_read(struct reader *reader)
         .graph.builder = reader->builder,
         .callee = NO_PLACE,
         .record = NO_ID,
-        .most_figures = memory_available() / LIMIT_MEMORY_DIVISOR / (4 * sizeof(struct cost)),
+        .most_figures = memory_for_load() / (4 * sizeof(struct cost)),
     };
     /* String 0, where the file and the object start. */
     dictionary_add(&callgrind.graph.strings, text_of(""));

@@ -88,7 +88,7 @@ static bool push_call(struct dump *dump, struct text position)
     if (id == NO_ID)
         return false;
     if (reader->stack.count == 0)
-        dump->first_line = reader->line_number - 1;
+        dump->first_line = reader->previous_line_number;
     reader_push(reader, id);
     return true;
 }
@@ -167,6 +167,14 @@ static void read_line(struct dump *dump, struct text line)
         read_call(dump, line);
 }
 
+/* Any other stack goes on, or says who started it. */
+static bool ends_at_root(const struct reader *reader)
+{
+    static const char *const roots[] = {"main.main",     "runtime.goexit",      "runtime.mstart",
+                                        "runtime.mcall", "runtime.systemstack", "runtime.morestack"};
+    return snapshots_ends_in(reader, roots, COUNT_OF(roots));
+}
+
 static bool ends_within_frame(const struct dump *dump)
 {
     const struct reader *reader = dump->snapshots.reader;
@@ -175,7 +183,8 @@ static bool ends_within_frame(const struct dump *dump)
         return reader->line_is_cut && text_starts(call, "goroutine ") && call.length > strlen("goroutine ") &&
                is_digit(call.start[strlen("goroutine ")]);
     if (call.length == 0)
-        return reader->stack.count == 0;
+        return reader->stack.count == 0 ||
+               (reader->line_is_cut && !dump->is_complete && !ends_at_root(reader));
     return dump->call_has_arguments ||
            (reader->line_is_cut && !text_starts(call, "exit status") && !text_starts(call, "FAIL") &&
             (text_holds(call, "(") || !text_holds(call, " ")));
@@ -202,8 +211,9 @@ static enum claim dump_sniff(struct text line, struct text previous)
     struct frame_spec frame = {0};
     if (parse_header(trim(line), &state, &labels))
         return CLAIM_LIKELY;
-    return scan_arguments(&previous) && parse_position(lasting_part(trim(line)), &frame) &&
-                   text_ends(frame.function.file, ".go")
+    previous = trim(previous);
+    return scan_arguments(&previous) && !text_holds(previous, " ") &&
+                   parse_position(lasting_part(trim(line)), &frame) && text_ends(frame.function.file, ".go")
                ? CLAIM_LIKELY
                : CLAIM_NONE;
 }

@@ -17,7 +17,7 @@ struct legacy_text {
     struct record record; /* whose frames are being read; its shape is SHAPE_NONE between records */
     struct buffer addresses;
     uint64_t record_line;
-    bool in_map;
+    bool in_map, has_delays;
 };
 
 static struct process *process_of(struct legacy_text *text)
@@ -98,6 +98,18 @@ static void read_comment(struct legacy_text *text, struct text line)
     }
 }
 
+/* Go's profiles of different kinds become metrics of one. But addresses belong to one memory map, and whether
+ * two kinds of delay may be added is for merging to say. */
+static void begin_section(struct legacy_text *text, const struct record_header *header)
+{
+    if (text->process || (text->has_delays && header->shape == SHAPE_DELAY)) {
+        reader_repeat_line(text->reader);
+        return;
+    }
+    text->has_delays |= header->shape == SHAPE_DELAY;
+    record_section_begin(&text->section, header);
+}
+
 static void read_line(struct legacy_text *text, struct text line)
 {
     struct record record;
@@ -112,7 +124,7 @@ static void read_line(struct legacy_text *text, struct text line)
     if (record_parse(line, &record))
         begin_record(text, &record);
     else if (record_parse_header(line, &header))
-        record_section_begin(&text->section, &header);
+        begin_section(text, &header);
     else if (text_is(line, "MAPPED_LIBRARIES:") || text_starts(line, "--- Memory map:"))
         text->in_map = true;
     else if (text->in_map && process_read_map_line(process_of(text), line))
@@ -148,8 +160,11 @@ static bool finish(struct legacy_text *text)
 static bool legacy_text_read(struct reader *reader)
 {
     struct legacy_text text = {.reader = reader, .section.reader = reader};
-    for (struct text line; reader_line(reader, &line);)
+    for (struct text line; reader_line(reader, &line);) {
         read_line(&text, trim(line));
+        if (reader->repeat_line)
+            break;
+    }
     const bool ok = finish(&text);
     if (text.process)
         process_free(text.process);

@@ -118,10 +118,15 @@ static bool read_records(struct cpu_profile *cpu)
     return false;
 }
 
+static bool starts_profile(struct reader *reader)
+{
+    return cpu_sniff(input_peek(&reader->input, HEADER_WORDS * sizeof(uint64_t))) != CLAIM_NONE;
+}
+
 static void read_map(struct cpu_profile *cpu)
 {
     struct reader *reader = cpu->reader;
-    for (struct text line; reader_line(reader, &line);) {
+    for (struct text line; !starts_profile(reader) && reader_line(reader, &line);) {
         if (reader->line_is_cut)
             builder_note(reader->builder, "The file is cut off in its memory map, so names may be missing.");
         else if (!process_read_map_line(cpu->process, line) && line.length && !text_ends(line, ":"))

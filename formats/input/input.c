@@ -1,10 +1,12 @@
 #include "formats/input/input.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <sys/stat.h>
 
 #include "core/util/memory.h"
+#include "formats/input/pasted.h"
 #include "formats/input/read_ahead.h"
 
 void input_open(struct input *input, int descriptor, const struct progress *progress, struct error *error)
@@ -28,22 +30,21 @@ void input_close(struct input *input)
     free(input->bytes);
 }
 
-static void replace_no_break_spaces(struct input *input, size_t from)
+/* A code may have begun in the bytes before the new ones. */
+static void tidy_from(struct input *input, size_t first_new)
 {
-    char *bytes = input->bytes + (input->window.start - input->bytes);
-    size_t to = from;
-    for (; from < input->window.length; from++) {
-        const bool is_space = text_starts(text_from(input->window, from), NO_BREAK_SPACE);
-        from += is_space;
-        bytes[to++] = (char)(is_space ? ' ' : bytes[from]);
-    }
-    input->window.length = to;
+    const size_t from = first_new - MIN_OF(first_new, LONGEST_COLOUR_CODE);
+    char *bytes = input->bytes + (input->window.start - input->bytes) + from;
+    const size_t length = pasted_tidy(bytes, input->window.length - from);
+    input->window.length = from + length;
+    input->has_nul |= memchr(bytes, '\0', length) != NULL;
 }
 
-void input_use_plain_spaces(struct input *input)
+void input_expect_text(struct input *input)
 {
-    input->plain_spaces = true;
-    replace_no_break_spaces(input, 0);
+    assert(input->bytes);
+    input->is_text = true;
+    tidy_from(input, 0);
 }
 
 static void append(struct input *input, const struct block *block)
@@ -57,8 +58,8 @@ static void append(struct input *input, const struct block *block)
     }
     memcpy(input->bytes + kept, block->bytes, block->length);
     input->window = (struct text){input->bytes, kept + block->length};
-    if (input->plain_spaces)
-        replace_no_break_spaces(input, MAX_OF(kept, 1) - 1);
+    if (input->is_text)
+        tidy_from(input, kept);
 }
 
 /* Every reader comes through here for its bytes, so this one check keeps them all from swamping
@@ -73,6 +74,7 @@ static void check_memory(struct input *input)
 
 void input_fill(struct input *input, size_t wanted)
 {
+    const bool had_error = error_is_set(input->error);
     while (input->window.length < wanted && !input->ended) {
         const struct block *block = read_ahead_take(input->ahead);
         double fraction = NAN;
@@ -90,6 +92,7 @@ void input_fill(struct input *input, size_t wanted)
             error_set(input->error, "cancelled");
         input->ended |= error_is_set(input->error);
     }
+    input->has_failed |= !had_error && error_is_set(input->error);
 }
 
 bool input_skip(struct input *input, uint64_t count)

@@ -9,15 +9,15 @@
 #include "core/util/progress.h"
 #include "core/util/text.h"
 
-#define NO_BREAK_SPACE "\xc2\xa0"
-
 struct input {
     struct text window; /* read and not yet consumed */
     uint64_t offset;    /* of the window, in decoded bytes */
     bool ended;         /* nothing follows the window */
+    bool has_failed;    /* it was the input that set the error */
+    bool has_nul;       /* somewhere in the text so far */
     bool is_file;       /* a regular file, which can be opened again */
 
-    bool plain_spaces;
+    bool is_text;
     struct read_ahead *ahead;
     char *bytes;
     size_t capacity;
@@ -59,9 +59,8 @@ static inline bool input_take(struct input *input, size_t count, struct text *by
     return true;
 }
 
-/* From the window on, turns no-break spaces into plain ones. Browsers and mail programs keep columns with
- * them. */
-void input_use_plain_spaces(struct input *input);
+/* From the window on, the bytes are text, and go through pasted_tidy. */
+void input_expect_text(struct input *input);
 
 /* Moves past any number of bytes. Returns false if the input ends first. */
 bool input_skip(struct input *input, uint64_t count);

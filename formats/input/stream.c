@@ -156,9 +156,9 @@ static void inflate_some(struct stream *stream, struct room *to)
         fail_compressed(stream, "is cut off");
 }
 
-static size_t read_compressed(struct stream *stream, char *to, size_t room)
+static size_t read_compressed(struct stream *stream, struct room left)
 {
-    struct room left = {to, room};
+    const size_t room = left.length;
     while (left.length == room && !error_is_set(stream->error) &&
            (stream->is_in_member || begin_next_member(stream)))
         inflate_some(stream, &left);
@@ -169,7 +169,7 @@ static size_t read_compressed(struct stream *stream, char *to, size_t room)
 
 static size_t read_plain(struct stream *stream, char *to, size_t room)
 {
-    return stream->compression ? read_compressed(stream, to, room)
+    return stream->compression ? read_compressed(stream, (struct room){to, room})
                                : pass_through(stream, &stream->file, read_file, to, room);
 }
 

@@ -261,18 +261,6 @@ static void read_piece(struct walk *walk, struct text *piece, uint64_t end)
         feed(walk, &(struct text){"\n", 1}, end + 1);
 }
 
-static void note_other_documents(struct reader *reader, struct text rest)
-{
-    do {
-        if (format_claims_line(reader->format, rest, text_of("")) >= CLAIM_LIKELY) {
-            builder_note(reader->builder,
-                         "Only the first profile was read. There is another at line %" PRIu64 ".",
-                         reader->line_number);
-            return;
-        }
-    } while (reader_piece(reader, &rest));
-}
-
 static void index_rules(struct walk *walk)
 {
     const struct json_schema *schema = walk->schema;
@@ -300,7 +288,7 @@ bool json_walk(struct reader *reader, const struct json_schema *schema, void *co
         reader_fail(reader, "the JSON stops unfinished after %" PRIu64 " bytes: it may have been cut off",
                     reader->input.offset);
     else
-        note_other_documents(reader, piece);
+        reader_repeat_rest(reader, piece);
     stop_parser(&walk);
     free(walk.places.items);
     free(walk.key_lengths);

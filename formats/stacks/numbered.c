@@ -15,6 +15,7 @@ struct backtraces {
     uint64_t frame_line; /* 0 if none waits */
     uint64_t first_line, next_number;
     bool starts_at_leaf, ignores_next_frame, awaits_frames;
+    bool is_in_frame; /* the last line was a frame, or went on with one */
 };
 
 bool scan_frame_number(struct text *line, uint64_t *number)
@@ -85,6 +86,7 @@ static void read_frame(struct backtraces *all, uint64_t number, struct text text
     all->frame_line = reader->line_number;
     all->next_number = number + 1;
     all->awaits_frames = false;
+    all->is_in_frame = true;
 }
 
 static void read_title(struct backtraces *all, struct thread_names names)
@@ -104,6 +106,7 @@ static void read_line(struct backtraces *all, struct text line)
 {
     struct thread_names names = {0};
     uint64_t number;
+    all->is_in_frame = false;
     if (scan_frame_number(&line, &number)) {
         if (!all->ignores_next_frame)
             read_frame(all, number, line);
@@ -112,6 +115,7 @@ static void read_line(struct backtraces *all, struct text line)
                all->style->continues(buffer_text(&all->frame), line)) {
         buffer_add(&all->frame, text_of("\t"));
         buffer_add(&all->frame, line);
+        all->is_in_frame = true;
     } else if (all->style->parse_title(trim(line), &names)) {
         read_title(all, names);
     } else if (all->style->announces_frame && all->style->announces_frame(trim(line))) {
@@ -123,6 +127,52 @@ static void read_line(struct backtraces *all, struct text line)
     }
 }
 
+/* The frame that an earlier line gave that address, if this one's text is a part of what that had. */
+static uint32_t find_whole_frame(const struct profile *profile, struct frame_spec cut)
+{
+    for (uint32_t i = 0; i < profile->frames.count && cut.address; i++) {
+        const struct frame *frame = &profile->frames.items[i];
+        const struct text name = text_of(profile_function(profile, frame->function)->name);
+        if (frame->address == cut.address &&
+            text_same(text_head(name, cut.function.name.length), cut.function.name))
+            return i;
+    }
+    return NO_ID;
+}
+
+static bool is_root_elsewhere(const struct profile *profile, uint32_t frame)
+{
+    for (uint32_t i = 0; i < profile_sample_count(profile); i++) {
+        const struct stack stack = profile_stack(profile, i);
+        if (stack.depth && stack.frames[0] == frame)
+            return true;
+    }
+    return false;
+}
+
+/* The last line is a frame without a line end. It may have lost only that, or any part of a name, and all
+ * the frames after it. */
+static void end_in_frame(struct backtraces *all)
+{
+    static const char *const roots[] = {"main",    "_start",   "clone",        "clone3",
+                                        "__clone", "__clone3", "thread_start", "runtime.goexit"};
+    struct reader *reader = all->snapshots.reader;
+    const struct profile *profile = builder_profile(reader->builder);
+    struct frame_spec spec = {0};
+    if (!all->style->parse_frame(buffer_text(&all->frame), text_of(""), &spec))
+        return;
+    const uint32_t whole = find_whole_frame(profile, spec);
+    if (whole == NO_ID) {
+        push_frame(all, text_of(""));
+    } else {
+        reader_push(reader, whole);
+        all->frame_line = 0;
+    }
+    if (!snapshots_ends_in(reader, roots, COUNT_OF(roots)) &&
+        !is_root_elsewhere(profile, array_last(&reader->stack)))
+        reader_note_cut(reader);
+}
+
 bool read_numbered_backtraces(struct reader *reader, const struct backtrace_style *style)
 {
     struct backtraces all = {.snapshots = snapshots_begin(reader, snapshots_of_threads()), .style = style};
@@ -130,6 +180,8 @@ bool read_numbered_backtraces(struct reader *reader, const struct backtrace_styl
         read_line(&all, line);
     if (all.awaits_frames)
         reader_note_cut(reader);
+    if (reader->line_is_cut && all.frame_line && all.is_in_frame)
+        end_in_frame(&all);
     end_stack(&all);
     memo_free(&all.frames);
     buffer_free(&all.process);

@@ -28,6 +28,16 @@ void snapshots_add_stray(struct snapshots *snapshots, uint64_t line_number)
     array_push(&snapshots->strays, stray);
 }
 
+bool snapshots_ends_in(const struct reader *reader, const char *const *names, size_t count)
+{
+    const struct profile *profile = builder_profile(reader->builder);
+    const uint32_t function = profile->frames.items[array_last(&reader->stack)].function;
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(profile_function(profile, function)->name, names[i]) == 0)
+            return true;
+    return false;
+}
+
 bool snapshots_finish(struct snapshots *snapshots)
 {
     const bool is_excerpt = snapshots->count == 0;

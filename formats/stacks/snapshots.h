@@ -26,6 +26,9 @@ struct snapshots snapshots_begin(struct reader *reader, struct metric_spec metri
 void snapshots_add(struct snapshots *snapshots, uint32_t labels);
 void snapshots_add_stray(struct snapshots *snapshots, uint64_t line_number);
 
+/* Whether the frame last pushed is of a function with one of these names. */
+bool snapshots_ends_in(const struct reader *reader, const char *const *names, size_t count);
+
 /* Releases what it holds. Fails the read if there was no stack. */
 bool snapshots_finish(struct snapshots *snapshots);
 

@@ -145,7 +145,7 @@ static bool read_other(struct ghc *ghc, struct text line)
         ghc->in_summary = !text_holds(line, "entries");
     } else if (ghc->tree.rows) {
         return line.length == 0 ||
-               (ghc->last_row + 1 < ghc->reader->line_number && !ghc_parse_summary_row(line, &row));
+               (ghc->last_row != ghc->reader->previous_line_number && !ghc_parse_summary_row(line, &row));
     } else if (text_starts(line, "total time ") && text_holds(line, "=")) {
         return read_total_time(ghc, line);
     } else if (text_starts(line, "total alloc =")) {
@@ -165,9 +165,7 @@ static void read_report(struct ghc *ghc)
             read_tree_row(ghc, &row, line_indent(line));
         } else if ((is_title(line) && (ghc->tree.rows || ghc->summary.count)) ||
                    (is_heading(trim(line)) && ghc->tree.rows)) {
-            builder_note(reader->builder,
-                         "Only the first report was read. Another starts at line %" PRIu64 ".",
-                         reader->line_number);
+            reader_repeat_line(reader);
             return;
         } else if (!read_other(ghc, trim(line))) {
             reader_skip_line(reader);

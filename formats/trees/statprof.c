@@ -165,18 +165,6 @@ static void collect_report(struct statprof *statprof)
     }
 }
 
-static void note_other_reports(struct reader *reader)
-{
-    for (struct text line; reader_line(reader, &line);) {
-        if (statprof_sniff(line, text_of("")) >= CLAIM_LIKELY) {
-            builder_note(reader->builder,
-                         "Only the first report was read. Another starts at line %" PRIu64 ".",
-                         reader->line_number);
-            return;
-        }
-    }
-}
-
 static struct metric_spec time_metric(const char *unit, const char *about)
 {
     return (struct metric_spec){text_of("time"), text_of(unit), METRIC_CPU, about};
@@ -311,7 +299,6 @@ static bool build(struct statprof *statprof)
                          "the flat or tree style, not anomalies");
     else if (!build_tree(statprof))
         return false;
-    note_other_reports(statprof->reader);
     return true;
 }
 

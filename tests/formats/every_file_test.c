@@ -38,6 +38,7 @@ Test(every_file, is_claimed_by_its_own_format_alone)
 struct dress {
     const char *name, *top, *line_start, *line_end, *bottom;
     bool expands_tabs, no_break_spaces;
+    const char *between; /* a line of another process, after every third */
 };
 
 static const struct dress dresses[] = {
@@ -48,16 +49,28 @@ static const struct dress dresses[] = {
     {"quoted", "On Monday you wrote:\n\n", "> ", "\n", "\nI see.\n"},
     {"quoted twice", "", "> > ", "\n", ""},
     {"from a browser", "", "", "\n", "", true, true},
+    {"in colour", "", "\x1b[1;32m", "\x1b[0m\x1b[K\n", ""},
+    {"double-spaced", "Hello,\nhere it is:\n", "", "\n\n", ""},
+    {"after a logger's prefix",
+     "2026/03/02 10:14:59 listening\n2026/03/02 10:15:00 stuck, so here it is: ", "", "\n", ""},
+    {"from journald", "-- Boot 5e1f --\n", "Mar 02 10:15:%02d box ledgerd[812]: ", "\n", "", true,
+     .between = "Mar 02 10:15:07 box sshd[90]: Accepted key for root; port 22\n"},
+    {"from compose", "", "\x1b[36mapi-1  | \x1b[0m", "\r\n", "", .between = "db-1   | checkpoint 5\n"},
+    {"from kubectl", "", "[pod/api-5d8f/api] 2026-03-02T10:15:%02d.000007919Z ", "\n", ""},
+    {"from containerd", "", "2026-03-02T10:15:%02d.7+01:00 stderr F ", "\n", "",
+     .between = "2026-03-02T10:15:00.7+01:00 stdout F served 3\n"},
+    {"from a CI job", "", "unit tests\tRun make\t2026-03-02T10:15:%02d.0000000Z ", "\n", ""},
+    {"from a wrapper, double-spaced", "", "INFO   | jvm 1    | 2026/03/02 10:15:%02d | ", "\n\n", ""},
 };
 
 static struct text dressed(struct text text, const struct dress *dress)
 {
     struct buffer out = {0};
     buffer_add_string(&out, dress->top);
-    while (text.length) {
+    for (int number = 1; text.length; number++) {
         const struct text line = text_head(text, text_find_byte(text, '\n'));
         text = text_from(text, line.length + 1);
-        buffer_add_string(&out, dress->line_start);
+        buffer_printf(&out, dress->line_start, number / 8 % 60);
         for (size_t i = 0, column = 0; i < line.length; i++) {
             const bool is_blank = line.start[i] == ' ' || (line.start[i] == '\t' && dress->expands_tabs);
             do
@@ -66,6 +79,8 @@ static struct text dressed(struct text text, const struct dress *dress)
             while (++column % 8 && is_blank && line.start[i] == '\t');
         }
         buffer_add_string(&out, dress->line_end);
+        if (dress->between && number % 3 == 0)
+            buffer_add_string(&out, dress->between);
     }
     buffer_add_string(&out, dress->bottom);
     keep(out.bytes, free);
@@ -97,6 +112,8 @@ static void check_dresses(const struct format *format, const char *path, struct 
     gzwrite(zipped, contents.start, (unsigned)contents.length);
     gzclose(zipped);
     cr_expect(strcmp(figures_of(scratch_path("zipped")), clean) == 0, "%s, gzipped", path);
+    cr_expect(strcmp(figures_of(scratch_file("packed", packed_by_zstd(contents))), clean) == 0, "%s, zstd",
+              path);
     if (!format->sniff_line)
         return;
     for (const struct dress *dress = dresses; dress < dresses + COUNT_OF(dresses); dress++)
@@ -116,6 +133,53 @@ static void check_dresses(const struct format *format, const char *path, struct 
 Test(every_file, gives_the_same_figures_however_it_is_saved_or_pasted)
 {
     for_each_file(check_dresses);
+}
+
+static void check_twice(const struct format *format, const char *path, struct text contents)
+{
+    (void)format;
+    const struct view *once = view_of(load_path(path, NULL), NULL);
+    const struct profile *twice = load_path(scratch_file("twice", joined(contents, contents)), NULL);
+    /* Shares of runs of unknown length cannot be added. */
+    if (strcmp(once->metric->unit, "percent") == 0)
+        cr_expect(has_note(twice, "was left out"), "%s", path);
+    else
+        cr_expect(fabs(run_total(view_of(twice, NULL)) / run_total(once) - 2) < 1e-9, "%s: %g, against %g",
+                  path, run_total(view_of(twice, NULL)), run_total(once));
+}
+
+Test(every_file, twice_in_one_stream_costs_twice_as_much)
+{
+    for_each_file(check_twice);
+}
+
+static void check_with_another(const struct format *format, const char *path, struct text contents)
+{
+    static const char *const others[] = {"go-dump/panic.txt", "gdb/threads.txt", "statprof/flat.txt",
+                                         "ghc/ticks.prof"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        const struct profile *other = load_data(others[i]);
+        if (strcmp(other->format, format->name) == 0 || strcmp(format->name, "gperftools-cpu") == 0)
+            continue;
+        struct error error = {0};
+        const struct text both = joined(joined(contents, text_of("\n")), file_contents(data_path(others[i])));
+        struct profile *read = load_profile(scratch_file("both", both), &(struct load_options){0}, &error);
+        if (!read) {
+            cr_expect_str_eq(format->name, "pprof", "%s and %s: %s", path, others[i], error.message);
+            continue;
+        }
+        const struct profile *alone = strcmp(read->format, format->name) == 0 ? load_path(path, NULL) : other;
+        cr_expect_eq(read->functions.count, alone->functions.count, "%s and %s", path, others[i]);
+        cr_expect_eq(read->metrics.items[0].total.on[AFTER], alone->metrics.items[0].total.on[AFTER],
+                     "%s and %s", path, others[i]);
+        cr_expect(has_note(read, "also holds") || has_note(read, "Other data"), "%s and %s", path, others[i]);
+        profile_free(read);
+    }
+}
+
+Test(every_file, beside_another_format_one_is_read_whole_and_the_other_is_told_of)
+{
+    for_each_file(check_with_another);
 }
 
 /* Where a file has an end that can be missed, no cut may pass in silence. */

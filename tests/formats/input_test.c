@@ -13,25 +13,6 @@ static struct text gzipped(struct text text)
     return file_contents(scratch_path("zipped"));
 }
 
-static struct text joined(struct text first, struct text second)
-{
-    struct buffer both = {0};
-    buffer_add(&both, first);
-    buffer_add(&both, second);
-    keep(both.bytes, free);
-    return buffer_text(&both);
-}
-
-static struct text repeated(const char *piece, size_t count, const char *end)
-{
-    struct buffer text = {0};
-    while (count--)
-        buffer_add_string(&text, piece);
-    buffer_add_string(&text, end);
-    keep(text.bytes, free);
-    return buffer_text(&text);
-}
-
 Test(input, errors_name_the_file_and_the_cause)
 {
     expect_holds(load_error(text_of(""), NULL), "/input: the file is empty");
@@ -67,6 +48,32 @@ Test(input, gzip_members_follow_one_another)
     const struct text both =
         joined(gzipped(text_of("a;b 1\n")), joined(gzipped(text_of("a;c 2\n")), (struct text){"\0\0", 2}));
     expect_figure(run_total(view_of(load_path(scratch_file("both", both), NULL), NULL)), 3);
+}
+
+Test(input, zstd_is_read_as_gzip_is)
+{
+    const struct text whole = packed_by_zstd(text_of("a;b 1\na;c 2\n"));
+    const struct text skippable = {"\x50\x2a\x4d\x18\2\0\0\0ab", 10};
+    const struct text all = joined(joined(skippable, whole), joined(gzipped(text_of("a;d 4\n")), whole));
+    expect_figure(run_total(view_of(load_path(scratch_file("all", all), NULL), NULL)), 10);
+    for (size_t length = 4; length < whole.length; length++)
+        expect_holds(load_error(text_head(whole, length), NULL),
+                     format_string("byte %zu: the zstd data is cut off", length));
+    expect_holds(load_error(joined(text_head(whole, 4),
+                                   text_of("\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff")),
+                            NULL),
+                 "the zstd data is corrupt");
+    expect_holds(load_error(joined(whole, text_of("a;d 4\n")), NULL), "other data follows");
+}
+
+Test(threads, colour_codes_cross_the_blocks_that_are_read_ahead)
+{
+    const struct profile *profile = load_path(
+        scratch_file("long", repeated("\x1b[38;5;208mmain\x1b[m;\x1b]8;;file:///a.c\x1b\\f\x1b]8;;\a 1\n",
+                                      100000, "")),
+        NULL);
+    cr_expect_eq(profile->functions.count, 2);
+    expect_figure(self_of(view_of(profile, NULL), "f"), 100000);
 }
 
 Test(threads, lines_cross_the_blocks_that_are_read_ahead)

@@ -65,13 +65,13 @@ Test(statprof, rounding_makes_no_cost_negative_and_no_total_too_large)
     expect_near(total_of(view, "a"), 1e9, 1001);
 }
 
-Test(statprof, reads_only_the_first_of_two_reports)
+Test(statprof, a_table_cannot_be_added_to_a_tree)
 {
     const struct profile *profile =
         load_text(format_string("%s%s", file_contents(data_path("statprof/tree.txt")).start,
                                 file_contents(data_path("statprof/flat.txt")).start));
     cr_expect_eq(profile->body, BODY_STACKS);
-    cr_expect(has_note(profile, "Only the first report"));
+    cr_expect(has_note(profile, "was left out: cannot merge"));
 }
 
 Test(statprof, refuses_what_has_no_meaning)

@@ -69,8 +69,8 @@ Test(v8, is_found_among_prose_and_other_json)
     const struct profile *profile = load_text(format_string(
         "With {\"port\": 80} it loops in if (x) {\n```json\n{\"result\":{\"profile\":%s}}\n```\nAgain: %s\n",
         json, json));
-    expect_figure(run_total(view_of(profile, NULL)), 1);
-    cr_expect(has_note(profile, "another at line 6"));
+    expect_figure(run_total(view_of(profile, NULL)), 2);
+    cr_expect(has_note(profile, "holds 2 reports"));
 }
 
 Test(v8, refuses_broken_json)

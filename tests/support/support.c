@@ -2,6 +2,8 @@
 
 #include <ftw.h>
 #include <stdio.h>
+#include <unistd.h>
+#include <zstd.h>
 
 struct kept {
     void *thing;
@@ -88,6 +90,32 @@ struct text file_contents(const char *path)
     fclose(file);
     keep(contents.bytes, free);
     return buffer_text(&contents);
+}
+
+struct text joined(struct text first, struct text second)
+{
+    struct buffer both = {0};
+    buffer_add(&both, first);
+    buffer_add(&both, second);
+    keep(both.bytes, free);
+    return buffer_text(&both);
+}
+
+struct text repeated(const char *piece, size_t count, const char *end)
+{
+    struct buffer text = {0};
+    while (count--)
+        buffer_add_string(&text, piece);
+    buffer_add_string(&text, end);
+    keep(text.bytes, free);
+    return buffer_text(&text);
+}
+
+struct text packed_by_zstd(struct text text)
+{
+    const size_t room = ZSTD_compressBound(text.length);
+    char *packed = keep(alloc(room, 1), free);
+    return (struct text){packed, ZSTD_compress(packed, room, text.start, text.length, 1)};
 }
 
 static void release_profile(void *profile)

@@ -20,6 +20,10 @@ const char *scratch_path(const char *name);
 const char *scratch_file(const char *name, struct text contents);
 struct text file_contents(const char *path);
 
+struct text joined(struct text first, struct text second);
+struct text repeated(const char *piece, size_t count, const char *end);
+struct text packed_by_zstd(struct text text);
+
 /* Each fails the test if the load fails. `options` may be NULL. */
 const struct profile *load_path(const char *path, const struct load_options *options);
 const struct profile *load_data(const char *name);

@@ -1,0 +1,107 @@
+#include "formats/log_cuts.h"
+
+#include <assert.h>
+
+enum { EARLIER_LINES = 3, ENOUGH_VOTES = 50 };
+
+static void add_cut(struct cuts *cuts, unsigned words, struct text line, struct text earlier)
+{
+    const unsigned all = cuts->words.count;
+    cuts->words.count = words;
+    if (earlier.length)
+        log_prefix_take(&cuts->words, &earlier);
+    cuts->items[cuts->count++] = (struct cut){words, log_prefix_rest(&cuts->words, line), earlier};
+    cuts->words.count = all;
+}
+
+void cuts_list(struct cuts *cuts, struct text line, const struct text *earlier, unsigned earlier_count)
+{
+    cuts->count = 0;
+    cuts->stamp = log_stamp_of(line);
+    log_prefix_of(&cuts->words, line);
+
+    /* For each number of words, the nearest line that starts with the same. */
+    struct text alike[MOST_PREFIX_WORDS + 1] = {0};
+    unsigned shared = 0;
+    for (unsigned i = 0; i < earlier_count; i++)
+        for (const unsigned words = log_prefix_shared(&cuts->words, earlier[i]); shared < words;)
+            alike[++shared] = earlier[i];
+
+    const unsigned likely = MIN_OF(cuts->stamp.likely, cuts->words.count);
+    for (unsigned words = likely; words > 0 && words >= cuts->stamp.certain; words--)
+        add_cut(cuts, words, line, alike[words]);
+    for (unsigned words = likely + 1; words <= (earlier ? shared : cuts->words.count); words++)
+        add_cut(cuts, words, line, alike[words]);
+}
+
+const struct cut *cuts_best(const struct cuts *cuts, const struct format *format, enum claim *claim)
+{
+    assert(cuts->count > 0);
+    const struct cut *best = cuts->items;
+    *claim = CLAIM_NONE;
+    for (const struct cut *cut = cuts->items; cut < cuts->items + cuts->count; cut++) {
+        const enum claim here = format_claims_line(format, cut->message, cut->previous);
+        if (here > *claim) {
+            *claim = here;
+            best = cut;
+        }
+    }
+    return best;
+}
+
+struct election {
+    const struct format *const *candidates;
+    struct dictionary votes; /* by format and process */
+    struct buffer key;
+    uint32_t most_votes;
+    struct log_prefix *leader;
+};
+
+static void vote(struct election *election, const struct format *format, const struct cuts *cuts)
+{
+    /* Any words could be the start of a plain record. */
+    if (format->is_plain && !cuts->stamp.certain)
+        return;
+    enum claim claim;
+    const struct cut *cut = cuts_best(cuts, format, &claim);
+    if (claim < CLAIM_LIKELY)
+        return;
+    struct log_prefix prefix = cuts->words;
+    prefix.count = cut->words;
+    buffer_set(&election->key, text_of(format->name));
+    buffer_add_string(&election->key, " ");
+    log_prefix_name(&prefix, &election->key);
+    uint32_t *votes = dictionary_value(&election->votes, buffer_text(&election->key));
+    *votes = *votes == NO_ID ? 1 : *votes + 1;
+    if (*votes > election->most_votes) {
+        election->most_votes = *votes;
+        *election->leader = prefix;
+    }
+}
+
+static bool is_record(const struct format *const *candidates, const struct preview *preview)
+{
+    for (; *candidates; candidates++)
+        if (format_claims_line(*candidates, preview->line, preview->previous) >= CLAIM_LIKELY)
+            return true;
+    return false;
+}
+
+bool cuts_find_prefix(struct text text, const struct format *const *candidates, struct log_prefix *prefix)
+{
+    struct election election = {.candidates = candidates, .leader = prefix};
+    struct text earlier[EARLIER_LINES] = {0};
+    for (struct preview preview = {.rest = text};
+         election.most_votes < ENOUGH_VOTES && preview_next(&preview);) {
+        struct cuts cuts;
+        cuts_list(&cuts, preview.line, earlier, EARLIER_LINES);
+        if (cuts.count && (cuts.stamp.certain || !is_record(candidates, &preview)))
+            for (const struct format *const *format = candidates; *format; format++)
+                vote(&election, *format, &cuts);
+        memmove(earlier + 1, earlier, sizeof earlier - sizeof *earlier);
+        earlier[0] = preview.line;
+    }
+    dictionary_free(&election.votes);
+    buffer_free(&election.key);
+    return election.most_votes > 0;
+}

@@ -1,0 +1,28 @@
+/* Takes a reader through its input: one report, or several of one format, and whatever lies around them. */
+#ifndef NCPROF_READING_H
+#define NCPROF_READING_H
+
+#include "formats/format.h"
+
+/* Finds the format, unless `format` names it. Close the reader whether or not this succeeds; until then it
+ * must not move. */
+bool reading_open(struct reader *reader, int descriptor, const char *path, const struct format *format,
+                  const struct load_options *options, struct error *error);
+void reading_close(struct reader *reader);
+
+/* Reads the report that comes next. */
+bool reading_report(struct reader *reader, struct builder *builder);
+
+/* Whether another report of the same format comes next. */
+bool reading_has_report(struct reader *reader);
+
+/* Passes over the rest of the input with no note, since the caller has made one. */
+void reading_skip_rest(struct reader *reader);
+
+/* Passes over the rest of the input, and completes the notes in `left_out`. Returns false on error. */
+bool reading_finish(struct reader *reader);
+
+/* Adds to the notes in `left_out`. */
+void reading_note(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif
