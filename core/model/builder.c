@@ -152,6 +152,11 @@ void builder_metric_samples(struct builder *builder, uint32_t metric, double sam
     builder->profile->metrics.items[metric].samples.on[AFTER] = samples;
 }
 
+void builder_metric_base_total(struct builder *builder, uint32_t metric, double total)
+{
+    builder->profile->metrics.items[metric].total.on[BEFORE] = total;
+}
+
 void builder_metric_base_samples(struct builder *builder, uint32_t metric, double samples)
 {
     builder->profile->metrics.items[metric].samples.on[BEFORE] = samples;

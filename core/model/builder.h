@@ -62,7 +62,8 @@ void builder_metric_total(struct builder *builder, uint32_t metric, double total
 /* How many observations the metric rests on, if the file says. Few of them are thin evidence. */
 void builder_metric_samples(struct builder *builder, uint32_t metric, double samples);
 
-/* The same for the base of a comparison. */
+/* The same two for the base of a comparison. */
+void builder_metric_base_total(struct builder *builder, uint32_t metric, double total);
 void builder_metric_base_samples(struct builder *builder, uint32_t metric, double samples);
 
 /* ---- Functions ---- */

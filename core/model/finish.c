@@ -90,17 +90,30 @@ static void inherit_files(struct profile *profile)
     for (uint32_t i = 0; i < profile->frames.count; i++) {
         const struct frame *frame = &profile->frames.items[i];
         struct function *function = &profile->functions.items[frame->function];
-        if (!*function->file)
+        if (!*function->file && *frame->file) {
             function->file = frame->file;
+            function->file_is_guessed = true;
+        }
     }
 }
 
 struct rank {
     enum side side;
     double total;
-    const char *name;
-    uint32_t function;
+    const struct function *function;
+    uint32_t id;
 };
+
+/* So that an index does not depend on the order in which files were given. */
+static int order_of_functions(const struct function *a, const struct function *b)
+{
+    int order = strcmp(a->name, b->name);
+    if (order == 0)
+        order = strcmp(a->module, b->module);
+    if (order == 0)
+        order = strcmp(a->file, b->file);
+    return order ? order : ORDER_OF(a->line, b->line);
+}
 
 static int by_rank(const void *left, const void *right)
 {
@@ -109,8 +122,8 @@ static int by_rank(const void *left, const void *right)
         return a->side == AFTER ? -1 : 1;
     if (a->total != b->total)
         return ORDER_OF(b->total, a->total);
-    const int order = strcmp(a->name, b->name);
-    return order ? order : ORDER_OF(a->function, b->function);
+    const int order = order_of_functions(a->function, b->function);
+    return order ? order : ORDER_OF(a->id, b->id);
 }
 
 static void number_functions(struct profile *profile)
@@ -124,11 +137,11 @@ static void number_functions(struct profile *profile)
         const double total = known_or(totals->total.on[side], known_or(totals->self.on[side], -INFINITY));
         last = MAX_OF(last, function->index);
         if (function->index == 0)
-            array_push(&ranks, (struct rank){side, total, function->name, i});
+            array_push(&ranks, (struct rank){side, total, function, i});
     }
     sort_items(ranks.items, ranks.count, sizeof *ranks.items, by_rank);
     for (uint32_t i = 0; i < ranks.count; i++)
-        profile->functions.items[ranks.items[i].function].index = ++last;
+        profile->functions.items[ranks.items[i].id].index = ++last;
     free(ranks.items);
 }
 

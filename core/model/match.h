@@ -1,12 +1,19 @@
-/* Finds which functions of one profile are which of another. */
+/* Finds which functions of several profiles are the same. */
 #ifndef NCPROF_MATCH_H
 #define NCPROF_MATCH_H
 
-#include "core/model/profile.h"
+#include "core/model/combination.h"
 
-/* For each function of `from`, its counterpart in `to` or NO_ID; the caller frees the array.
- * Functions match by name, and then by module and file where both sides have them. With
- * `any_module`, as for two builds of a program, a function left over may match in another module. */
-uint32_t *match_functions(const struct profile *from, const struct profile *to, bool any_module);
+/* The functions of all parts are numbered through, part after part. */
+struct matches {
+    uint32_t *starts;  /* for each part, the number of its first function; and then the count of all */
+    uint32_t *leaders; /* for each function, the one that stands for all that are the same, perhaps itself */
+    const struct function **functions;
+};
+
+/* Functions are the same if they share a name and core/model/namesakes.h groups them. Returns false if the
+ * user cancelled; the caller frees the matches either way. */
+bool match_functions(const struct combination *all, struct matches *matches);
+void matches_free(struct matches *matches);
 
 #endif

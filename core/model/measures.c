@@ -61,7 +61,7 @@ static const char *infer_measure(const struct profile *profile, const struct met
         return MEASURES_CPU_TIME;
     if (metric->kind == METRIC_WALL && is_time(metric))
         return MEASURES_WALL_TIME;
-    if (strcmp(metric->name, "delay") == 0 || strcmp(metric->name, "contentions") == 0)
+    if (metric->kind == METRIC_DELAY)
         return infer_delay(profile, metric);
     return "";
 }
@@ -117,9 +117,15 @@ void measures_infer(struct profile *profile)
     profile->sampling = infer_sampling(profile);
 }
 
+/* METRIC_OTHER is both what is unknown and what is known to be none of the rest. */
+static bool has_known_kind(const struct metric *metric)
+{
+    return metric->kind != METRIC_OTHER || *metric->measures;
+}
+
 bool measures_conflict(const struct metric *a, const struct metric *b)
 {
-    const bool kinds_differ = a->kind != METRIC_OTHER && b->kind != METRIC_OTHER && a->kind != b->kind;
+    const bool kinds_differ = has_known_kind(a) && has_known_kind(b) && a->kind != b->kind;
     return kinds_differ || differ(a->measures, b->measures) || strcasecmp(a->unit, b->unit) != 0;
 }
 

@@ -44,6 +44,7 @@ struct function {
     uint32_t cycle;    /* the FUNCTION_CYCLE that it is a member of, or NO_ID */
     uint16_t role;     /* what is known about it: see core/summary/runtimes.h */
     uint16_t flags;
+    bool file_is_guessed; /* from a frame, since the format does not tell functions apart by file */
 };
 
 enum frame_flag {

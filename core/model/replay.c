@@ -6,45 +6,61 @@
 #include "core/model/series.h"
 #include "core/model/totals.h"
 
+/* These say something of one part's function that holds for the whole too. */
+enum { LASTING_FLAGS = FUNCTION_KERNEL | FUNCTION_TOTAL_ESTIMATED | FUNCTION_SHARED_OUT | FUNCTION_LIBRARY };
+
 struct replay {
-    struct builder *builder;
-    bool is_comparison;
+    struct combination *all;
     bool propagates; /* totals and cycles are worked out anew from the summed calls */
+    struct matches matches;
+    uint32_t *copies; /* for each function that leads its matches, the builder's */
 };
 
-static uint32_t copy_function(const struct replay *replay, const struct part *part, struct function function)
+static uint32_t copy_function(const struct combination *all, enum side side, struct function function)
 {
-    struct builder *builder = replay->builder;
-    function.name = builder_string(builder, text_of(function.name));
-    function.module = builder_string(builder, text_of(function.module));
-    function.file = builder_string(builder, text_of(function.file));
-    if (!replay->is_comparison || part->side == BEFORE)
+    function.name = builder_string(all->builder, text_of(function.name));
+    function.module = builder_string(all->builder, text_of(function.module));
+    function.file = builder_string(all->builder, text_of(function.file));
+    if (!all->is_comparison || side == BEFORE)
         function.index = 0;
-    if (replay->is_comparison)
-        function.flags |= part->side == BEFORE ? FUNCTION_GONE : FUNCTION_NEW;
-    return builder_append_function(builder, function);
+    if (all->is_comparison)
+        function.flags |= side == BEFORE ? FUNCTION_GONE : FUNCTION_NEW;
+    return builder_append_function(all->builder, function);
 }
 
-static void replay_functions(const struct replay *replay, struct part *part)
+static void replay_functions(const struct replay *replay, uint32_t number)
 {
+    struct part *part = &replay->all->parts[number];
     const struct profile *from = part->profile;
-    struct profile *to = replay->builder->profile;
-    part->functions = match_functions(from, to, replay->is_comparison);
+    struct profile *to = replay->all->builder->profile;
+    const uint32_t *leaders = replay->matches.leaders + replay->matches.starts[number];
+    part->functions = alloc_ids(from->functions.count);
     for (uint32_t i = 0; i < from->functions.count; i++) {
         const struct function *function = profile_function(from, i);
         if (replay->propagates && function->flags & FUNCTION_CYCLE)
             continue;
-        if (part->functions[i] == NO_ID) {
-            part->functions[i] = copy_function(replay, part, *function);
-        } else {
-            to->functions.items[part->functions[i]].flags &= (uint16_t)~FUNCTION_NEW;
-            to->functions.items[part->functions[i]].flags |= function->flags & FUNCTION_TOTAL_ESTIMATED;
-        }
+        uint32_t *copy = &replay->copies[leaders[i]];
+        if (*copy == NO_ID)
+            *copy = copy_function(replay->all, part->side, *replay->matches.functions[leaders[i]]);
+        else
+            to->functions.items[*copy].flags &= (uint16_t)~FUNCTION_NEW;
+        to->functions.items[*copy].flags |= function->flags & LASTING_FLAGS;
+        part->functions[i] = *copy;
     }
     for (uint32_t i = 0; i < from->functions.count && !replay->propagates; i++)
         if (from->functions.items[i].cycle != NO_ID && to->functions.items[part->functions[i]].cycle == NO_ID)
-            builder_join_cycle(replay->builder, part->functions[i],
+            builder_join_cycle(replay->all->builder, part->functions[i],
                                part->functions[from->functions.items[i].cycle]);
+}
+
+/* Lines of a function's own file go with it, so that those of a program in two folders meet. */
+static struct text file_of_line(const struct builder *builder, const struct part *part, uint32_t function,
+                                const char *file)
+{
+    const struct function *own = profile_function(part->profile, function);
+    const struct function *copy = profile_function(builder->profile, part->functions[function]);
+    const bool both_state_it = *file && *copy->file && !own->file_is_guessed && !copy->file_is_guessed;
+    return text_of(both_state_it && file == own->file ? copy->file : file);
 }
 
 static void replay_arcs_and_lines(struct builder *builder, struct part *part)
@@ -57,8 +73,8 @@ static void replay_arcs_and_lines(struct builder *builder, struct part *part)
                                     part->functions[from->arcs.items[i].callee]);
     for (uint32_t i = 0; i < from->lines.count; i++) {
         const struct source_line *line = &from->lines.items[i];
-        part->lines[i] =
-            builder_line(builder, part->functions[line->function], text_of(line->file), line->line);
+        part->lines[i] = builder_line(builder, part->functions[line->function],
+                                      file_of_line(builder, part, line->function, line->file), line->line);
     }
 }
 
@@ -67,8 +83,8 @@ static uint32_t *replay_frames(struct builder *builder, const struct part *part)
     uint32_t *frames = alloc_ids(part->profile->frames.count);
     for (uint32_t i = 0; i < part->profile->frames.count; i++) {
         struct frame frame = part->profile->frames.items[i];
+        frame.file = builder_string(builder, file_of_line(builder, part, frame.function, frame.file));
         frame.function = part->functions[frame.function];
-        frame.file = builder_string(builder, text_of(frame.file));
         if (frame.flags & FRAME_LINE_PENDING)
             frame.finder += builder->profile->line_finders.count;
         frames[i] = builder_intern_frame(builder, frame);
@@ -119,10 +135,25 @@ static void replay_samples(struct builder *builder, const struct part *part, str
     free(sets);
 }
 
+static bool replay_bodies(struct replay *replay, struct profile *const *profiles)
+{
+    struct combination *all = replay->all;
+    replay->copies = alloc_ids(replay->matches.starts[all->count]);
+    for (uint32_t i = 0; i < all->count; i++) {
+        if (!combination_goes_on(all, (double)i / all->count))
+            return false;
+        replay_functions(replay, i);
+        replay_arcs_and_lines(all->builder, &all->parts[i]);
+        if (all->builder->profile->body == BODY_STACKS)
+            replay_samples(all->builder, &all->parts[i], profiles[i]);
+    }
+    return true;
+}
+
 bool replay_parts(struct combination *all, struct profile *const *profiles)
 {
     struct builder *builder = all->builder;
-    struct replay replay = {builder, all->is_comparison, !all->is_comparison};
+    struct replay replay = {all, .propagates = !all->is_comparison};
     for (uint32_t i = 0; i < all->count; i++)
         replay.propagates &= profiles[i]->totals_from_calls;
     builder->profile->body = profiles[0]->body;
@@ -130,19 +161,13 @@ bool replay_parts(struct combination *all, struct profile *const *profiles)
         builder->profile->base = builder_string(builder, text_of(profiles[1]->title));
         builder_expect_distinct_samples(builder);
     }
-    for (uint32_t i = 0; i < all->count; i++) {
-        if (!combination_goes_on(all, (double)i / all->count))
-            return false;
-        replay_functions(&replay, &all->parts[i]);
-        replay_arcs_and_lines(builder, &all->parts[i]);
-        if (builder->profile->body == BODY_STACKS)
-            replay_samples(builder, &all->parts[i], profiles[i]);
-    }
-    if (!sum_figures(all, replay.propagates))
-        return false;
-    if (replay.propagates)
+    const bool done = match_functions(all, &replay.matches) && replay_bodies(&replay, profiles) &&
+                      sum_figures(all, replay.propagates);
+    matches_free(&replay.matches);
+    free(replay.copies);
+    if (done && replay.propagates)
         propagate_totals(builder);
-    return true;
+    return done;
 }
 
 void profile_reduce_to_arcs(struct profile *profile)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/model/measures.h"
 #include "core/util/scan.h"
 #include "formats/metrics.h"
 
@@ -12,8 +13,12 @@ enum { INUSE_OBJECTS, INUSE_SPACE, ALLOC_OBJECTS, ALLOC_SPACE };
 static uint32_t find_metric(const struct record_section *section, struct metric_spec spec)
 {
     struct builder *builder = section->reader->builder;
-    const uint32_t metric = builder_metric(builder, spec);
-    return text_is(spec.unit, builder_profile(builder)->metrics.items[metric].unit) ? metric : NO_ID;
+    const uint32_t id = builder_metric(builder, spec);
+    const struct metric *metric = &builder_profile(builder)->metrics.items[id];
+    if (spec.measures && *metric->measures && strcmp(spec.measures, metric->measures) != 0)
+        reader_fail(section->reader, "cannot add a profile that measures %s to one that measures %s",
+                    spec.measures, metric->measures);
+    return text_is(spec.unit, metric->unit) ? id : NO_ID;
 }
 
 static uint32_t known_metric(const struct record_section *section, const char *name, const char *unit)
@@ -32,11 +37,18 @@ static void define_count(struct record_section *section, struct text name)
     section->metrics[0] = find_metric(section, spec);
 }
 
+static uint32_t delay_metric(const struct record_section *section, const char *name, const char *unit)
+{
+    struct metric_spec spec = metric_named(text_of(name), text_of(unit));
+    spec.measures = section->delay_measures;
+    return find_metric(section, spec);
+}
+
 static void define_delay(struct record_section *section)
 {
-    section->metrics[CONTENTIONS] = known_metric(section, "contentions", "count");
+    section->metrics[CONTENTIONS] = delay_metric(section, "contentions", "count");
     section->metrics[CYCLES] =
-        known_metric(section, "delay", section->cycles_per_second > 0 ? "nanoseconds" : "cycles");
+        delay_metric(section, "delay", section->cycles_per_second > 0 ? "nanoseconds" : "cycles");
     if (section->cycles_per_second == 0)
         builder_note(section->reader->builder,
                      "There is no cycles/second line, so delays are in cycles of the processor's clock.");
@@ -59,14 +71,17 @@ static void define_heap(struct record_section *section, bool counts_freed)
                      "those of the samples alone, and small objects may count for far too little.");
 }
 
-static void define_growth(struct record_section *section)
+static void define_growth(struct record_section *section, struct text name)
 {
+    const char *measures = text_starts(name, "growth") ? "growth of the heap" : "fragmentation of the heap";
     const struct metric_spec objects = {text_of("objects"), text_of("count"), METRIC_MEMORY,
-                                        "How many of the allocator's blocks each stack is charged with."};
+                                        "How many of the allocator's blocks each stack is charged with.",
+                                        measures};
     const struct metric_spec space = {
         text_of("space"), text_of("bytes"), METRIC_MEMORY,
         "In a growth profile, bytes that the heap took from the system, by the allocation that made it "
-        "grow. In a fragmentation profile, free bytes that live objects keep from being returned."};
+        "grow. In a fragmentation profile, free bytes that live objects keep from being returned.",
+        measures};
     section->metrics[INUSE_OBJECTS] = find_metric(section, objects);
     section->metrics[INUSE_SPACE] = find_metric(section, space);
     section->metrics[ALLOC_OBJECTS] = section->metrics[ALLOC_SPACE] = NO_ID;
@@ -81,7 +96,7 @@ static void define_metrics(struct record_section *section, const struct record_h
     else if (section->shape == SHAPE_DELAY)
         define_delay(section);
     else if (header && (text_starts(header->name, "growth") || text_starts(header->name, "fragmentation")))
-        define_growth(section);
+        define_growth(section, header->name);
     else
         define_heap(section, !header || header->counts_freed);
     const uint32_t usual = section->metrics[section->shape == SHAPE_HEAP ? INUSE_SPACE : 0];
@@ -101,6 +116,8 @@ void record_section_begin(struct record_section *section, const struct record_he
                                        .is_go = header->is_go,
                                        .heap_rate = header->heap_rate,
                                        .total = header->total};
+    if (header->shape == SHAPE_DELAY && header->is_go)
+        section->delay_measures = text_is(header->name, "mutex") ? MEASURES_LOCK_HOLDERS : MEASURES_WAITERS;
     /* The unit of delays is not known until the lines after the header. */
     if (header->shape != SHAPE_DELAY)
         define_metrics(section, header);

@@ -11,6 +11,7 @@ struct record_section {
     struct reader *reader;
     enum record_shape shape;
     bool has_header, is_go;
+    const char *delay_measures;       /* what the header says of its delays, or NULL */
     uint32_t metrics[RECORD_NUMBERS]; /* of each number; NO_ID if the file does not give it */
     bool has_metrics;
     uint64_t heap_rate, total;

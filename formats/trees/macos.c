@@ -1,6 +1,7 @@
 #include "formats/trees/macos.h"
 
 #include "core/util/scan.h"
+#include "formats/metrics.h"
 
 static bool is_guide(char byte)
 {
@@ -83,8 +84,17 @@ bool macos_parse_frame(struct text text, struct frame_spec *frame)
 
 void macos_open(struct macos_report *report, struct reader *reader)
 {
-    *report = (struct macos_report){.tree = {.reader = reader, .step = 2, .metric_count = 1}};
+    *report =
+        (struct macos_report){.tree = {.reader = reader, .step = 2, .metric_count = 1}, .interval = UNKNOWN};
     report->tree.metrics[0] = (struct tree_metric){builder_reserve_metric(reader->builder), 0, UNKNOWN};
+}
+
+void macos_take_interval(struct macos_report *report, struct text text)
+{
+    double amount, scale;
+    if (scan_decimal(&text, 0, &amount) && amount > 0 &&
+        text_is(unit_standardise(scan_word(&text), &scale), "nanoseconds"))
+        report->interval = amount * scale;
 }
 
 /* The samples that a thread's rows leave over are a part of the run, with no stack. */
@@ -133,14 +143,30 @@ void macos_add_row(struct macos_report *report, const struct macos_row *row, uin
              &(struct tree_row){row->column, report->tree.reader->line_number, frame, {(double)row->count}});
 }
 
-bool macos_close(struct macos_report *report, enum metric_kind kind, const char *about)
+/* Reports that were sampled at different intervals can be added and compared only by this. */
+static void add_time(const struct macos_report *report, enum metric_kind kind)
+{
+    struct builder *builder = report->tree.reader->builder;
+    const struct metric_spec spec = {text_of("time"), text_of("nanoseconds"), kind,
+                                     "The samples, times the sampling interval that the report states."};
+    const uint32_t time = builder_metric(builder, spec);
+    const struct metric *counts = &builder_profile(builder)->metrics.items[report->tree.metrics[0].id];
+    for (uint32_t i = 0; i < counts->values.count; i++)
+        builder_add_value(builder, i, time, counts->values.items[i] * report->interval);
+    builder_metric_samples(builder, time, report->samples);
+}
+
+bool macos_close(struct macos_report *report, struct metric_spec counts)
 {
     struct reader *reader = report->tree.reader;
     const uint32_t metric = report->tree.metrics[0].id;
     end_thread(report);
-    builder_define_metric(reader->builder, metric,
-                          (struct metric_spec){text_of("samples"), text_of("count"), kind, about}, 1);
+    counts.name = text_of("samples");
+    counts.unit = text_of("count");
+    builder_define_metric(reader->builder, metric, counts, 1);
     builder_metric_samples(reader->builder, metric, report->samples);
+    if (is_known(report->interval))
+        add_time(report, counts.kind);
     memo_free(&report->frames);
     buffer_free(&report->process);
     return tree_finish(&report->tree) &&

@@ -31,9 +31,13 @@ struct macos_report {
     struct memo frames; /* by their text */
     struct buffer process;
     double samples;
+    double interval; /* in nanoseconds, or UNKNOWN */
 };
 
 void macos_open(struct macos_report *report, struct reader *reader);
+
+/* Takes the sampling interval from a text that starts as "10ms" or "1 millisecond" does. */
+void macos_take_interval(struct macos_report *report, struct text text);
 
 /* Each ends the tree before it. */
 void macos_begin_process(struct macos_report *report, struct text name);
@@ -41,7 +45,7 @@ void macos_begin_thread(struct macos_report *report, struct macos_thread thread)
 
 void macos_add_row(struct macos_report *report, const struct macos_row *row, uint32_t frame);
 
-/* Frees the report. Returns false on error. */
-bool macos_close(struct macos_report *report, enum metric_kind kind, const char *about);
+/* Names the metric of the counts, which `counts` describes, and frees the report. Returns false on error. */
+bool macos_close(struct macos_report *report, struct metric_spec counts);
 
 #endif

@@ -104,7 +104,11 @@ static void read_row(struct sample *sample, const struct macos_row *row)
 
 static void read_other(struct sample *sample, struct text line)
 {
-    if (scan_literal(&line, "Process:")) {
+    struct text interval;
+    if (is_title(line)) {
+        if (scan_after_last(&line, " every ", &interval))
+            macos_take_interval(&sample->report, interval);
+    } else if (scan_literal(&line, "Process:")) {
         macos_begin_process(&sample->report, trim(line));
         sample->in_thread = false;
     } else if (text_starts(line, "Total number in stack") || text_starts(line, "Sort by top of stack") ||
@@ -123,6 +127,10 @@ static bool sample_read(struct reader *reader)
     macos_open(&sample.report, reader);
     struct macos_row row;
     for (struct text line; reader_line(reader, &line);) {
+        if (sample.report.tree.rows && is_title(trim(line))) {
+            reader_repeat_line(reader);
+            break;
+        }
         if (macos_split_row(line, &row))
             read_row(&sample, &row);
         else
@@ -130,8 +138,10 @@ static bool sample_read(struct reader *reader)
     }
     if (sample.last_row == reader->line_number)
         tree_note_open_end(&sample.report.tree);
-    return macos_close(&sample.report, METRIC_WALL,
-                       "How often a thread was found here, running or waiting, summed over all threads.");
+    const struct metric_spec counts = {
+        .kind = METRIC_WALL,
+        .about = "How often a thread was found here, running or waiting, summed over all threads."};
+    return macos_close(&sample.report, counts);
 }
 
 const struct format macos_sample_format = {

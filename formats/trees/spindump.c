@@ -12,7 +12,8 @@ struct spindump {
      * below, or else the start of an excerpt. */
     ARRAY(struct tree_row) leading;
     uint64_t heaviest_stacks;
-    uint64_t last_row; /* its line number */
+    uint64_t last_row;   /* its line number */
+    struct buffer event; /* that the report is about, such as "disk writes" */
     bool in_tree, has_threads, has_powerstats;
 };
 
@@ -174,6 +175,7 @@ static void read_row(struct spindump *spindump, const struct macos_row *row)
 static void read_other(struct spindump *spindump, struct text line)
 {
     struct macos_thread thread;
+    struct text interval;
     const bool is_powerstats = scan_literal(&line, "Powerstats for:");
     if (is_powerstats || scan_literal(&line, "Process:")) {
         macos_begin_process(&spindump->report, trim(line));
@@ -187,6 +189,11 @@ static void read_other(struct spindump *spindump, struct text line)
     } else if (is_heaviest_heading(line)) {
         spindump->in_tree = false;
         spindump->heaviest_stacks++;
+    } else if (scan_literal(&line, "Steps:")) {
+        if (scan_after_last(&line, "(", &interval) && text_ends(interval, "sampling interval)"))
+            macos_take_interval(&spindump->report, interval);
+    } else if (scan_literal(&line, "Event:")) {
+        buffer_set(&spindump->event, trim(line));
     } else if (text_starts(line, "<") && follows_row(spindump)) {
         spindump->last_row++; /* a remark on the thread's state */
     } else if (line.length && !text_is(line, "Binary Images:")) {
@@ -217,12 +224,36 @@ static void settle_leading_rows(struct spindump *spindump)
                      "as their own cost.");
 }
 
+/* An excerpt may lack the start of its header, but needs the line that gives its interval. */
+static bool begins_next_report(const struct spindump *spindump, struct text line)
+{
+    const bool has_rows = spindump->report.tree.rows || spindump->leading.count;
+    return has_rows && (text_starts(line, "Date/Time:") || text_starts(line, "Steps:"));
+}
+
+static struct metric_spec describe_counts(const struct spindump *spindump)
+{
+    if (spindump->has_powerstats && !spindump->has_threads)
+        return (struct metric_spec){
+            .kind = METRIC_OTHER,
+            .about = "How often a thread was found here while it used the resource that the report is "
+                     "about, such as the processor or the disk.",
+            .measures = buffer_string(&spindump->event)};
+    return (struct metric_spec){.kind = METRIC_WALL,
+                                .about = "How often a thread was found here, running or waiting, summed over "
+                                         "all threads of all processes."};
+}
+
 static bool spindump_read(struct reader *reader)
 {
     struct spindump spindump = {.reader = reader};
     macos_open(&spindump.report, reader);
     struct macos_row row;
     for (struct text line; reader_line(reader, &line);) {
+        if (begins_next_report(&spindump, trim(line))) {
+            reader_repeat_line(reader);
+            break;
+        }
         if (macos_split_row(line, &row))
             read_row(&spindump, &row);
         else
@@ -233,13 +264,9 @@ static bool spindump_read(struct reader *reader)
         tree_note_open_end(&spindump.report.tree);
     free(spindump.leading.items);
     memo_free(&spindump.kernel_frames);
-    if (spindump.has_powerstats && !spindump.has_threads)
-        return macos_close(&spindump.report, METRIC_OTHER,
-                           "How often a thread was found here while it used the resource that the report is "
-                           "about, such as the processor or the disk.");
-    return macos_close(&spindump.report, METRIC_WALL,
-                       "How often a thread was found here, running or waiting, summed over all threads of "
-                       "all processes.");
+    const bool ok = macos_close(&spindump.report, describe_counts(&spindump));
+    buffer_free(&spindump.event);
+    return ok;
 }
 
 const struct format spindump_format = {

@@ -110,3 +110,9 @@ Test(builder, units_match_in_any_case_unless_the_case_means_something)
     expect_unit("Ms", "Ms", 1);
     expect_unit("b", "b", 1);
 }
+
+Test(builder, a_leak_that_was_fixed_is_compared_on_the_metric_that_is_now_zero)
+{
+    struct profile *before = finish(heap_with(5, 2), "old"), *after = finish(heap_with(5, 0), "new");
+    cr_expect_eq(default_of(profile_compare(before, after, NULL, NULL, &(struct error){0})), 1);
+}

@@ -1,3 +1,5 @@
+#include "core/model/builder.h"
+#include "core/model/combine.h"
 #include "tests/support/views.h"
 
 static const char *perf_sample(const char *event, const char *leaf, const char *module)
@@ -102,4 +104,74 @@ Test(combine, stacks_compare_with_arcs_in_the_same_unit)
     struct error error = {0};
     cr_expect_null(compare_texts("a;b 1\n", gprof_text(), &error));
     expect_holds(error.message, "cannot compare");
+}
+
+static void release(void *profile)
+{
+    profile_free(profile);
+}
+
+/* One function of its own, called by `main`. */
+static struct profile *report_numbered(int number, enum function_flag flag)
+{
+    struct builder *builder = builder_new(NULL);
+    const uint32_t metric =
+        builder_metric(builder, (struct metric_spec){text_of("samples"), text_of("count")});
+    const uint32_t caller = builder_function(builder, (struct function_spec){text_of("main")});
+    const uint32_t own =
+        builder_function(builder, (struct function_spec){text_of(format_string("f%d", number))});
+    builder_use_arcs(builder);
+    builder_flag_function(builder, caller, flag);
+    *builder_figure(builder, FUNCTION_SELF, caller, metric) = 1;
+    *builder_figure(builder, FUNCTION_SELF, own, metric) = number;
+    *builder_figure(builder, ARC_TOTAL, builder_arc(builder, caller, own), metric) = number;
+    builder_describe(builder, "log", "callgrind", "");
+    builder_note(builder, "It was cut off.");
+    return builder_finish(builder, NULL, &(struct error){0});
+}
+
+Test(combine, thousands_of_reports_of_one_stream_keep_its_title)
+{
+    struct profile *parts[2000];
+    for (int i = 0; i < (int)COUNT_OF(parts); i++)
+        parts[i] = report_numbered(i, FUNCTION_KERNEL);
+    const struct view *view =
+        view_of(keep(profile_merge(parts, COUNT_OF(parts), NULL, NULL, &(struct error){0}), release), NULL);
+    cr_expect_str_eq(view->profile->title, "log");
+    cr_assert_eq(view->profile->notes.count, 1);
+    cr_expect_str_eq(view->profile->notes.items[0], "It was cut off.");
+    expect_figure(self_of(view, "main"), 2000);
+    expect_figure(arc_total(view, "main", "f1234"), 1234);
+    expect_figure(total_of(view, "f1234"), UNKNOWN);
+}
+
+Test(combine, marks_survive_from_either_part)
+{
+    const unsigned marks = FUNCTION_KERNEL | FUNCTION_TOTAL_ESTIMATED | FUNCTION_SHARED_OUT;
+    struct profile *parts[] = {report_numbered(1, FUNCTION_KERNEL), report_numbered(2, FUNCTION_SHARED_OUT),
+                               report_numbered(3, FUNCTION_TOTAL_ESTIMATED)};
+    struct profile *merged = profile_merge(parts, COUNT_OF(parts), NULL, NULL, &(struct error){0});
+    struct profile *compared =
+        profile_compare(merged, report_numbered(4, FUNCTION_LIBRARY), NULL, NULL, &(struct error){0});
+    cr_expect_eq(flags_of(view_of(keep(compared, release), NULL), "main") & marks, marks);
+}
+
+static bool count_down(void *context, const char *doing, double fraction)
+{
+    (void)doing;
+    (void)fraction;
+    int *reports_left = context;
+    return --*reports_left >= 0;
+}
+
+Test(combine, a_merge_can_be_cancelled_at_every_stage)
+{
+    for (int reports = 0; reports < 7; reports++) {
+        struct profile *parts[] = {report_numbered(1, FUNCTION_KERNEL), report_numbered(2, FUNCTION_KERNEL),
+                                   report_numbered(3, FUNCTION_KERNEL)};
+        int reports_left = reports;
+        struct error error = {0};
+        cr_expect_null(profile_merge(parts, 3, NULL, &(struct progress){count_down, &reports_left}, &error));
+        cr_expect_str_eq(error.message, "cancelled");
+    }
 }

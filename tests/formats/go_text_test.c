@@ -1,4 +1,4 @@
-#include "tests/support/support.h"
+#include "tests/support/views.h"
 
 #define FRAME "#\t0x10\tmain.f+0x1\t/my src/f.go:7\n\n"
 
@@ -92,4 +92,15 @@ Test(legacy_text, multiplies_contention_by_its_period)
     const struct profile *profile = load_data("contention/mill.txt");
     expect_figure(run_total(view_of(profile, NULL)), 30000);
     expect_figure(total_of(view_of(profile, "contentions"), "0x401400"), 30);
+}
+
+Test(go_text, its_header_tells_a_mutex_profile_from_a_block_profile)
+{
+    const char *mutex = "--- mutex:\ncycles/second=1000000000\n50 10 @ 0x11\n" FRAME;
+    const char *block = "--- contention:\ncycles/second=1000000000\n50 10 @ 0x11\n" FRAME;
+    struct error error = {0};
+    cr_expect_null(merge_texts(mutex, block, &error));
+    expect_holds(error.message, "a mutex profile");
+    expect_holds(error.message, "a block profile");
+    expect_holds(load_error(text_of(format_string("%s%s", mutex, block)), NULL), "cannot add");
 }

@@ -1,4 +1,4 @@
-#include "tests/support/support.h"
+#include "tests/support/views.h"
 
 Test(macos_sample, merges_nodes_and_subtracts_children)
 {
@@ -65,4 +65,22 @@ Test(macos_sample, notes_cuts_and_counts_that_cannot_be)
         load_text(format_string("%s        99999999999999999999 b  (in x) + 1  [0x20]\n", start));
     expect_figure(run_total(view_of(profile, NULL)), 9);
     cr_expect(has_note(profile, "Line 3 was left out"));
+}
+
+static const char *sampled_every(const char *interval, int count)
+{
+    return format_string("Analysis of sampling mill (pid 410) every %s\nCall graph:\n    %d Thread_1\n"
+                         "      %d main  (in mill) + 4  [0x1000]\n\n",
+                         interval, count, count);
+}
+
+Test(macos_sample, reports_with_different_intervals_go_by_time)
+{
+    const char *fast = sampled_every("1 millisecond", 1000), *slow = sampled_every("10 milliseconds", 100);
+    const struct view *view = view_of(compare_texts(fast, slow, &(struct error){0}), NULL);
+    cr_expect_str_eq(view->metric->name, "time");
+    expect_figure(view->metric->total.on[BEFORE], 1e9);
+    expect_figure(view->metric->total.on[AFTER], 1e9);
+    expect_figure(run_total(view_of(merge_texts(fast, slow, &(struct error){0}), NULL)), 2e9);
+    expect_figure(run_total(view_of(merge_texts(fast, fast, &(struct error){0}), NULL)), 2000);
 }

@@ -1,4 +1,4 @@
-#include "tests/support/support.h"
+#include "tests/support/views.h"
 
 Test(spindump, adds_up_processes_but_not_the_heaviest_stack)
 {
@@ -54,4 +54,32 @@ Test(spindump, knows_the_heaviest_stack_without_its_heading)
 Test(spindump, refuses_a_tree_without_indentation)
 {
     expect_holds(load_error(text_of("9 a + 1 (x) [0x10]\n*9 b + 1 (kernel) [0x20]\n"), NULL), "indentation");
+}
+
+static const char *stepped_every(const char *interval, int count)
+{
+    return format_string(
+        "Date/Time:  2024-02-03 10:00:00.000 +0000\nSteps:  %d (%s sampling interval)\n\n"
+        "Process:  mill [410]\n\n  Thread 0x1    %d samples (1-%d)    priority 31 (base 31)\n"
+        "  %d  main + 12 (mill + 4112) [0x100001010]\n\n",
+        count, interval, count, count, count);
+}
+
+Test(spindump, reports_with_different_intervals_go_by_time)
+{
+    const char *fast = stepped_every("500us", 2000), *slow = stepped_every("100ms", 10);
+    const struct view *view = view_of(merge_texts(fast, slow, &(struct error){0}), NULL);
+    cr_expect_str_eq(view->metric->unit, "nanoseconds");
+    expect_figure(self_of(view, "main"), 2e9);
+}
+
+Test(spindump, reports_on_different_resources_are_not_added)
+{
+    const char *rows = "Powerstats for:  mill [410]\n  8  main + 12 (mill + 4112) [0x100001010]\n\n";
+    const char *disk = format_string("Event:  disk writes\n%s", rows);
+    struct error resources = {0}, hang = {0};
+    cr_expect_null(merge_texts(disk, format_string("Event:  cpu usage\n%s", rows), &resources));
+    expect_holds(resources.message, "measures disk writes");
+    cr_expect_null(compare_texts(disk, stepped_every("10ms", 10), &hang));
+    expect_holds(hang.message, "cannot compare");
 }
