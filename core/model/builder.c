@@ -3,14 +3,14 @@
 
 #include "core/model/finish.h"
 #include "core/util/limits.h"
+#include "core/util/memory.h"
 
 struct builder *builder_new(name_cleaner *cleaner)
 {
     struct builder *builder = alloc_zeroed(1, sizeof *builder);
     struct profile *profile = builder->profile = alloc_zeroed(1, sizeof *profile);
     builder->cleaner = cleaner;
-    builder->stacks_limit =
-        (uint32_t)MIN_OF(memory_available() / LIMIT_MEMORY_DIVISOR / sizeof(uint32_t), NO_ID - 2);
+    builder->stacks_limit = (uint32_t)MIN_OF(memory_for_load() / sizeof(uint32_t), NO_ID - 2);
     profile->title = profile->format = profile->caveat = profile->base = "";
     array_reserve(&profile->stacks, 1);
     array_push(&profile->stack_starts, 0);

@@ -13,12 +13,8 @@ enum { INUSE_OBJECTS, INUSE_SPACE, ALLOC_OBJECTS, ALLOC_SPACE };
 static uint32_t find_metric(const struct record_section *section, struct metric_spec spec)
 {
     struct builder *builder = section->reader->builder;
-    const uint32_t id = builder_metric(builder, spec);
-    const struct metric *metric = &builder_profile(builder)->metrics.items[id];
-    if (spec.measures && *metric->measures && strcmp(spec.measures, metric->measures) != 0)
-        reader_fail(section->reader, "cannot add a profile that measures %s to one that measures %s",
-                    spec.measures, metric->measures);
-    return text_is(spec.unit, metric->unit) ? id : NO_ID;
+    const uint32_t metric = builder_metric(builder, spec);
+    return text_is(spec.unit, builder_profile(builder)->metrics.items[metric].unit) ? metric : NO_ID;
 }
 
 static uint32_t known_metric(const struct record_section *section, const char *name, const char *unit)

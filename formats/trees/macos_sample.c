@@ -55,6 +55,11 @@ static enum claim sample_sniff(struct text line, struct text previous)
     return is_frame || parse_thread(&row, &thread) ? CLAIM_LIKELY : CLAIM_NONE;
 }
 
+static bool follows_row(const struct sample *sample)
+{
+    return sample->last_row && sample->last_row == sample->reader->previous_line_number;
+}
+
 /* A frame of 10.6 is a bare symbol, so only its place tells it from a sentence that starts with a number. */
 static bool is_bare_frame(const struct sample *sample, const struct macos_row *row)
 {
@@ -62,8 +67,7 @@ static bool is_bare_frame(const struct sample *sample, const struct macos_row *r
     if (sample->has_modules)
         return parse_address(row->text, &address);
     return sample->in_thread &&
-           (row->column > sample->thread_column ||
-            (sample->last_row + 1 == sample->reader->line_number && !sample->report.tree.is_nested));
+           (row->column > sample->thread_column || (follows_row(sample) && !sample->report.tree.is_nested));
 }
 
 /* NO_ID if the row is no frame. */
@@ -115,8 +119,7 @@ static void read_other(struct sample *sample, struct text line)
                text_starts(line, "Binary Images:")) {
         sample->in_summaries = true;
     } else if (line.length && !sample->in_summaries) {
-        const bool follows_row = sample->last_row && sample->last_row + 1 == sample->reader->line_number;
-        if (follows_row || (text_holds(line, " (in ") && text_holds(line, "[0x")))
+        if (follows_row(sample) || (text_holds(line, " (in ") && text_holds(line, "[0x")))
             reader_skip_line(sample->reader);
     }
 }

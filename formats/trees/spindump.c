@@ -150,7 +150,7 @@ static enum claim spindump_sniff(struct text line, struct text previous)
 
 static bool follows_row(const struct spindump *spindump)
 {
-    return spindump->last_row && spindump->last_row + 1 == spindump->reader->line_number;
+    return spindump->last_row && spindump->last_row == spindump->reader->previous_line_number;
 }
 
 static void read_row(struct spindump *spindump, const struct macos_row *row)
@@ -195,7 +195,7 @@ static void read_other(struct spindump *spindump, struct text line)
     } else if (scan_literal(&line, "Event:")) {
         buffer_set(&spindump->event, trim(line));
     } else if (text_starts(line, "<") && follows_row(spindump)) {
-        spindump->last_row++; /* a remark on the thread's state */
+        spindump->last_row = spindump->reader->line_number; /* a remark on the thread's state */
     } else if (line.length && !text_is(line, "Binary Images:")) {
         if (follows_row(spindump) || text_holds(line, ") [0x"))
             reader_skip_line(spindump->reader);

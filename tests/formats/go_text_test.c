@@ -102,5 +102,7 @@ Test(go_text, its_header_tells_a_mutex_profile_from_a_block_profile)
     cr_expect_null(merge_texts(mutex, block, &error));
     expect_holds(error.message, "a mutex profile");
     expect_holds(error.message, "a block profile");
-    expect_holds(load_error(text_of(format_string("%s%s", mutex, block)), NULL), "cannot add");
+    const struct profile *both = load_text(format_string("%s%s", mutex, block));
+    expect_figure(run_total(view_of(both, NULL)), 50);
+    cr_expect(has_note(both, "a block profile"));
 }

@@ -83,4 +83,5 @@ Test(macos_sample, reports_with_different_intervals_go_by_time)
     expect_figure(view->metric->total.on[AFTER], 1e9);
     expect_figure(run_total(view_of(merge_texts(fast, slow, &(struct error){0}), NULL)), 2e9);
     expect_figure(run_total(view_of(merge_texts(fast, fast, &(struct error){0}), NULL)), 2000);
+    expect_figure(run_total(view_of(load_text(format_string("%s%s", fast, slow)), NULL)), 2e9);
 }

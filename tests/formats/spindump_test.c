@@ -71,6 +71,7 @@ Test(spindump, reports_with_different_intervals_go_by_time)
     const struct view *view = view_of(merge_texts(fast, slow, &(struct error){0}), NULL);
     cr_expect_str_eq(view->metric->unit, "nanoseconds");
     expect_figure(self_of(view, "main"), 2e9);
+    expect_figure(run_total(view_of(load_text(format_string("%s%s", fast, slow)), NULL)), 2e9);
 }
 
 Test(spindump, reports_on_different_resources_are_not_added)
