@@ -32,6 +32,17 @@ static void count_calls(struct graph *graph)
     }
 }
 
+static void flag_shared_callees(struct graph *graph)
+{
+    const struct profile *profile = graph->builder->profile;
+    for (uint32_t i = 0; i < profile->arcs.count; i++) {
+        const struct arc *arc = &profile->arcs.items[i];
+        if (!components_enclose(&graph->components, arc) &&
+            arc->calls.on[AFTER] < node_of(graph, arc->callee)->calls)
+            builder_flag_function(graph->builder, arc->callee, FUNCTION_SHARED_OUT);
+    }
+}
+
 static void add_cycles(struct graph *graph)
 {
     uint32_t cycles = 0;
@@ -94,6 +105,7 @@ void propagate_totals(struct builder *builder)
         components_find(profile->functions.count, profile->arcs.items, profile->arcs.count)};
     graph.nodes = alloc_zeroed(graph.components.count, sizeof *graph.nodes);
     count_calls(&graph);
+    flag_shared_callees(&graph);
     add_cycles(&graph);
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++)
         propagate_metric(&graph, metric);

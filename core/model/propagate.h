@@ -8,8 +8,9 @@
 
 /* From FUNCTION_SELF and the arcs' calls, sets FUNCTION_TOTAL, ARC_TOTAL and ARC_SELF in every metric, on
  * the AFTER side, and adds the cycles. Arcs within a cycle, or from a function to itself, get no cost.
- * The functions' own calls are left as they are. It sets `totals_from_calls`, which says that several
- * such profiles are merged by adding selves and calls and propagating again. */
+ * Callees that have several callers get FUNCTION_SHARED_OUT. The functions' own calls are left as they are.
+ * It sets `totals_from_calls`, which says that several such profiles are merged by adding selves and calls
+ * and propagating again. */
 void propagate_totals(struct builder *builder);
 
 #endif

@@ -3,6 +3,7 @@
 #include "core/summary/runtimes.h"
 #include "core/util/id_map.h"
 #include "core/util/sum_map.h"
+#include "core/view/estimates.h"
 #include "core/view/samples.h"
 
 enum part_played { AS_ENTRY, AS_OWNER, PARTS_PLAYED };
@@ -98,6 +99,29 @@ static void charge_arcs(struct inquiry *inquiry)
     }
 }
 
+static bool has_estimated_arc(const struct inquiry *inquiry, uint32_t function, enum category category)
+{
+    const struct totals *totals = inquiry->view->totals;
+    for (uint32_t i = 0; i < totals_arc_count(totals, function, CALLEES); i++) {
+        const struct arc_totals *arc = totals_arc(totals, function, CALLEES, i);
+        if ((inquiry->marks[arc->callee] & CATEGORY_BITS) == category &&
+            arc_estimates(inquiry->view, arc).total)
+            return true;
+    }
+    return false;
+}
+
+static void mark_estimates(struct blame *blame, const struct inquiry *inquiry)
+{
+    for (enum category category = 0; category < CATEGORY_COUNT; category++) {
+        struct culprit *owners = blame->categories[category].owners;
+        for (int i = 0; i < MOST_BLAMED && owners[i].function != NO_ID; i++)
+            owners[i].is_estimate = category == CATEGORY_PROGRAM
+                                        ? function_estimates(inquiry->view, owners[i].function).self != 0
+                                        : has_estimated_arc(inquiry, owners[i].function, category);
+    }
+}
+
 static uint8_t *mark_functions(const struct view *view)
 {
     uint8_t *marks = runtimes_categories(view->profile, view->selection.metric);
@@ -176,5 +200,7 @@ void blame_find(struct blame *blame, const struct view *view)
     }
     *blame = (struct blame){.in_kernel = cost_sum(inquiry.in_kernel[0], inquiry.in_kernel[1])};
     rank_charges(blame, &inquiry);
+    if (view->profile->body == BODY_ARCS)
+        mark_estimates(blame, &inquiry);
     free(inquiry.marks);
 }

@@ -10,6 +10,7 @@ enum { MOST_BLAMED = 3 };
 struct culprit {
     uint32_t function; /* NO_ID past the last */
     struct cost cost;
+    bool is_estimate;
 };
 
 struct category_blame {

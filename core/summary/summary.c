@@ -62,12 +62,12 @@ PRINTF_LIKE(2, 3) static void add_paragraph(struct writer *writer, const char *f
 }
 
 /* Starts a line with a share in a column of its own. */
-static struct buffer *add_share_line(struct writer *writer, struct cost cost, uint32_t evidence)
+static struct buffer *add_share_line(struct writer *writer, struct culprit culprit)
 {
     struct buffer share = {0};
-    add_share(&share, writer->view, cost);
+    add_share(&share, writer->view, culprit.cost, culprit.is_estimate);
     struct buffer *line = add_line(writer, false, INDENT);
-    array_last(&writer->lines).function = evidence;
+    array_last(&writer->lines).function = culprit.function;
     buffer_printf(line, "%7s  ", buffer_string(&share));
     buffer_free(&share);
     return line;
@@ -83,7 +83,7 @@ static void add_culprits(struct writer *writer, const char *title, const struct 
          i++) {
         if (i == 0)
             add_paragraph(writer, "%s", title);
-        struct buffer *line = add_share_line(writer, culprits[i].cost, culprits[i].function);
+        struct buffer *line = add_share_line(writer, culprits[i]);
         const struct row row = row_new(view, culprits[i].function);
         array_last(&writer->lines).names_function = true;
         add_row_label(line, view, &row, writer->columns - MIN_OF(line->length, writer->columns),
@@ -97,9 +97,11 @@ static void add_details(struct writer *writer, enum category category)
     for (const struct detail *detail = details; detail < details + detail_count; detail++) {
         for (uint32_t i = 0; detail->category == category && i < view->profile->functions.count; i++) {
             const struct function *function = profile_function(view->profile, i);
-            if (function->role && cost_weight(view->totals->functions[i].total) > 0 &&
-                strcmp(function->name, detail->function) == 0)
-                buffer_add_string(add_share_line(writer, view->totals->functions[i].total, i), detail->text);
+            const struct cost total = view->totals->functions[i].total;
+            if (function->role && cost_weight(total) > 0 && strcmp(function->name, detail->function) == 0) {
+                const struct culprit culprit = {i, total, function_estimates(view, i).total};
+                buffer_add_string(add_share_line(writer, culprit), detail->text);
+            }
         }
     }
 }
@@ -109,8 +111,9 @@ static void add_user_and_system(struct writer *writer, struct cost in_kernel)
     struct cost in_user = writer->view->totals->selected;
     for (int side = 0; side < SIDES; side++)
         in_user.on[side] -= in_kernel.on[side];
-    buffer_add_string(add_share_line(writer, in_user, writer->evidence), "user: outside the kernel");
-    buffer_add_string(add_share_line(writer, in_kernel, writer->evidence),
+    buffer_add_string(add_share_line(writer, (struct culprit){writer->evidence, in_user}),
+                      "user: outside the kernel");
+    buffer_add_string(add_share_line(writer, (struct culprit){writer->evidence, in_kernel}),
                       "system: in the kernel, in whatever category");
 }
 
@@ -164,7 +167,7 @@ static void add_categories(struct writer *writer)
     if (cost_weight(view_remainder(writer->view)) > 0) {
         struct buffer *line = add_heading(writer, NO_ID, NO_ID);
         buffer_printf(line, "%s ", view_remainder_name(writer->view));
-        add_share(line, writer->view, view_remainder(writer->view));
+        add_share(line, writer->view, view_remainder(writer->view), false);
     }
 }
 
@@ -199,6 +202,12 @@ static void add_columns(struct writer *writer)
             writer,
             "This file has callers and callees but no stacks, so deeper paths are estimates, marked ~. "
             "A figure that it does not give is shown as -.");
+    if (view->sharing)
+        add_paragraph(
+            writer,
+            "~ also marks a total or an arc that rests on sharing a callee's cost among its callers by "
+            "their counts of calls. It can be far out: a caller that makes many cheap calls gets the cost "
+            "of another's few dear ones. A profiler that records stacks, such as perf, can tell.");
 }
 
 static void add_metrics(struct writer *writer)

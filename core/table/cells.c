@@ -19,6 +19,12 @@ struct row row_new(const struct view *view, uint32_t function)
     };
 }
 
+void row_mark(struct row *row, struct estimates estimated)
+{
+    row->estimated = estimated;
+    row->share_is_estimate = estimated.total & SIDE_BIT(AFTER);
+}
+
 static struct cost ratio(struct cost a, struct cost b)
 {
     for (int side = 0; side < SIDES; side++)
@@ -26,9 +32,14 @@ static struct cost ratio(struct cost a, struct cost b)
     return a;
 }
 
+static bool is_of_self(enum quantity quantity)
+{
+    return quantity == QUANTITY_SELF || quantity == QUANTITY_SELF_PER_CALL;
+}
+
 static struct cost raw_cost(const struct row *row, enum quantity quantity)
 {
-    return quantity == QUANTITY_SELF || quantity == QUANTITY_SELF_PER_CALL ? row->self : row->total;
+    return is_of_self(quantity) ? row->self : row->total;
 }
 
 /* The quantity on each side, through the lens. */
@@ -61,6 +72,18 @@ static double signed_value(const struct view *view, const struct row *row, const
     const struct cost cost = quantity_of(view, row, column->quantity);
     return is_change(view, column) ? cost.on[AFTER] - cost.on[BEFORE]
                                    : cost.on[column->form == FORM_BEFORE ? BEFORE : AFTER];
+}
+
+static bool shows_estimate(const struct view *view, const struct row *row, const struct column *column)
+{
+    if (column->quantity == QUANTITY_CALLS || column->quantity == QUANTITY_CALLS_PER_CALL)
+        return false;
+    if (column->quantity == QUANTITY_TOTAL && column->form == FORM_SHARE)
+        return row->share_is_estimate;
+    const unsigned sides = is_of_self(column->quantity) ? row->estimated.self : row->estimated.total;
+    if (is_change(view, column))
+        return sides != 0;
+    return sides & SIDE_BIT(column->form == FORM_BEFORE ? BEFORE : AFTER);
 }
 
 double cell_value(const struct view *view, const struct row *row, const struct column *column)
@@ -111,7 +134,7 @@ void cell_text(struct buffer *to, const struct view *view, const struct row *row
         buffer_add_string(to, row->blank & QUANTITY_BIT(column->quantity) ? "" : "-");
         return;
     }
-    if (row->estimated & QUANTITY_BIT(column->quantity) && value != 0)
+    if (shows_estimate(view, row, column))
         buffer_add_string(to, "~");
     if (is_change(view, column) && value > 0)
         buffer_add_string(to, "+");
@@ -126,14 +149,18 @@ void cell_text(struct buffer *to, const struct view *view, const struct row *row
     }
 }
 
-void add_share(struct buffer *to, const struct view *view, struct cost cost)
+void add_share(struct buffer *to, const struct view *view, struct cost cost, bool is_estimate)
 {
     const bool compares = profile_is_comparison(view->profile);
     const double whole = view_scaled(view, view->metric->total).on[compares ? BEFORE : AFTER];
     const double share = whole != 0 ? view_figure(view, cost) / whole : UNKNOWN;
-    buffer_add_string(to, !is_known(share) ? "-" : compares && share > 0 ? "+" : "");
-    if (is_known(share))
-        number_percent(to, share);
+    if (!is_known(share)) {
+        buffer_add_string(to, "-");
+        return;
+    }
+    buffer_add_string(to, is_estimate ? "~" : "");
+    buffer_add_string(to, compares && share > 0 ? "+" : "");
+    number_percent(to, share);
 }
 
 void add_index(struct buffer *to, const struct function *function)

@@ -3,7 +3,7 @@
 #ifndef NCPROF_CELLS_H
 #define NCPROF_CELLS_H
 
-#include "core/view/view.h"
+#include "core/view/estimates.h"
 
 enum quantity {
     QUANTITY_SELF,
@@ -26,7 +26,8 @@ struct row {
     struct cost all_calls;    /* what `calls` is a part of, if it is an arc */
     struct cost caller_calls; /* for QUANTITY_CALLS_PER_CALL */
     unsigned blank;           /* bits of the quantities that do not apply */
-    unsigned estimated;       /* bits of those that are estimates */
+    struct estimates estimated;
+    bool share_is_estimate; /* of its total in `whole`, which can be exact when neither of those is */
 };
 
 enum form {
@@ -47,6 +48,9 @@ struct column {
 /* A row about that function, or NO_ID, with every figure unknown and shares of the whole run. */
 struct row row_new(const struct view *view, uint32_t function);
 
+/* Says which figures of a row are estimates, where its shares are of the whole run. */
+void row_mark(struct row *row, struct estimates estimated);
+
 /* What the column sorts by; UNKNOWN if the cell is unknown or blank. */
 double cell_value(const struct view *view, const struct row *row, const struct column *column);
 
@@ -55,7 +59,7 @@ void cell_text(struct buffer *to, const struct view *view, const struct row *row
                bool ascii);
 
 /* The cost's share of the run; in a comparison, its change as a share of the base. */
-void add_share(struct buffer *to, const struct view *view, struct cost cost);
+void add_share(struct buffer *to, const struct view *view, struct cost cost, bool is_estimate);
 
 /* " [33]". */
 void add_index(struct buffer *to, const struct function *function);

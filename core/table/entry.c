@@ -22,12 +22,30 @@ static const struct column compared_entry_columns[] = {
     {0},
 };
 
+/* The share of a sole caller, or of a sole callee that takes everything, is exact whatever it is of. */
+static void mark_arc_row(struct row *row, const struct entry *entry, uint32_t item)
+{
+    const struct view *view = entry->table.view;
+    const struct arc_totals *arc = &entry->arcs.items[item];
+    const bool is_member = is_cycle(view->profile, arc->caller);
+    row_mark(row, is_member ? function_estimates(view, arc->callee) : arc_estimates(view, arc));
+    const bool own_is_estimate = function_estimates(view, entry->function).total & SIDE_BIT(AFTER);
+    const bool takes_all = row->total.on[AFTER] == row->whole.on[AFTER];
+    if (item < entry->own_row && takes_all)
+        row->share_is_estimate = arc_guessed_sides(view, arc) & SIDE_BIT(AFTER);
+    else if (takes_all && entry->arcs.count == entry->own_row + 2)
+        row->share_is_estimate = false;
+    else if (own_is_estimate && row->total.on[AFTER] != 0)
+        row->share_is_estimate = true;
+}
+
 static struct row entry_row(const struct table *table, uint32_t item)
 {
     const struct entry *entry = table->source;
     const struct view *view = table->view;
     struct row own = function_row(view, entry->function);
     own.whole = own.total;
+    own.share_is_estimate = false;
     own.blank = QUANTITY_BIT(QUANTITY_CALLS_PER_CALL);
     if (item == entry->own_row)
         return own;
@@ -44,7 +62,7 @@ static struct row entry_row(const struct table *table, uint32_t item)
     row.all_calls = is_inner ? COST_UNKNOWN : entry->outer_calls[entered];
     row.caller_calls = own.calls;
     row.blank = is_caller || is_cycle(view->profile, entry->function) ? own.blank : 0;
-    row.estimated = function_row(view, arc->caller).estimated & function_row(view, arc->callee).estimated;
+    mark_arc_row(&row, entry, item);
     return row;
 }
 
@@ -54,6 +72,8 @@ void entry_init(struct entry *entry, const struct view *view)
     *entry = (struct entry){.function = NO_ID, .cycles = cycle_members_new(profile)};
     struct extent extent = table_extent(view);
     extent.has_arcs = profile->body == BODY_ARCS;
+    if (view->sharing)
+        extent.estimated = QUANTITY_BIT(QUANTITY_SELF) | QUANTITY_BIT(QUANTITY_TOTAL);
     table_init(&entry->table, view, profile_is_comparison(profile) ? compared_entry_columns : entry_columns,
                extent);
     entry->table.make_row = entry_row;

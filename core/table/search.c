@@ -128,10 +128,13 @@ void search_describe(const struct search *search, const struct view *view, struc
         return;
     }
     struct cost self = COST_UNKNOWN, total = COST_UNKNOWN;
+    struct estimates estimated = {0};
     for (uint32_t i = 0; i < view->profile->functions.count; i++) {
         if (!search->functions[i])
             continue;
         total = view->totals->functions[i].total;
+        estimated.self |= function_estimates(view, i).self;
+        estimated.total |= function_estimates(view, i).total;
         for (int side = 0; side < SIDES; side++)
             if (is_known(view->totals->functions[i].self.on[side]))
                 add_figure(&self.on[side], view->totals->functions[i].self.on[side]);
@@ -140,9 +143,9 @@ void search_describe(const struct search *search, const struct view *view, struc
         total = view->profile->body == BODY_STACKS ? combined_total(search, view) : COST_UNKNOWN;
     number_count(to, search->count);
     buffer_add_string(to, search->count == 1 ? " function, self " : " functions, self ");
-    add_share(to, view, self);
+    add_share(to, view, self, estimated.self);
     if (cost_is_known(total)) {
         buffer_add_string(to, ", total ");
-        add_share(to, view, total);
+        add_share(to, view, total, estimated.total);
     }
 }

@@ -70,8 +70,11 @@ struct extent table_extent(const struct view *view)
     for (uint32_t i = 0; i < view->profile->functions.count; i++) {
         self = self || cost_is_known(view->totals->functions[i].self);
         total = total || cost_is_known(view->totals->functions[i].total);
-        if (profile_function(view->profile, i)->flags & FUNCTION_TOTAL_ESTIMATED)
-            extent.estimated = QUANTITY_BIT(QUANTITY_TOTAL);
+        const struct estimates estimated = function_estimates(view, i);
+        if (estimated.total)
+            extent.estimated |= QUANTITY_BIT(QUANTITY_TOTAL);
+        if (estimated.self && view_lists(view, i))
+            extent.estimated |= QUANTITY_BIT(QUANTITY_SELF);
         for (int side = 0; side < SIDES && cost_is_known(view_calls(view, i)); side++)
             extent.most_calls.on[side] = fmax(extent.most_calls.on[side], view_calls(view, i).on[side]);
     }

@@ -42,8 +42,7 @@ struct row function_row(const struct view *view, uint32_t function)
     row.self = view->totals->functions[function].self;
     row.total = view->totals->functions[function].total;
     row.calls = view_calls(view, function);
-    if (profile_function(view->profile, function)->flags & FUNCTION_TOTAL_ESTIMATED)
-        row.estimated = QUANTITY_BIT(QUANTITY_TOTAL) | QUANTITY_BIT(QUANTITY_TOTAL_PER_CALL);
+    row_mark(&row, function_estimates(view, function));
     return row;
 }
 
@@ -99,10 +98,7 @@ static struct row tree_row(const struct table *table, uint32_t item)
     row.total = node->total;
     row.self = node->self;
     row.indent = node->depth ? 2 * (node->depth - 1) : 0;
-    if (node->is_estimate)
-        row.estimated = QUANTITY_BIT(QUANTITY_TOTAL);
-    if (table->view->profile->body == BODY_ARCS && node->depth > 1)
-        row.estimated |= QUANTITY_BIT(QUANTITY_SELF);
+    row_mark(&row, node->estimated);
     return row;
 }
 

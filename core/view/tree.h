@@ -3,7 +3,7 @@
 #ifndef NCPROF_TREE_H
 #define NCPROF_TREE_H
 
-#include "core/view/view.h"
+#include "core/view/estimates.h"
 
 /* Node 0 stands for everything, and has no function. */
 enum { TREE_ROOT = 0 };
@@ -14,7 +14,11 @@ struct tree_node {
     uint32_t function, parent, depth;
     struct range children; /* once it is grown; heaviest first */
     struct range cursors;  /* BODY_STACKS: the samples that pass through it */
-    bool has_children, is_grown, is_estimate;
+    struct estimates estimated;
+    /* BODY_ARCS: bits of the sides on which all of its function's cost lies on this path, and of those on
+     * which the arc to it is a guessed share. */
+    uint8_t whole_sides, guessed_sides;
+    bool has_children, is_grown;
 };
 
 struct tree {

@@ -1,6 +1,6 @@
 /* An estimated tree. Arcs say what a function spends in each callee over the whole run, not on one path,
- * so below the first level each node shares its cost out in those proportions. A cycle is entered as a
- * whole, and no function appears below itself. */
+ * so a node that holds only a part of its function's cost shares that out in those proportions. A cycle is
+ * entered as a whole, and no function appears below itself. */
 #include "core/view/tree_bodies.h"
 
 #include "core/util/sort.h"
@@ -45,10 +45,23 @@ static bool has_outer_arc(const struct tree *tree, uint32_t function, enum direc
     return false;
 }
 
-static void add_child(struct tree *tree, uint32_t node, uint32_t function, struct cost total)
+/* What a child is given, before its parent's part of that is worked out. */
+struct portion {
+    struct cost total;
+    uint8_t estimated, guessed; /* bits of sides: see arc_estimates and arc_guessed_sides */
+};
+
+static struct portion total_portion(const struct tree *tree, uint32_t function)
+{
+    return (struct portion){totals_of(tree, function)->total, function_estimates(tree->view, function).total};
+}
+
+static void add_child(struct tree *tree, uint32_t node, uint32_t function, struct portion portion)
 {
     struct tree_node *child = tree_sprout(tree, node, function);
-    child->total = cost_sum(child->total, total);
+    child->total = cost_sum(child->total, portion.total);
+    child->estimated.total |= portion.estimated;
+    child->guessed_sides |= portion.guessed;
     child->has_children = is_cycle(tree->view->profile, function) || speaks_for_cycle(tree, function) ||
                           has_outer_arc(tree, function, tree->way);
 }
@@ -76,7 +89,7 @@ static void spread(const struct tree *tree, id_list *pending, uint8_t *reached, 
 
 static void add_top(struct tree *tree, uint32_t function, id_list *pending, uint8_t *reached)
 {
-    add_child(tree, TREE_ROOT, function, totals_of(tree, function)->total);
+    add_child(tree, TREE_ROOT, function, total_portion(tree, function));
     reached[function] = true;
     array_push(pending, function);
     spread(tree, pending, reached, CALLEES);
@@ -112,13 +125,14 @@ static void grow_root(struct tree *tree)
     tree->nodes.items[TREE_ROOT].total = tree->view->metric->total;
     if (tree->start != NO_ID) {
         tree->nodes.items[TREE_ROOT].total = totals_of(tree, tree->start)->total;
-        add_child(tree, TREE_ROOT, tree->start, totals_of(tree, tree->start)->total);
+        add_child(tree, TREE_ROOT, tree->start, total_portion(tree, tree->start));
     } else if (tree->way == CALLEES) {
         add_roots(tree);
     } else {
         for (uint32_t i = 0; i < tree->view->profile->functions.count; i++)
             if (view_lists(tree->view, i))
-                add_child(tree, TREE_ROOT, i, totals_of(tree, i)->self);
+                add_child(tree, TREE_ROOT, i,
+                          (struct portion){totals_of(tree, i)->self, function_estimates(tree->view, i).self});
     }
 }
 
@@ -140,7 +154,9 @@ static void add_neighbours(struct tree *tree, uint32_t node)
             const struct arc_totals *arc = totals_arc(totals, from, tree->way, i);
             const uint32_t to = tree->way == CALLEES ? cycle_or_self(profile, arc->callee) : arc->caller;
             if (!arc_is_inner(profile, arc) && tree->child_of[to] != TREE_ROOT)
-                add_child(tree, node, to, arc->total);
+                add_child(tree, node, to,
+                          (struct portion){arc->total, arc_estimates(tree->view, arc).total,
+                                           arc_guessed_sides(tree->view, arc)});
         }
     }
     mark_path(tree, node, NO_ID);
@@ -164,45 +180,97 @@ static struct cost whole_of(const struct tree *tree, uint32_t function, uint32_t
     return whole;
 }
 
+/* Sums of the same figures in another order can differ a little. */
+static bool is_same(double a, double b)
+{
+    return fabs(a - b) <= 1e-9 * fabs(b);
+}
+
+/* A child is as sure as its arc if the parent holds all that the arcs describe, and as sure as its parent if
+ * it takes all of that. Otherwise it is an estimate, unless one of the two is known to be nothing. */
+static bool is_estimate(const struct tree_node *parent, const struct tree_node *child, double whole, int side)
+{
+    const bool parent_is = parent->estimated.total & SIDE_BIT(side);
+    const bool arc_is = child->estimated.total & SIDE_BIT(side);
+    if (!is_known(parent->total.on[side]))
+        return false;
+    if (parent->whole_sides & SIDE_BIT(side) && is_same(parent->total.on[side], whole))
+        return arc_is;
+    if ((!parent_is && parent->total.on[side] == 0) || (!arc_is && child->total.on[side] == 0))
+        return false;
+    const bool takes_all = !(child->guessed_sides & SIDE_BIT(side)) && is_same(child->total.on[side], whole);
+    return parent_is || !takes_all;
+}
+
 static void share_out(struct tree *tree, uint32_t node, uint32_t first_child)
 {
-    const struct tree_node parent = *tree_node(tree, node);
-    const struct cost whole = whole_of(tree, parent.function, first_child);
+    const struct tree_node *parent = tree_node(tree, node);
     const bool as_given =
-        parent.depth == 1 &&
-        (tree->way == CALLEES || (tree->start != NO_ID && !speaks_for_cycle(tree, parent.function)));
+        parent->depth == 1 &&
+        (tree->way == CALLEES || (tree->start != NO_ID && !speaks_for_cycle(tree, parent->function)));
+    if (as_given)
+        return;
+    const struct cost whole = whole_of(tree, parent->function, first_child);
     for (struct tree_node *child = tree->nodes.items + first_child;
          child < tree->nodes.items + tree->nodes.count; child++) {
-        child->is_estimate = !as_given;
-        if (!as_given)
-            child->total = in_proportion(child->total, parent.total, whole);
+        uint8_t estimated = 0;
+        for (int side = 0; side < SIDES; side++)
+            if (is_estimate(parent, child, whole.on[side], side))
+                estimated |= SIDE_BIT(side);
+        child->estimated.total = estimated;
+        child->total = in_proportion(child->total, parent->total, whole);
+    }
+}
+
+static bool is_whole(const struct tree *tree, const struct tree_node *node, int side)
+{
+    if (node->depth == 1 && (tree->way == CALLEES || tree->start != NO_ID))
+        return true;
+    if (!is_same(node->total.on[side], totals_of(tree, node->function)->total.on[side]))
+        return false;
+    /* Going down, a sole caller passes on everything, however unsure its size. */
+    if (tree->way == CALLEES && !(node->guessed_sides & SIDE_BIT(side)) &&
+        tree_node(tree, node->parent)->whole_sides & SIDE_BIT(side))
+        return true;
+    return !((node->estimated.total | function_estimates(tree->view, node->function).total) & SIDE_BIT(side));
+}
+
+static void add_self(const struct tree *tree, struct tree_node *node)
+{
+    if (is_cycle(tree->view->profile, node->function))
+        return;
+    const struct function_totals *own = totals_of(tree, node->function);
+    node->self = node->depth == 1 ? own->self : in_proportion(own->self, node->total, own->total);
+    node->estimated.self = function_estimates(tree->view, node->function).self;
+    for (int side = 0; side < SIDES; side++) {
+        if (node->whole_sides & SIDE_BIT(side) || known_or(own->self.on[side], 0) == 0)
+            continue;
+        const bool follows_total = node->total.on[side] == 0 || own->self.on[side] == own->total.on[side];
+        if (!follows_total || node->estimated.total & SIDE_BIT(side))
+            node->estimated.self |= SIDE_BIT(side);
     }
 }
 
 void tree_grow_from_arcs(struct tree *tree, uint32_t node)
 {
-    const struct profile *profile = tree->view->profile;
     const uint32_t function = tree_node(tree, node)->function, first_child = tree->nodes.count;
     if (node == TREE_ROOT) {
         grow_root(tree);
     } else {
-        if (tree->way == CALLERS || !is_cycle(profile, function))
+        if (tree->way == CALLERS || !is_cycle(tree->view->profile, function))
             add_neighbours(tree, node);
         else
             for (uint32_t member = tree->cycles->next[function]; member != NO_ID;
                  member = tree->cycles->next[member])
-                add_child(tree, node, member, totals_of(tree, member)->total);
+                add_child(tree, node, member, total_portion(tree, member));
         share_out(tree, node, first_child);
     }
     for (struct tree_node *child = tree->nodes.items + first_child;
          child < tree->nodes.items + tree->nodes.count; child++) {
-        const struct function_totals *own = totals_of(tree, child->function);
-        child->self = is_cycle(profile, child->function) ? (struct cost){0}
-                      : node == TREE_ROOT                ? own->self
-                                                         : in_proportion(own->self, child->total, own->total);
-        child->is_estimate |=
-            (profile_function(profile, child->function)->flags & FUNCTION_TOTAL_ESTIMATED) &&
-            node == TREE_ROOT && (tree->way == CALLEES || tree->start != NO_ID);
+        for (int side = 0; side < SIDES; side++)
+            if (is_whole(tree, child, side))
+                child->whole_sides |= SIDE_BIT(side);
+        add_self(tree, child);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "core/view/view.h"
 
+#include "core/view/sharing.h"
+
 /* Rounded figures seldom add up. A gap below this share of the run is not worth a name. */
 static const double ROUNDING_SHARE = 0.02;
 
@@ -47,6 +49,7 @@ struct view *view_new(const struct profile *profile, uint32_t metric, const stru
         const uint32_t function = profile->frames.items[i].function;
         view->frame_functions[i] = view_hides(view, function) ? NO_ID : function;
     }
+    view->sharing = sharing_find(profile, &view->selection);
     return view;
 }
 
@@ -60,6 +63,7 @@ void view_free(struct view *view)
     free(view->selection.dropped);
     free(view->selection.hidden);
     free(view->frame_functions);
+    free(view->sharing);
     free(view);
 }
 

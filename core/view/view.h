@@ -22,6 +22,7 @@ struct view {
     struct selection selection;
     const struct totals *totals;
     uint32_t *frame_functions; /* each frame's function, or NO_ID if that is hidden */
+    struct sharing *sharing;   /* for core/view/estimates.h */
 
     struct totals *own_totals;
     struct dictionary filter_texts;

@@ -1,7 +1,5 @@
 /* gprof's text report: a flat table and a call graph, in either order, whole or in excerpts. An entry of
  * the graph is a function's row, with its callers above and its callees below. */
-#include <inttypes.h>
-
 #include "core/util/scan.h"
 #include "formats/format.h"
 #include "formats/gprof/caveat.h"
@@ -28,8 +26,9 @@ struct report {
     struct entry entry;
     ARRAY(struct neighbour) neighbours;
     enum row_kind previous;
-    bool follows_gap, has_entries, has_rules, flat_has_ended;
-    uint64_t other_run_line;
+    enum heading previous_heading;
+    struct gprof_row top_row; /* of the flat table, without its name; ROW_PROSE until it is met */
+    bool follows_gap, has_entries, has_rules, has_gnu_columns, is_over;
 };
 
 static const struct entry NO_ENTRY = {.function = NO_ID};
@@ -134,11 +133,6 @@ static void begin_entry(struct report *report, struct entry next)
 
 static void read_entry(struct report *report, const struct gprof_row *row)
 {
-    if (listing_contradicts(&report->listing, row)) {
-        report->other_run_line = report->reader->line_number;
-        report->neighbours.count = 0;
-        return;
-    }
     const uint32_t function = listing_function(&report->listing, row);
     listing_add_entry(&report->listing, function, row);
     gprof_run_add_row(&report->run, row);
@@ -156,20 +150,61 @@ static void read_neighbour(struct report *report, const struct gprof_row *row)
     array_push(&report->neighbours, neighbour);
 }
 
-/* The running sum falls only where rows are repeated, or are those of another run. */
+static bool tops_flat_table(const struct gprof_row *row)
+{
+    return row->self > 0 && row->cumulative == row->self;
+}
+
+/* The running sum falls where a text quotes some rows again. */
 static void read_flat_row(struct report *report, const struct gprof_row *row)
 {
     begin_entry(report, NO_ENTRY);
-    if (!report->flat_has_ended && row->cumulative < report->run.cumulative) {
-        report->flat_has_ended = true;
-        builder_note(report->reader->builder,
-                     "The flat table starts again at line %" PRIu64 ". Only the first one was read.",
-                     report->reader->line_number);
-    }
-    if (report->flat_has_ended)
+    if (row->cumulative < report->run.cumulative ||
+        (row->cumulative == report->run.cumulative && tops_flat_table(row))) {
+        reader_skip_line(report->reader);
         return;
+    }
+    if (tops_flat_table(row))
+        report->top_row = *row;
     listing_add_flat_row(&report->listing, row);
     gprof_run_add_row(&report->run, row);
+}
+
+/* A report has one table of each kind. BSD's has a line of granularity above each, and GNU's only one. */
+static bool heading_starts_another(const struct report *report, enum heading heading)
+{
+    const bool has_flat_table = report->listing.flat_rows.count > 0;
+    if (heading == HEADING_FLAT)
+        return has_flat_table;
+    return heading == HEADING_GRANULARITY && report->has_entries &&
+           (has_flat_table || report->has_gnu_columns);
+}
+
+/* Where there are no headings to go by, it is the figures that tell. */
+static bool starts_another(const struct report *report, const struct gprof_row *row, struct text line)
+{
+    if (row->kind == ROW_PROSE)
+        return heading_starts_another(report, gprof_run_heading(&report->run, line));
+    if (row->kind == ROW_ENTRY)
+        return listing_contradicts(&report->listing, row);
+    if (row->kind != ROW_FLAT || !tops_flat_table(row))
+        return false;
+    if (report->top_row.kind == ROW_FLAT)
+        return row->self != report->top_row.self || row->percent != report->top_row.percent;
+    return report->listing.flat_rows.count == 0 && listing_contradicts_flat_row(&report->listing, row);
+}
+
+/* Rows that wait for an entry may be the callers of the next report's first, so they go to neither. */
+static void end_report(struct report *report, bool starts_line)
+{
+    for (uint32_t i = 0; i < report->neighbours.count; i++)
+        reader_skip_line_at(report->reader, report->neighbours.items[i].line_number);
+    report->neighbours.count = 0;
+    if (starts_line)
+        reader_repeat_line(report->reader);
+    else
+        reader_skip_line(report->reader);
+    report->is_over = true;
 }
 
 static void read_row(struct report *report, const struct gprof_row *row)
@@ -213,18 +248,32 @@ static bool is_within_entry(const struct report *report)
     return report->entry.function != NO_ID || report->neighbours.count || report->previous == ROW_SPONTANEOUS;
 }
 
+static void read_prose(struct report *report, struct text line)
+{
+    if (report->previous_heading == HEADING_GRANULARITY && text_holds(line, "%"))
+        report->has_gnu_columns = true;
+    report->previous_heading = gprof_run_heading(&report->run, line);
+    gprof_run_read_prose(&report->run, line);
+}
+
 static void read_line(struct report *report, struct text line)
 {
     const bool within_table =
         is_within_entry(report) || (report->previous == ROW_FLAT && !report->follows_gap);
     report->follows_gap |= line.length == 0;
-    while (line.length && !report->other_run_line) {
+    for (bool starts_line = true; line.length; starts_line = false) {
         const struct text start = trim(line);
         const struct gprof_row row = gprof_scan_row(&line, report->run.power);
+        if (starts_another(report, &row, start)) {
+            if (row.kind != ROW_ENTRY)
+                begin_entry(report, NO_ENTRY);
+            end_report(report, starts_line);
+            return;
+        }
         read_row(report, &row);
         if (row.kind != ROW_PROSE)
             continue;
-        gprof_run_read_prose(&report->run, start);
+        read_prose(report, start);
         if (is_flat_heading(start))
             line = gprof_from_flat_row(start);
         else if (report->reader->line_is_cut && within_table && start.length &&
@@ -238,17 +287,13 @@ static bool gprof_read(struct reader *reader)
     struct builder *builder = reader->builder;
     struct report report = {reader, gprof_run_new(), {builder, builder_reserve_metric(builder)}, NO_ENTRY};
     builder_use_arcs(builder);
-    for (struct text line; !report.other_run_line && reader_line(reader, &line);)
+    for (struct text line; !report.is_over && reader_line(reader, &line);)
         read_line(&report, line);
-    if (report.other_run_line)
-        builder_note(builder,
-                     "The report of another run starts by line %" PRIu64 ". Only the first was read.",
-                     report.other_run_line);
-    else if (report.has_rules && is_within_entry(&report))
+    if (!report.is_over && report.has_rules && is_within_entry(&report))
         reader_note_cut(reader);
     begin_entry(&report, NO_ENTRY);
     const bool has_rows = report.has_entries || report.listing.flat_rows.count;
-    listing_finish(&report.listing);
+    listing_finish(&report.listing, gprof_run_last_digit(&report.run));
     free(report.neighbours.items);
     gprof_run_define_metric(&report.run, builder, report.listing.metric);
     return has_rows ||

@@ -1,6 +1,7 @@
 #include "formats/gprof/listing.h"
 
 #include "core/util/scan.h"
+#include "core/view/cycles.h"
 
 static const struct function *function_at(const struct listing *listing, uint32_t function)
 {
@@ -79,6 +80,7 @@ void listing_add_entry(struct listing *listing, uint32_t function, const struct 
     *builder_calls(builder, function) =
         row->calls + (row->is_whole_cycle ? 0 : known_or(row->recursive_calls, 0));
     listing->functions.items[function].calls = row->calls;
+    listing->functions.items[function].children = row->children;
     /* A member's children leave out the other members. */
     if (function_at(listing, function)->cycle != NO_ID)
         builder_flag_function(builder, function, FUNCTION_TOTAL_ESTIMATED);
@@ -96,6 +98,20 @@ bool listing_contradicts(const struct listing *listing, const struct gprof_row *
             known_or(listing->functions.items[function].calls, 0) != known_or(entry->calls, 0));
 }
 
+bool listing_contradicts_flat_row(const struct listing *listing, const struct gprof_row *row)
+{
+    bool has_entry = false;
+    for (uint32_t i = 0; i < listing->functions.count; i++) {
+        const double self = figure_of(listing, FUNCTION_SELF, i);
+        if (!is_known(self) || !text_is(row->name, function_at(listing, i)->name))
+            continue;
+        if (self == row->self)
+            return false;
+        has_entry = true;
+    }
+    return has_entry;
+}
+
 void listing_add_arc(struct listing *listing, uint32_t caller, uint32_t callee, const struct gprof_row *row)
 {
     struct builder *builder = listing->builder;
@@ -108,9 +124,34 @@ void listing_add_arc(struct listing *listing, uint32_t caller, uint32_t callee, 
         return;
     *builder_figure(builder, ARC_SELF, arc, listing->metric) = row->self;
     *builder_figure(builder, ARC_TOTAL, arc, listing->metric) = row->self + row->children;
-    const uint32_t cycle = function_at(listing, callee)->cycle;
-    double *calls = builder_calls(builder, cycle == NO_ID ? callee : cycle);
+    const uint32_t entered = cycle_or_self(builder_profile(builder), callee);
+    double *calls = builder_calls(builder, entered);
     *calls = known_or(*calls, row->all_calls);
+    if (row->calls < row->all_calls)
+        builder_flag_function(builder, callee, FUNCTION_SHARED_OUT);
+    double *children = &listing->functions.items[entered].children;
+    *children = fmax(*children, row->children);
+}
+
+/* Where an excerpt lacks the callees that a total comes from, any of them may be shared. */
+static void flag_missing_callees(struct listing *listing, double last_digit)
+{
+    const struct profile *profile = builder_profile(listing->builder);
+    const cost_column *totals = &profile->metrics.items[listing->metric].columns[ARC_TOTAL];
+    double *explained = alloc_zeroed(listing->functions.count, sizeof *explained);
+    for (uint32_t i = 0; i < profile->arcs.count; i++) {
+        const double total = column_get(totals, i).on[AFTER];
+        /* An arc's two figures are rounded, and so are its caller's children. */
+        if (is_known(total))
+            explained[cycle_or_self(profile, profile->arcs.items[i].caller)] += total + 1.5 * last_digit;
+    }
+    for (uint32_t i = 0; i < listing->functions.count; i++) {
+        if (function_at(listing, i)->cycle == NO_ID && listing->functions.items[i].children > explained[i]) {
+            builder_flag_function(listing->builder, i, FUNCTION_SHARED_OUT);
+            builder_flag_function(listing->builder, i, FUNCTION_TOTAL_ESTIMATED);
+        }
+    }
+    free(explained);
 }
 
 static uint64_t match_key(uint32_t namesake, bool by_figures, double self, double calls)
@@ -150,8 +191,9 @@ static void match_flat_rows(struct listing *listing, bool by_figures)
     id_map_free(&queues);
 }
 
-void listing_finish(struct listing *listing)
+void listing_finish(struct listing *listing, double last_digit)
 {
+    flag_missing_callees(listing, last_digit);
     match_flat_rows(listing, true);
     match_flat_rows(listing, false);
     for (uint32_t i = 0; i < listing->flat_rows.count; i++) {

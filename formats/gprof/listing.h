@@ -9,6 +9,7 @@
 struct listed {
     uint32_t namesake; /* the first function of its name */
     double calls;      /* from other functions, as its entry gives them */
+    double children;   /* by its entry, or else at least what an arc to it has */
     bool has_flat_row;
 };
 
@@ -37,9 +38,14 @@ void listing_add_entry(struct listing *listing, uint32_t function, const struct 
 /* Whether an earlier entry of that index has other figures, so that this one is of another run. */
 bool listing_contradicts(const struct listing *listing, const struct gprof_row *entry);
 
+/* The same for a flat row: whether there are entries of that name, and none has its self. It takes time in
+ * proportion to the listing. */
+bool listing_contradicts_flat_row(const struct listing *listing, const struct gprof_row *row);
+
 void listing_add_arc(struct listing *listing, uint32_t caller, uint32_t callee, const struct gprof_row *row);
 
-/* Gives the flat rows to their functions, and releases the listing. */
-void listing_finish(struct listing *listing);
+/* Gives the flat rows to their functions, and releases the listing. `last_digit` is what the last digit of
+ * a time is worth. */
+void listing_finish(struct listing *listing, double last_digit);
 
 #endif

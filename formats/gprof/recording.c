@@ -118,11 +118,19 @@ static int by_address(const void *a, const void *b)
     return ORDER_OF(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
+/* The header of another gmon.out ends this one. */
+static bool has_next_record(struct reader *reader)
+{
+    bool is_big_endian;
+    const struct text next = input_peek(&reader->input, HEADER_BYTES);
+    return next.length && !recording_has_header(next, &is_big_endian);
+}
+
 bool recording_read(struct recording *recording, struct reader *reader)
 {
     if (!input_skip(&reader->input, HEADER_BYTES))
         return fail_cut(reader);
-    while (input_peek(&reader->input, 1).length)
+    while (has_next_record(reader))
         if (!read_record(recording, reader))
             return false;
     sort_items(recording->bins.items, recording->bins.count, sizeof(struct bin), by_address);

@@ -17,11 +17,12 @@ static bool end_field(struct text *text, struct text rest)
     return true;
 }
 
-/* The point is what tells a time or a percentage from a count. */
+/* The point is what tells a time or a percentage from a count. ncprof's own report marks estimates. */
 static bool scan_fixed(struct text *text, int power, double *value)
 {
     struct text rest = *text;
     double number;
+    scan_literal(&rest, "~");
     if (!starts_with_digit(rest) || !scan_decimal(&rest, power, &number) ||
         text_find_byte(text_head(*text, text->length - rest.length), '.') == TEXT_NOT_FOUND ||
         !end_field(text, rest))
@@ -67,16 +68,30 @@ static bool scan_last_index(struct text *text, uint32_t *index)
     return true;
 }
 
+/* The one number among a few words, whatever is stuck to its end: "cycle 2", "2. ciklus", "hela cykel 2". */
+static bool parse_cycle_mark(struct text mark, uint32_t *cycle)
+{
+    struct text digits = {0};
+    int words = 0, numbers = 0;
+    for (; mark.length; words++) {
+        const struct text word = scan_word(&mark);
+        struct text ending = word;
+        uint64_t number;
+        if (scan_integer(&ending, &number)) {
+            digits = text_head(word, word.length - ending.length);
+            numbers++;
+        }
+    }
+    return words > 1 && numbers == 1 && parse_positive(digits, cycle);
+}
+
 /* "<cycle 2>" after a name, or "<cycle 2 as a whole>" in place of one, in any language. */
 static void scan_cycle(struct gprof_row *row)
 {
     struct text name = row->name, mark;
     if (!scan_suffix(&name, ">") || !scan_after_last(&name, "<", &mark) ||
-        (name.length && !is_blank(name.start[name.length - 1])) || text_holds(mark, ","))
-        return;
-    scan_word(&mark);
-    const struct text number = scan_word(&mark);
-    if ((name.length && mark.length) || !parse_positive(number, &row->cycle))
+        (name.length && !is_blank(name.start[name.length - 1])) || text_holds(mark, ",") ||
+        text_holds(mark, ">") || !parse_cycle_mark(mark, &row->cycle))
         return;
     row->is_whole_cycle = name.length == 0;
     if (name.length)
@@ -207,6 +222,7 @@ static enum row_kind scan_figures(struct text *line, int power, struct gprof_row
 
 static enum row_kind scan_row(struct text *line, int power, struct gprof_row *row)
 {
+    const bool is_indented = scan_blanks(line);
     if (text_starts(*line, "["))
         return scan_entry(line, power, row);
     if (text_starts(*line, "----------")) {
@@ -215,7 +231,12 @@ static enum row_kind scan_row(struct text *line, int power, struct gprof_row *ro
     }
     if (scan_literal(line, "<spontaneous>"))
         return ROW_SPONTANEOUS;
-    return line->length && (starts_with_digit(*line) || strchr("-ni", line->start[0]))
+    /* The same in another language. */
+    if (is_indented && text_starts(*line, "<") && text_find_byte(*line, '>') == line->length - 1) {
+        line->length = 0;
+        return ROW_SPONTANEOUS;
+    }
+    return line->length && (starts_with_digit(*line) || strchr("~-ni", line->start[0]))
                ? scan_figures(line, power, row)
                : ROW_PROSE;
 }
@@ -223,7 +244,6 @@ static enum row_kind scan_row(struct text *line, int power, struct gprof_row *ro
 struct gprof_row gprof_scan_row(struct text *line, int power)
 {
     struct gprof_row row = {ROW_PROSE, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
-    scan_blanks(line);
     row.kind = scan_row(line, power, &row);
     if (row.kind == ROW_PROSE || row.kind == ROW_BROKEN || row.kind == ROW_BROKEN_ENTRY)
         line->length = 0;

@@ -9,9 +9,16 @@ enum { NANOSECONDS_POWER = 9 };
 /* Rounded percentages that add up to this much are those of a whole table. */
 static const double WHOLE_PERCENT = 99.5;
 
+/* No system samples less often than 50 times a second. */
+static const double LONGEST_PERIOD = 0.02;
+
+/* Half of a percentage's last digit in the flat table. */
+static const double PERCENT_ROUNDING = 0.005;
+
 struct gprof_run gprof_run_new(void)
 {
-    return (struct gprof_run){"seconds", NANOSECONDS_POWER, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
+    return (struct gprof_run){"seconds", NANOSECONDS_POWER, UNKNOWN, UNKNOWN,
+                              UNKNOWN,   UNKNOWN,           UNKNOWN, .follows_title = true};
 }
 
 struct metric_spec gprof_metric(struct text unit)
@@ -76,17 +83,68 @@ static void read_period(struct gprof_run *run, struct text line)
     parse_decimal(number, run->power, &run->period);
 }
 
+enum { MOST_NUMBERS = 3 };
+
+/* The numbers in a sentence. Translations keep their order, and their decimal points. */
+struct numbers {
+    struct text items[MOST_NUMBERS];
+    int count; /* of all, which may be more than are kept */
+};
+
+static struct numbers find_numbers(struct text line)
+{
+    struct numbers numbers = {0};
+    while (line.length) {
+        const struct text word = scan_word(&line);
+        struct text ending = word;
+        double value;
+        if (!is_digit(word.start[0]) || !scan_decimal(&ending, 0, &value))
+            continue;
+        if (numbers.count < MOST_NUMBERS)
+            numbers.items[numbers.count] = text_head(word, word.length - ending.length);
+        numbers.count++;
+    }
+    return numbers;
+}
+
+static bool parse_hundredths(struct text number, int power, double *value)
+{
+    return number.length > 3 && number.start[number.length - 3] == '.' && parse_decimal(number, power, value);
+}
+
+/* "Jedes Muster zählt als 0.01 seconds." The unit comes from gmon.out, so it is not translated. */
+static bool parse_translated_period(const struct gprof_run *run, struct text line, double *nanoseconds)
+{
+    if (!run->follows_title || !text_ends(line, ".") || !text_holds(line, " seconds"))
+        return false;
+    const struct numbers numbers = find_numbers(line);
+    return numbers.count == 1 && parse_decimal(numbers.items[0], NANOSECONDS_POWER, nanoseconds) &&
+           *nanoseconds > 0 && *nanoseconds <= LONGEST_PERIOD * 1e9;
+}
+
+/* "WORD: ... 2 ... 0.52% ... 1.93 ...", where that share of that time is one sample. */
+static bool is_translated_granularity(struct text line)
+{
+    struct text title;
+    if (!scan_until(&line, ": ", &title) || find_numbers(title).count || !text_holds(line, "%"))
+        return false;
+    const struct numbers numbers = find_numbers(line);
+    uint64_t bytes;
+    double percent, seconds;
+    return numbers.count == MOST_NUMBERS && parse_integer(numbers.items[0], &bytes) &&
+           parse_hundredths(numbers.items[1], 0, &percent) &&
+           parse_hundredths(numbers.items[2], 0, &seconds) &&
+           (percent - PERCENT_ROUNDING) / 100 * seconds <= LONGEST_PERIOD;
+}
+
 /* "covers 2 byte(s) for 0.52% of 1.93 seconds", or on AIX "covers 4 bytes. Time: 1.17 seconds". */
 static void read_granularity(struct gprof_run *run, struct text line)
 {
-    double figure;
-    while (line.length) {
-        struct text word = scan_word(&line);
-        if (scan_suffix(&word, "%") && parse_decimal(word, 0, &figure))
-            run->sample_percent = figure;
-        else if (text_starts(line, "seconds") && parse_decimal(word, run->power, &figure))
-            run->announced = figure;
-    }
+    const struct numbers numbers = find_numbers(line);
+    if (numbers.count == MOST_NUMBERS)
+        parse_decimal(numbers.items[1], 0, &run->sample_percent);
+    if (numbers.count == MOST_NUMBERS || (numbers.count == 2 && text_holds(line, "seconds")))
+        parse_decimal(numbers.items[numbers.count - 1], run->power, &run->announced);
 }
 
 /* Xtensa's gprof counts cycles, and has a row such as "(K) (K)" under a heading to scale them. */
@@ -101,18 +159,43 @@ static void read_multiple(struct gprof_run *run, struct text line)
     }
 }
 
+/* As ncprof's own graph report says it. */
+static bool parse_unit(struct text line, struct text *unit)
+{
+    *unit = line;
+    return scan_words(unit, "Figures are in") && scan_suffix(unit, ".") && !text_holds(*unit, " ");
+}
+
+enum heading gprof_run_heading(const struct gprof_run *run, struct text line)
+{
+    double period;
+    struct text unit;
+    if (text_is(line, "Flat profile:") || scan_words(&line, "Each sample counts as") ||
+        parse_translated_period(run, line, &period))
+        return HEADING_FLAT;
+    if (scan_granularity(&line) || is_translated_granularity(line) || parse_unit(line, &unit))
+        return HEADING_GRANULARITY;
+    return HEADING_NONE;
+}
+
 void gprof_run_read_prose(struct gprof_run *run, struct text line)
 {
+    double period;
+    struct text unit;
+    const bool is_title = text_ends(line, ":");
     if (scan_words(&line, "Each sample counts as"))
         read_period(run, line);
-    else if (scan_words(&line, "Figures are in") && scan_suffix(&line, ".") && !text_holds(line, " "))
-        set_unit(run, line); /* as ncprof's own graph report says it */
-    else if (scan_granularity(&line))
+    else if (parse_translated_period(run, line, &period))
+        run->period = period;
+    else if (parse_unit(line, &unit))
+        set_unit(run, unit);
+    else if (scan_granularity(&line) || is_translated_granularity(line))
         read_granularity(run, line);
     else if (scan_words(&line, "% cycles cycles") || scan_words(&line, "index % self children"))
         set_unit(run, text_of("cycles"));
     else
         read_multiple(run, line);
+    run->follows_title = is_title;
 }
 
 static void keep_larger(struct share *largest, struct share share)
@@ -123,7 +206,6 @@ static void keep_larger(struct share *largest, struct share share)
 
 void gprof_run_add_row(struct gprof_run *run, const struct gprof_row *row)
 {
-    /* BSD's graph leaves out the profiler's own time, which its flat table has. */
     run->stated = fmax(run->stated, run->announced);
     if (row->kind == ROW_ENTRY) {
         keep_larger(&run->largest_entry, (struct share){row->self + row->children, row->percent});
@@ -133,6 +215,11 @@ void gprof_run_add_row(struct gprof_run *run, const struct gprof_row *row)
     run->cumulative = row->cumulative;
     run->flat_percent += row->percent;
     run->flat_reaches_zero = row->self == 0 && row->percent == 0;
+}
+
+double gprof_run_last_digit(const struct gprof_run *run)
+{
+    return pow(10, run->power - 2);
 }
 
 /* UNKNOWN if no row has a share. */
@@ -150,10 +237,25 @@ static double count_samples(const struct gprof_run *run, double total)
     return run->sample_percent >= 1 ? round(100 / run->sample_percent) : UNKNOWN;
 }
 
+/* Whether the flat table's percentages are of more than `total`, however they were rounded. */
+static bool flat_shares_exceed(const struct gprof_run *run, double total)
+{
+    const double rounding = gprof_run_last_digit(run) / 2;
+    const struct share share = run->largest_flat;
+    return (share.time - rounding) * 100 / (share.percent + PERCENT_ROUNDING) > total + rounding;
+}
+
+/* The call graph's total leaves out the profiler's own time. The flat table has it, and so does the run. */
+static double given_total(const struct gprof_run *run)
+{
+    if (run->flat_reaches_zero || run->flat_percent >= WHOLE_PERCENT)
+        return fmax(run->stated, run->cumulative);
+    return flat_shares_exceed(run, run->stated) ? UNKNOWN : run->stated;
+}
+
 void gprof_run_define_metric(const struct gprof_run *run, struct builder *builder, uint32_t metric)
 {
-    const bool flat_is_whole = run->flat_reaches_zero || run->flat_percent >= WHOLE_PERCENT;
-    const double given = known_or(run->stated, flat_is_whole ? run->cumulative : UNKNOWN);
+    const double given = given_total(run);
     const double estimate = estimate_total(run);
     const bool is_estimate = !is_known(given) && is_known(estimate);
     builder_define_metric(builder, metric, gprof_metric(text_of(run->unit)), 1);

@@ -40,15 +40,23 @@ static void add_figure_cell(struct graph *graph, double figure, bool is_estimate
                   is_known(figure) ? buffer_string(&graph->cell) : "-");
 }
 
-static void add_costs(struct graph *graph, const struct row *row)
+/* A shared callee that calls nothing has no children to be unsure of. */
+static bool children_are_estimate(const struct graph *graph, const struct row *row, uint32_t callee)
+{
+    const struct view *view = graph->report->view;
+    if (!row->estimated.total || row->total.on[AFTER] != row->self.on[AFTER])
+        return row->estimated.total;
+    const uint32_t entered = cycle_or_self(view->profile, callee);
+    const struct function_totals *totals = &view->totals->functions[entered];
+    return totals->total.on[AFTER] != totals->self.on[AFTER] || function_estimates(view, entered).total;
+}
+
+static void add_costs(struct graph *graph, const struct row *row, bool has_estimated_children)
 {
     /* Where an arc's cost comes unsplit, all of it stands under children. */
     const double self = row->self.on[AFTER];
-    /* In this layout, <cycle N> already says that a member's children are only those outside it. */
-    const bool is_estimate =
-        row->estimated && profile_function(graph->report->view->profile, row->function)->cycle == NO_ID;
-    add_figure_cell(graph, self, false);
-    add_figure_cell(graph, row->total.on[AFTER] - known_or(self, 0), is_estimate);
+    add_figure_cell(graph, self, row->estimated.self);
+    add_figure_cell(graph, row->total.on[AFTER] - known_or(self, 0), has_estimated_children);
 }
 
 static void add_calls(struct graph *graph, double calls, const char *joint, double others)
@@ -73,28 +81,37 @@ static void add_arc_line(struct graph *graph, uint32_t number)
 {
     const struct row row = table_row(&graph->entry.table, number);
     buffer_repeat(&graph->report->text, ' ', INDEX_WIDTH + PERCENT_WIDTH);
+    const uint32_t callee = number < graph->entry.own_row ? graph->entry.function : row.function;
     if (is_known(row.total.on[AFTER]))
-        add_costs(graph, &row);
+        add_costs(graph, &row, children_are_estimate(graph, &row, callee));
     else
         buffer_repeat(&graph->report->text, ' ', 2 * ((size_t)graph->width + 1));
     add_calls(graph, row.calls.on[AFTER], "/", row.all_calls.on[AFTER]);
     add_name(graph, &row, "    ");
 }
 
+static void add_percent(struct graph *graph, const struct row *row)
+{
+    const double share = row->total.on[AFTER] / row->whole.on[AFTER];
+    buffer_cut(&graph->cell, 0);
+    if (is_known(row->total.on[AFTER]))
+        buffer_printf(&graph->cell, "%s%.1f", row->share_is_estimate ? "~" : "",
+                      isfinite(share) ? 100 * share : 0);
+    else
+        buffer_add_string(&graph->cell, "-");
+    buffer_printf(&graph->report->text, "%*s", PERCENT_WIDTH - 1, buffer_string(&graph->cell));
+}
+
 static void add_own_line(struct graph *graph)
 {
     const struct entry *entry = &graph->entry;
     const struct row row = function_row(graph->report->view, entry->function);
-    const double share = row.total.on[AFTER] / row.whole.on[AFTER],
-                 outer = entry->outer_calls[entry->function].on[AFTER];
+    const double outer = entry->outer_calls[entry->function].on[AFTER];
     buffer_cut(&graph->cell, 0);
     add_index(&graph->cell, profile_function(graph->report->view->profile, entry->function));
     buffer_printf(&graph->report->text, "%-*s ", INDEX_WIDTH, buffer_string(&graph->cell) + 1);
-    if (is_known(row.total.on[AFTER]))
-        buffer_printf(&graph->report->text, "%*.1f", PERCENT_WIDTH - 1, isfinite(share) ? 100 * share : 0);
-    else
-        buffer_printf(&graph->report->text, "%*s", PERCENT_WIDTH - 1, "-");
-    add_costs(graph, &row);
+    add_percent(graph, &row);
+    add_costs(graph, &row, row.estimated.total);
     const bool has_members = is_cycle(graph->report->view->profile, entry->function);
     double all = has_members ? 0 : row.calls.on[AFTER];
     for (uint32_t i = entry->own_row + 1; has_members && i < entry->table.items.count; i++)

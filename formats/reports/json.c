@@ -5,6 +5,7 @@
 
 #include "core/table/escape.h"
 #include "core/table/number.h"
+#include "core/view/estimates.h"
 
 static void add_number(struct buffer *json, const char *key, double value)
 {
@@ -30,6 +31,14 @@ static void add_cost(struct buffer *json, const struct view *view, const char *k
         snprintf(side_key, sizeof side_key, "%s_%s", key, side == BEFORE ? "before" : "after");
         add_number(json, side_key, cost.on[side]);
     }
+}
+
+static void add_marked_cost(struct buffer *json, const struct view *view, const char *key, struct cost cost,
+                            bool is_estimate)
+{
+    add_cost(json, view, key, cost);
+    if (is_estimate && cost_is_known(cost))
+        buffer_printf(json, ", \"%s_is_estimate\": true", key);
 }
 
 static void add_string(struct buffer *json, const char *key, const char *value)
@@ -65,7 +74,7 @@ static void add_neighbours(struct buffer *json, const struct view *view, uint32_
         const struct arc_totals *arc = totals_arc(view->totals, function, way, i);
         buffer_add_string(json, i ? ", " : "");
         open_function(json, profile_function(view->profile, arc_far_end(arc, way)));
-        add_cost(json, view, "total", arc->total);
+        add_marked_cost(json, view, "total", arc->total, arc_estimates(view, arc).total);
         add_cost(json, view, "calls", arc->calls);
         buffer_add_string(json, "}");
     }
@@ -76,8 +85,9 @@ static void add_function(struct buffer *json, const struct view *view, uint32_t 
 {
     const struct function *function = profile_function(view->profile, id);
     open_function(json, function);
-    add_cost(json, view, "self", view->totals->functions[id].self);
-    add_cost(json, view, "total", view->totals->functions[id].total);
+    const struct estimates estimated = function_estimates(view, id);
+    add_marked_cost(json, view, "self", view->totals->functions[id].self, estimated.self);
+    add_marked_cost(json, view, "total", view->totals->functions[id].total, estimated.total);
     add_cost(json, view, "calls", view_calls(view, id));
     add_string(json, "module", function->module);
     add_string(json, "file", function->file);
@@ -85,8 +95,6 @@ static void add_function(struct buffer *json, const struct view *view, uint32_t 
                function->flags & FUNCTION_NEW    ? "after"
                : function->flags & FUNCTION_GONE ? "before"
                                                  : "");
-    if (function->flags & FUNCTION_TOTAL_ESTIMATED)
-        buffer_add_string(json, ", \"total_is_estimate\": true");
     if (function->cycle != NO_ID)
         add_number(json, "cycle", profile_function(view->profile, function->cycle)->index);
     add_neighbours(json, view, id, CALLERS);
@@ -144,9 +152,7 @@ static void add_head(struct buffer *json, const struct view *view)
     }
     buffer_add_string(json, "],\n \"metric\": ");
     add_metric(json, view->metric);
-    add_cost(json, view, "total", view->metric->total);
-    if (view->metric->total_is_estimate)
-        buffer_add_string(json, ", \"total_is_estimate\": true");
+    add_marked_cost(json, view, "total", view->metric->total, view->metric->total_is_estimate);
     buffer_add_string(json, ",\n \"notes\": [");
     for (uint32_t i = 0; i < profile->notes.count; i++) {
         buffer_add_string(json, i ? ", " : "");

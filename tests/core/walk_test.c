@@ -72,13 +72,14 @@ static struct tree *tree_of(const struct profile *profile, enum direction way, c
 static void expect_node(const struct tree *tree, uint32_t node, double total, bool is_estimate)
 {
     expect_near(tree_node(tree, node)->total.on[AFTER], total, 1);
-    cr_expect_eq(tree_node(tree, node)->is_estimate, is_estimate);
+    cr_expect_eq(tree_node(tree, node)->estimated.total, is_estimate ? SIDE_BIT(AFTER) : 0);
 }
 
-Test(tree, from_arcs_is_exact_for_one_level_and_then_an_estimate)
+Test(tree, from_arcs_is_an_estimate_where_a_cost_is_shared)
 {
     struct tree *tree = tree_of(load_example("calc.gprof.txt"), CALLEES, NULL);
-    expect_node(tree, NODE(tree, "main", "load"), 380e6, false);
+    expect_node(tree, NODE(tree, "main", "load"), 380e6, true);
+    expect_node(tree, NODE(tree, "main", "run", "evaluate", "fib"), 300e6, false);
     expect_node(tree, NODE(tree, "main", "load", "store_put"), 90e6, true);
     expect_node(tree, NODE(tree, "main", "load", "store_put", "hash_key"), 110e6 * 90 / 210, true);
     expect_node(tree, NODE(tree, "main", "load", "<cycle 1 as a whole>", "parse_atom"), 400e6 * 300 / 690,
@@ -92,7 +93,7 @@ Test(tree, from_arcs_shares_a_self_cost_among_callers)
     struct tree *leaves = tree_of(profile, CALLERS, NULL), *one = tree_of(profile, CALLERS, "store_put");
     expect_node(leaves, NODE(leaves, "store_put", "load"), 30e6 * 90 / 210, true);
     expect_node(leaves, NODE(leaves, "parse_atom", "run"), 120e6 * 390 / 690, true);
-    expect_node(one, NODE(one, "store_put", "load"), 90e6, false);
+    expect_node(one, NODE(one, "store_put", "load"), 90e6, true);
 }
 
 static uint32_t find(struct tree *tree, uint32_t from, const char *name, bool backward)

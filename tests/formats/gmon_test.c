@@ -1,6 +1,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/view/estimates.h"
 #include "formats/symbols/binary.h"
 #include "tests/support/support.h"
 
@@ -69,6 +70,24 @@ Test(gmon, agrees_with_the_real_gprof_on_a_fresh_run)
         "LC_ALL=C gprof calc >report"));
     expect_same_figures(load_path(scratch_path("gmon.out"), &options),
                         load_path(scratch_path("report"), NULL));
+}
+
+Test(gmon, marks_the_totals_that_rest_on_shares)
+{
+    const struct load_options options = with_program(data_path("programs/calc"));
+    const struct view *view = view_of(load_path(data_path("programs/calc.gmon.out"), &options), NULL);
+    cr_expect(function_estimates(view, function_named(view->profile, "store_put")).total);
+    cr_expect_not(function_estimates(view, function_named(view->profile, "main")).total);
+    cr_expect_not(arc_estimates(view, find_arc(view, "evaluate", "fib")).total);
+}
+
+Test(gmon, a_second_recording_is_added_to_the_first)
+{
+    const struct load_options options = with_program(data_path("programs/calc"));
+    cr_assert(run_script("cat \"$1/calc.gmon.out\" \"$1/calc.gmon.out\" >twice"));
+    const struct view *view = view_of(load_path(scratch_path("twice"), &options), NULL);
+    expect_figure(calls_of(view, "fib"), 48400);
+    cr_expect(function_estimates(view, function_named(view->profile, "store_put")).total);
 }
 
 Test(gmon, asks_for_the_executable)

@@ -1,3 +1,4 @@
+#include "formats/format.h"
 #include "tests/support/support.h"
 
 #define SECONDS(figure) round((figure)*1e9)
@@ -117,9 +118,11 @@ Test(gprof, counts_cycles_in_thousands)
 
 Test(gprof, bad_figures_are_noted_and_their_arcs_go_nowhere_else)
 {
-    const struct profile *profile =
-        load_text("[1] 50.0 0.10 0.10 a [1]\n-0.10 0.00 1/1 b [2]\n0.10 0.00 99999999999999999999/1 b [2]\n"
-                  "[3] 50.0 nan 0.10 c [3]\n0.10 0.00 1/1 d [4]\n\n10.0 0.10 0.10 -5 0.00 0.00 e\n");
+    const char *text =
+        "[1] 50.0 0.10 0.10 a [1]\n-0.10 0.00 1/1 b [2]\n0.10 0.00 99999999999999999999/1 b [2]\n"
+        "[3] 50.0 nan 0.10 c [3]\n0.10 0.00 1/1 d [4]\n\n10.0 0.10 0.10 -5 0.00 0.00 e\n";
+    const struct load_options options = {.format = format_named("gprof")};
+    const struct profile *profile = load_path(scratch_file("bad", text_of(text)), &options);
     cr_expect_eq(profile->arcs.count, 0);
     cr_expect(has_note(profile, "5 lines were left out, the first at line 2"));
 }
@@ -131,13 +134,91 @@ Test(gprof, notes_a_cut)
     cr_expect(has_note(load_path(scratch_file("cut", cut), NULL), "cut off"));
 }
 
-Test(gprof, reads_only_the_first_of_two_runs)
+Test(gprof, reads_a_translated_report)
+{
+    const struct profile *profile = load_data("gprof/c-hungarian.txt");
+    check_calculator(profile);
+    expect_figure(profile->metrics.items[0].samples.on[AFTER], 193);
+}
+
+Test(gprof, knows_a_cycle_by_its_shape)
+{
+    static const char *const marks[][2] = {{"<цикл 7>", "<охватывающий цикл 7>"},
+                                           {"<chu kỳ 7>", "<chu kỳ toàn bộ 7>"},
+                                           {"<çevrim 7>", "<7'yi bütün olarak çevrimler>"},
+                                           {"<cyklus 7>", "<hele cyklusen 7>"}};
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        const struct profile *profile = load_text(format_string(
+            "[1] 50.0 0.10 0.00 4+9 %s [1]\n0.10 0.00 13 f %s [2]\n", marks[i][1], marks[i][0]));
+        cr_expect_eq(profile->functions.count, 2);
+        cr_expect_eq(named(profile, "f")->cycle, function_named(profile, "<cycle 7 as a whole>"));
+    }
+    cr_expect(has_function(load_text("[1] 50.0 0.10 0.00 4 operator< <3> [1]\n"), "operator< <3>"));
+}
+
+Test(gprof, a_translated_graph_states_its_total)
+{
+    const struct profile *profile =
+        load_text("Öğe boyu: her örnek 2 bayt içermektedir 3.12 saniyenin 0.32%'si için\n"
+                  "[1] 31.0 0.10 0.00 4 f [1]\n");
+    expect_figure(run_total(view_of(profile, NULL)), SECONDS(0.32));
+    cr_expect_not(profile->metrics.items[0].total_is_estimate);
+}
+
+Test(gprof, the_run_includes_the_profiler_s_own_time)
+{
+    const struct view *view = view_of(load_data("gprof/mcount.txt"), NULL);
+    expect_figure(run_total(view), SECONDS(1));
+    expect_figure(total_of(view, "main"), SECONDS(0.6));
+    const struct profile *excerpt =
+        load_text("50.00 0.50 0.50 10 50.00 50.00 blit\n\n"
+                  "granularity: each sample hit covers 4 byte(s) for 1.67% of 0.60 seconds\n"
+                  "[2] 83.3 0.50 0.00 10 blit [2]\n");
+    expect_figure(run_total(view_of(excerpt, NULL)), SECONDS(1));
+}
+
+static const char *report_in(const char *name)
+{
+    return file_contents(data_path(format_string("gprof/%s", name))).start;
+}
+
+static void expect_sum(const char *first, const char *second, double run, double fib)
+{
+    const struct profile *profile = load_text(format_string("%s%s", first, second));
+    expect_figure(run_total(view_of(profile, NULL)), SECONDS(run));
+    expect_figure(self_of(view_of(profile, NULL), "fib"), SECONDS(fib));
+    cr_expect_not(profile->metrics.items[0].total_is_estimate);
+}
+
+Test(gprof, a_second_report_is_added_to_the_first)
+{
+    const char *gnu = report_in("c-brief.txt"), *bsd = report_in("c-traditional-brief.txt");
+    const char *graph = strstr(gnu, "granularity"), *translated = report_in("c-hungarian.txt");
+    const char *flat = format_string("%.*s", (int)(graph - gnu), gnu), *other = report_in("cheap-caller.txt");
+    expect_sum(gnu, gnu, 3.86, 0.6);
+    expect_sum(bsd, bsd, 3.86, 0.6);
+    expect_sum(graph, graph, 3.86, 0.6);
+    expect_sum(flat, flat, 3.86, 0.6);
+    expect_sum(translated, translated, 3.86, 0.6);
+    expect_sum(other, gnu, 2.23, 0.3);
+    expect_sum(graph, flat, 1.93, 0.3);
+}
+
+Test(gprof, other_figures_start_a_second_report)
 {
     const struct profile *profile = load_text("100.0 2.00 2.00 a\n[1] 100.0 2.00 0.00 a [1]\n\n"
                                               "100.0 1.00 1.00 a\n[1] 100.0 1.00 0.00 a [1]\n");
-    expect_figure(self_of(view_of(profile, NULL), "a"), SECONDS(2));
+    expect_figure(self_of(view_of(profile, NULL), "a"), SECONDS(3));
     cr_expect_eq(profile->functions.count, 1);
-    cr_expect(has_note(profile, "another run"));
+}
+
+Test(gprof, rows_that_are_quoted_again_count_once)
+{
+    const char *rows = "75.00 0.03 0.03 2 1.00 1.00 f\n25.00 0.04 0.01 2 1.00 1.00 g\n";
+    const struct profile *profile =
+        load_text(format_string("%sLook at this:\n75.00 0.03 0.03 2 1.00 1.00 f\n", rows));
+    expect_figure(self_of(view_of(profile, NULL), "f"), SECONDS(0.03));
+    cr_expect(has_note(profile, "Line 4 was left out"));
 }
 
 Test(gprof, headings_alone_are_an_error)
