@@ -106,6 +106,10 @@ static bool take_body(struct marshal *marshal, int type, struct value *value)
         return take_tuple(marshal, type, value);
     if (type == 'r' || type == 'R')
         return take_reference(marshal, type, value);
+    if (type == 'T') {
+        value->number = 1;
+        return true;
+    }
     if (type == 'c')
         return reader_fail(marshal->reader,
                            "a code object, as the profile module writes; record with cProfile");
