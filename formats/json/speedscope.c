@@ -1,9 +1,12 @@
 /* speedscope's own JSON, sampled and evented, as py-spy, rbspy and many others write it. Keys come in any
- * order, so frames are used before they are defined, and weights wait for their profile's unit. */
+ * order, so frames are used before they are defined, and weights wait for their profile's unit. The stacks of
+ * events wait for the end of the file, since they may hold frames that are no functions. */
 #include <inttypes.h>
 
 #include "core/util/id_map.h"
 #include "formats/format.h"
+#include "formats/json/dotnet.h"
+#include "formats/json/events.h"
 #include "formats/json/walk.h"
 #include "formats/metrics.h"
 
@@ -56,43 +59,50 @@ static const struct json_rule rules[] = {
     {EVENT, "frame", JSON_NUMBER, EVENT_FRAME},
 };
 
-/* A stack that events have opened, and how long it has been the whole of what was open. */
-struct context {
-    uint32_t parent;
-    uint32_t sample; /* NO_ID until it needs one */
-    double weight;
-};
-
-struct event {
-    char type;
-    double at;
-    uint32_t frame;
-};
-
 /* One entry of "profiles", which is usually a thread. */
 struct part {
-    uint32_t labels;
-    struct buffer name, unit;
-    double end;
+    struct buffer name;
+    uint32_t metric;
+    double scale;
+    context_list contexts;
+};
 
+/* What is needed only while that entry is read. */
+struct reading {
+    struct buffer unit;
+    double end;
     id_list samples;
     ARRAY(double) weights;
+    event_list events;
+    bool has_type; /* the last event */
+};
 
-    ARRAY(struct context) contexts; /* the first is the empty stack */
-    struct id_map children;         /* by context and frame */
-    uint32_t context;
-    struct event event;
-    double last_at;
+/* The labels of the stacks of one part that have the same pseudo frames. All but `part` are in
+ * `label_texts`, or NO_ID. */
+struct label_set {
+    uint32_t part, process, thread, state;
+};
+
+/* A frame, once it is defined. */
+struct definition {
+    enum pseudo_frame kind;
+    uint32_t label; /* in `label_texts`, for a pseudo frame */
 };
 
 struct speedscope {
     struct reader *reader;
     struct builder *builder;
     struct id_map frames; /* by index */
-    uint32_t defined, highest_used;
+    ARRAY(struct definition) definitions;
+    uint32_t highest_used;
     struct buffer name, file; /* of the frame being defined */
     uint32_t line;
-    struct part part;
+    ARRAY(struct part) parts;
+    struct reading reading;
+    id_list stack;                /* frames' indexes, root first */
+    struct dictionary label_sets; /* the bytes of each struct label_set */
+    id_list labels;               /* what the builder calls each of those */
+    struct dictionary label_texts;
     double even_weight; /* that every sample so far has had, or UNKNOWN */
     uint64_t sample_count;
 };
@@ -133,101 +143,116 @@ static void define_frame(struct speedscope *speedscope)
                               .line = speedscope->line};
     if (spec.function.name.length == 0 && !(spec.function.file.length && spec.line))
         spec.function.name = spec.function.file.length ? spec.function.file : text_of("(anonymous)");
-    builder_define_frame(speedscope->builder, frame_at(speedscope, speedscope->defined++), &spec, 1);
+    builder_define_frame(speedscope->builder, frame_at(speedscope, speedscope->definitions.count), &spec, 1);
+    struct definition definition = {spec.function.file.length ? PSEUDO_NONE
+                                                              : dotnet_pseudo_frame(spec.function.name)};
+    if (definition.kind != PSEUDO_NONE)
+        definition.label =
+            dictionary_add(&speedscope->label_texts, dotnet_label(spec.function.name, definition.kind));
+    array_push(&speedscope->definitions, definition);
     buffer_cut(&speedscope->name, 0);
     buffer_cut(&speedscope->file, 0);
     speedscope->line = 0;
 }
 
-/* ---- Events ---- */
+/* ---- Stacks ---- */
 
-static struct context *sampled_context(struct speedscope *speedscope)
+static uint32_t labels_for(struct speedscope *speedscope, struct label_set set)
 {
-    struct part *part = &speedscope->part;
-    struct context *context = &part->contexts.items[part->context];
-    if (context->sample == NO_ID)
-        context->sample =
-            builder_sample(speedscope->builder, &speedscope->reader->stack, ROOT_FIRST, part->labels);
-    return context;
+    const uint32_t number =
+        dictionary_add(&speedscope->label_sets, (struct text){(const char *)&set, sizeof set});
+    if (number == speedscope->labels.count)
+        array_push(&speedscope->labels, builder_reserve_labels(speedscope->builder));
+    return speedscope->labels.items[number];
 }
 
-static void open_frame(struct speedscope *speedscope, uint32_t frame)
+/* Returns false for a frame that is a function, as one that is not yet defined must be taken to be. */
+static bool take_pseudo_frame(const struct speedscope *speedscope, uint32_t index, struct label_set *set)
 {
-    struct part *part = &speedscope->part;
-    uint32_t child = id_map_get(&part->children, id_pair(part->context, frame));
-    if (child == NO_ID) {
-        child = part->contexts.count;
-        array_push(&part->contexts, (struct context){part->context, NO_ID});
-        id_map_set(&part->children, id_pair(part->context, frame), child);
-    }
-    part->context = child;
-    reader_push(speedscope->reader, frame);
+    if (index >= speedscope->definitions.count)
+        return false;
+    const struct definition *definition = &speedscope->definitions.items[index];
+    const bool is_at_root = speedscope->reader->stack.count == 0;
+    if (definition->kind == PSEUDO_PROCESS && is_at_root)
+        set->process = definition->label;
+    else if (definition->kind == PSEUDO_THREAD && is_at_root)
+        set->thread = definition->label;
+    else if (definition->kind == PSEUDO_STATE)
+        set->state = definition->label;
+    else if (definition->kind == PSEUDO_GROUP)
+        return is_at_root && set->process != NO_ID;
+    else
+        return definition->kind == PSEUDO_JOINT;
+    return true;
 }
 
-static bool apply_event(struct speedscope *speedscope)
+/* The sample for `stack`, which it empties. */
+static uint32_t take_stack(struct speedscope *speedscope, uint32_t part)
 {
-    struct reader *reader = speedscope->reader;
-    struct part *part = &speedscope->part;
-    const struct event event = part->event;
-    if ((event.type != 'O' && event.type != 'C') || !is_known(event.at) || event.frame == NO_ID)
-        return reader_fail(reader, "an event lacks its frame, its time, or a type of O or C");
-    if (event.at < part->last_at)
-        return reader_fail(reader, "the event at %.15g comes after a later one", event.at);
-    if (event.at > part->last_at)
-        sampled_context(speedscope)->weight += event.at - part->last_at;
-    part->last_at = event.at;
-    const uint32_t frame = frame_at(speedscope, event.frame);
-    if (event.type == 'O') {
-        open_frame(speedscope, frame);
-    } else if (reader->stack.count && array_last(&reader->stack) == frame) {
-        part->context = sampled_context(speedscope)->parent;
-        reader->stack.count--;
-    } else {
-        return reader_fail(reader,
-                           "the event at %.15g closes frame %" PRIu32 ", which is not the last one open",
-                           event.at, event.frame);
-    }
-    return reader_ok(reader);
-}
-
-/* Puts the contexts with the samples and their weights. */
-static void end_events(struct speedscope *speedscope)
-{
-    struct part *part = &speedscope->part;
-    if (speedscope->reader->stack.count) {
-        sampled_context(speedscope)->weight += part->end > part->last_at ? part->end - part->last_at : 0;
-        builder_note(speedscope->builder,
-                     "Some frames are never closed. They count until their profile ends.");
-        speedscope->reader->stack.count = 0;
-    }
-    for (uint32_t i = 0; i < part->contexts.count; i++) {
-        if (part->contexts.items[i].sample != NO_ID) {
-            array_push(&part->samples, part->contexts.items[i].sample);
-            array_push(&part->weights, part->contexts.items[i].weight);
-            speedscope->even_weight = UNKNOWN;
-            speedscope->sample_count++;
+    struct label_set set = {part, NO_ID, NO_ID, NO_ID};
+    for (uint32_t i = 0; i < speedscope->stack.count; i++) {
+        const uint32_t index = speedscope->stack.items[i];
+        if (!take_pseudo_frame(speedscope, index, &set)) {
+            const uint32_t frame = frame_at(speedscope, index);
+            reader_push(speedscope->reader, frame);
         }
     }
+    speedscope->stack.count = 0;
+    reader_ok(speedscope->reader); /* sets the error for a stack that is too deep */
+    return reader_sample(speedscope->reader, ROOT_FIRST, labels_for(speedscope, set));
+}
+
+static struct text label_text(const struct speedscope *speedscope, uint32_t label)
+{
+    return label == NO_ID ? text_of("") : dictionary_key(&speedscope->label_texts, label);
+}
+
+static void define_labels(const struct speedscope *speedscope)
+{
+    for (uint32_t i = 0; i < speedscope->labels.count; i++) {
+        struct label_set set;
+        memcpy(&set, dictionary_key(&speedscope->label_sets, i).start, sizeof set);
+        const struct text thread = set.thread != NO_ID ? label_text(speedscope, set.thread)
+                                                       : buffer_text(&speedscope->parts.items[set.part].name);
+        const struct label_spec labels[] = {{text_of("process"), label_text(speedscope, set.process)},
+                                            {text_of("state"), label_text(speedscope, set.state)},
+                                            {text_of("thread"), thread}};
+        builder_define_labels(speedscope->builder, speedscope->labels.items[i], labels, COUNT_OF(labels));
+    }
+}
+
+static void add_weight(struct builder *builder, const struct part *part, uint32_t sample, double weight)
+{
+    builder_add_value(builder, sample, part->metric, part->scale > 1 ? round(weight * part->scale) : weight);
+}
+
+static bool add_contexts(struct speedscope *speedscope, uint32_t number)
+{
+    const struct part *part = &speedscope->parts.items[number];
+    const struct context *contexts = part->contexts.items;
+    for (uint32_t i = 0; i < part->contexts.count && reader_ok(speedscope->reader); i++) {
+        if (!is_known(contexts[i].weight))
+            continue;
+        array_reserve(&speedscope->stack, contexts[i].depth);
+        speedscope->stack.count = contexts[i].depth;
+        for (const struct context *context = &contexts[i]; context->depth;
+             context = &contexts[context->parent])
+            speedscope->stack.items[context->depth - 1] = context->frame;
+        add_weight(speedscope->builder, part, take_stack(speedscope, number), contexts[i].weight);
+        speedscope->even_weight = UNKNOWN;
+    }
+    return reader_ok(speedscope->reader);
 }
 
 /* ---- Profiles ---- */
 
-static void free_part(struct part *part)
+static void free_reading(struct reading *reading)
 {
-    buffer_free(&part->name);
-    buffer_free(&part->unit);
-    free(part->samples.items);
-    free(part->weights.items);
-    free(part->contexts.items);
-    id_map_free(&part->children);
-}
-
-static void begin_part(struct speedscope *speedscope)
-{
-    struct part *part = &speedscope->part;
-    free_part(part);
-    *part = (struct part){.labels = builder_reserve_labels(speedscope->builder), .last_at = UNKNOWN};
-    array_push(&part->contexts, (struct context){NO_ID, NO_ID});
+    buffer_free(&reading->unit);
+    free(reading->samples.items);
+    free(reading->weights.items);
+    free(reading->events.items);
+    *reading = (struct reading){0};
 }
 
 /* Profiles in different units cannot be added, so each unit is a metric. */
@@ -250,22 +275,32 @@ static uint32_t metric_in(struct builder *builder, struct text unit)
 
 static bool end_part(struct speedscope *speedscope)
 {
-    struct part *part = &speedscope->part;
-    if (part->samples.count != part->weights.count)
+    struct part *part = &array_last(&speedscope->parts);
+    struct reading *reading = &speedscope->reading;
+    if (reading->samples.count && reading->events.count)
+        return reader_fail(speedscope->reader, "a profile has both events and samples");
+    if (reading->samples.count != reading->weights.count)
         return reader_fail(speedscope->reader, "a profile has %" PRIu32 " samples but %" PRIu32 " weights",
-                           part->samples.count, part->weights.count);
-    end_events(speedscope);
-    const struct label_spec label = {text_of("thread"), buffer_text(&part->name)};
-    builder_define_labels(speedscope->builder, part->labels, &label, label.value.length > 0);
-    double scale;
-    const uint32_t metric =
-        metric_in(speedscope->builder, unit_standardise(buffer_text(&part->unit), &scale));
-    for (uint32_t i = 0; i < part->samples.count; i++) {
-        const double weight = part->weights.items[i];
-        builder_add_value(speedscope->builder, part->samples.items[i], metric,
-                          scale > 1 ? round(weight * scale) : weight);
-    }
+                           reading->samples.count, reading->weights.count);
+    if (!events_nest(&reading->events, reading->end, &part->contexts, speedscope->reader))
+        return false;
+    part->metric =
+        metric_in(speedscope->builder, unit_standardise(buffer_text(&reading->unit), &part->scale));
+    for (uint32_t i = 0; i < reading->samples.count; i++)
+        add_weight(speedscope->builder, part, reading->samples.items[i], reading->weights.items[i]);
+    free_reading(reading);
     return reader_ok(speedscope->reader);
+}
+
+static bool end_event(struct speedscope *speedscope)
+{
+    const event_list *events = &speedscope->reading.events;
+    const struct event *event = &array_last(events);
+    if (!speedscope->reading.has_type || !is_known(event->at) || event->frame == NO_ID)
+        return reader_fail(speedscope->reader, "an event lacks its frame, its time, or a type of O or C");
+    if (events->count > 1 && event->at < event[-1].at)
+        return reader_fail(speedscope->reader, "the event at %.15g comes after a later one", event->at);
+    return true;
 }
 
 static bool take_weight(struct speedscope *speedscope, double weight)
@@ -274,39 +309,33 @@ static bool take_weight(struct speedscope *speedscope, double weight)
         speedscope->even_weight = weight;
     else if (speedscope->even_weight != weight)
         speedscope->even_weight = UNKNOWN;
-    array_push(&speedscope->part.weights, weight);
+    array_push(&speedscope->reading.weights, weight);
     return weight >= 0 || reader_fail(speedscope->reader, "a sample has a negative weight");
 }
 
 static bool take(void *context, unsigned place, const struct json_value *value)
 {
     struct speedscope *speedscope = context;
-    struct part *part = &speedscope->part;
-    uint32_t index;
+    struct reading *reading = &speedscope->reading;
     switch (place) {
     case STACK_FRAME:
-        if (!json_natural(speedscope->reader, value, &index))
-            return false;
-        index = frame_at(speedscope, index);
-        reader_push(speedscope->reader, index);
-        break;
-    case STACK:
-        return speedscope->reader->stack.count == 0 ||
-               reader_fail(speedscope->reader, "a profile has both events and samples");
+        array_push(&speedscope->stack, NO_ID);
+        return json_natural(speedscope->reader, value, &array_last(&speedscope->stack));
     case WEIGHT:
         return take_weight(speedscope, value->number);
     case EVENT:
-        part->event = (struct event){.at = UNKNOWN, .frame = NO_ID};
+        array_push(&reading->events, (struct event){.at = UNKNOWN, .frame = NO_ID});
+        reading->has_type = false;
         break;
     case EVENT_TYPE:
-        if (value->string.length == 1)
-            part->event.type = value->string.start[0];
+        array_last(&reading->events).opens = text_is(value->string, "O");
+        reading->has_type = text_is(value->string, "O") || text_is(value->string, "C");
         break;
     case EVENT_AT:
-        part->event.at = value->number;
+        array_last(&reading->events).at = value->number;
         break;
     case EVENT_FRAME:
-        return json_natural(speedscope->reader, value, &part->event.frame);
+        return json_natural(speedscope->reader, value, &array_last(&reading->events).frame);
     case FRAME_NAME:
     case FRAME_FILE:
         buffer_set(place == FRAME_NAME ? &speedscope->name : &speedscope->file, value->string);
@@ -315,14 +344,14 @@ static bool take(void *context, unsigned place, const struct json_value *value)
         speedscope->line = json_position(value->number);
         break;
     case PROFILE:
-        begin_part(speedscope);
+        array_push(&speedscope->parts, (struct part){0});
         break;
     case PROFILE_NAME:
     case UNIT:
-        buffer_set(place == UNIT ? &part->unit : &part->name, value->string);
+        buffer_set(place == UNIT ? &reading->unit : &array_last(&speedscope->parts).name, value->string);
         break;
     case END_VALUE:
-        part->end = value->number;
+        reading->end = value->number;
         break;
     default:
         break;
@@ -333,21 +362,29 @@ static bool take(void *context, unsigned place, const struct json_value *value)
 static bool close_place(void *context, unsigned place)
 {
     struct speedscope *speedscope = context;
-    if (place == STACK) {
-        const uint32_t sample = reader_sample(speedscope->reader, ROOT_FIRST, speedscope->part.labels);
-        array_push(&speedscope->part.samples, sample);
-    } else if (place == FRAME) {
+    if (place == EVENT)
+        return end_event(speedscope);
+    if (place == PROFILE)
+        return end_part(speedscope);
+    if (place == FRAME)
         define_frame(speedscope);
+    if (place == STACK) {
+        const uint32_t sample = take_stack(speedscope, speedscope->parts.count - 1);
+        array_push(&speedscope->reading.samples, sample);
     }
-    return place == EVENT ? apply_event(speedscope) : place != PROFILE || end_part(speedscope);
+    return true;
 }
 
-static bool finish(const struct speedscope *speedscope)
+static bool finish(struct speedscope *speedscope)
 {
-    if (speedscope->frames.count > speedscope->defined)
+    for (uint32_t i = 0; i < speedscope->parts.count; i++)
+        if (!add_contexts(speedscope, i))
+            return false;
+    if (speedscope->frames.count > speedscope->definitions.count)
         return error_set(speedscope->reader->error,
                          "frame %" PRIu32 " is used, but the file defines only %" PRIu32 " frames",
-                         speedscope->highest_used, speedscope->defined);
+                         speedscope->highest_used, speedscope->definitions.count);
+    define_labels(speedscope);
     /* Uneven weights can mean that the writer joined samples, and then their number is lost. */
     if (is_known(speedscope->even_weight) && builder_profile(speedscope->builder)->metrics.count == 1)
         builder_metric_samples(speedscope->builder, 0, (double)speedscope->sample_count);
@@ -359,7 +396,17 @@ static bool speedscope_read(struct reader *reader)
     static const struct json_schema schema = {rules, COUNT_OF(rules), take, close_place};
     struct speedscope speedscope = {reader, reader->builder, .even_weight = UNKNOWN};
     const bool ok = json_walk(reader, &schema, &speedscope) && finish(&speedscope);
-    free_part(&speedscope.part);
+    for (uint32_t i = 0; i < speedscope.parts.count; i++) {
+        buffer_free(&speedscope.parts.items[i].name);
+        free(speedscope.parts.items[i].contexts.items);
+    }
+    free(speedscope.parts.items);
+    free_reading(&speedscope.reading);
+    free(speedscope.definitions.items);
+    free(speedscope.stack.items);
+    free(speedscope.labels.items);
+    dictionary_free(&speedscope.label_sets);
+    dictionary_free(&speedscope.label_texts);
     id_map_free(&speedscope.frames);
     buffer_free(&speedscope.name);
     buffer_free(&speedscope.file);
