@@ -187,7 +187,12 @@ static bool starts_another(const struct report *report, const struct gprof_row *
         return heading_starts_another(report, gprof_run_heading(&report->run, line));
     if (row->kind == ROW_ENTRY)
         return listing_contradicts(&report->listing, row);
-    if (row->kind != ROW_FLAT || !tops_flat_table(row))
+    if (row->kind != ROW_FLAT)
+        return false;
+    const bool goes_on = report->previous == ROW_FLAT && row->cumulative >= report->run.cumulative;
+    if (!goes_on && gprof_run_contradicts(&report->run, row))
+        return true;
+    if (!tops_flat_table(row))
         return false;
     if (report->top_row.kind == ROW_FLAT)
         return row->self != report->top_row.self || row->percent != report->top_row.percent;
@@ -195,15 +200,12 @@ static bool starts_another(const struct report *report, const struct gprof_row *
 }
 
 /* Rows that wait for an entry may be the callers of the next report's first, so they go to neither. */
-static void end_report(struct report *report, bool starts_line)
+static void end_report(struct report *report, struct text rest)
 {
     for (uint32_t i = 0; i < report->neighbours.count; i++)
         reader_skip_line_at(report->reader, report->neighbours.items[i].line_number);
     report->neighbours.count = 0;
-    if (starts_line)
-        reader_repeat_line(report->reader);
-    else
-        reader_skip_line(report->reader);
+    reader_repeat_rest(report->reader, rest);
     report->is_over = true;
 }
 
@@ -261,13 +263,13 @@ static void read_line(struct report *report, struct text line)
     const bool within_table =
         is_within_entry(report) || (report->previous == ROW_FLAT && !report->follows_gap);
     report->follows_gap |= line.length == 0;
-    for (bool starts_line = true; line.length; starts_line = false) {
+    while (line.length) {
         const struct text start = trim(line);
         const struct gprof_row row = gprof_scan_row(&line, report->run.power);
         if (starts_another(report, &row, start)) {
             if (row.kind != ROW_ENTRY)
                 begin_entry(report, NO_ENTRY);
-            end_report(report, starts_line);
+            end_report(report, start);
             return;
         }
         read_row(report, &row);

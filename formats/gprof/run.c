@@ -12,8 +12,8 @@ static const double WHOLE_PERCENT = 99.5;
 /* No system samples less often than 50 times a second. */
 static const double LONGEST_PERIOD = 0.02;
 
-/* Half of a percentage's last digit in the flat table. */
-static const double PERCENT_ROUNDING = 0.005;
+/* Half of a percentage's last digit in BSD's tables, which have the fewest. */
+static const double PERCENT_ROUNDING = 0.05;
 
 struct gprof_run gprof_run_new(void)
 {
@@ -134,7 +134,7 @@ static bool is_translated_granularity(struct text line)
     return numbers.count == MOST_NUMBERS && parse_integer(numbers.items[0], &bytes) &&
            parse_hundredths(numbers.items[1], 0, &percent) &&
            parse_hundredths(numbers.items[2], 0, &seconds) &&
-           (percent - PERCENT_ROUNDING) / 100 * seconds <= LONGEST_PERIOD;
+           (percent - 0.005) / 100 * seconds <= LONGEST_PERIOD;
 }
 
 /* "covers 2 byte(s) for 0.52% of 1.93 seconds", or on AIX "covers 4 bytes. Time: 1.17 seconds". */
@@ -222,6 +222,26 @@ double gprof_run_last_digit(const struct gprof_run *run)
     return pow(10, run->power - 2);
 }
 
+/* The least and the most that a share can be of, however it was rounded. */
+static double least_whole(const struct gprof_run *run, struct share share)
+{
+    return (share.time - gprof_run_last_digit(run) / 2) * 100 / (share.percent + PERCENT_ROUNDING);
+}
+
+static double most_whole(const struct gprof_run *run, struct share share)
+{
+    if (share.percent <= PERCENT_ROUNDING)
+        return INFINITY;
+    return (share.time + gprof_run_last_digit(run) / 2) * 100 / (share.percent - PERCENT_ROUNDING);
+}
+
+bool gprof_run_contradicts(const struct gprof_run *run, const struct gprof_row *row)
+{
+    const struct share share = {row->self, row->percent};
+    return least_whole(run, share) > most_whole(run, run->largest_flat) ||
+           least_whole(run, run->largest_flat) > most_whole(run, share);
+}
+
 /* UNKNOWN if no row has a share. */
 static double estimate_total(const struct gprof_run *run)
 {
@@ -237,20 +257,14 @@ static double count_samples(const struct gprof_run *run, double total)
     return run->sample_percent >= 1 ? round(100 / run->sample_percent) : UNKNOWN;
 }
 
-/* Whether the flat table's percentages are of more than `total`, however they were rounded. */
-static bool flat_shares_exceed(const struct gprof_run *run, double total)
-{
-    const double rounding = gprof_run_last_digit(run) / 2;
-    const struct share share = run->largest_flat;
-    return (share.time - rounding) * 100 / (share.percent + PERCENT_ROUNDING) > total + rounding;
-}
-
 /* The call graph's total leaves out the profiler's own time. The flat table has it, and so does the run. */
 static double given_total(const struct gprof_run *run)
 {
     if (run->flat_reaches_zero || run->flat_percent >= WHOLE_PERCENT)
         return fmax(run->stated, run->cumulative);
-    return flat_shares_exceed(run, run->stated) ? UNKNOWN : run->stated;
+    const bool flat_has_more =
+        least_whole(run, run->largest_flat) > run->stated + gprof_run_last_digit(run) / 2;
+    return flat_has_more ? UNKNOWN : run->stated;
 }
 
 void gprof_run_define_metric(const struct gprof_run *run, struct builder *builder, uint32_t metric)

@@ -41,6 +41,9 @@ void gprof_run_read_prose(struct gprof_run *run, struct text line);
 /* Takes a flat row or an entry into account. */
 void gprof_run_add_row(struct gprof_run *run, const struct gprof_row *row);
 
+/* Whether a flat row is a percentage of another total than those before it are. */
+bool gprof_run_contradicts(const struct gprof_run *run, const struct gprof_row *row);
+
 /* What the last digit of a time in the tables is worth. */
 double gprof_run_last_digit(const struct gprof_run *run);
 

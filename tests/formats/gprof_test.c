@@ -212,6 +212,14 @@ Test(gprof, other_figures_start_a_second_report)
     cr_expect_eq(profile->functions.count, 1);
 }
 
+Test(gprof, rows_that_are_shares_of_another_total_are_of_another_run)
+{
+    const struct profile *profile = load_text("10.00 5.00 1.00 2 1.00 1.00 f\nAnd after my change:\n"
+                                              "10.00 9.00 2.00 2 1.00 1.00 f\n");
+    cr_expect_eq(profile->functions.count, 1);
+    expect_figure(run_total(view_of(profile, NULL)), SECONDS(30));
+}
+
 Test(gprof, rows_that_are_quoted_again_count_once)
 {
     const char *rows = "75.00 0.03 0.03 2 1.00 1.00 f\n25.00 0.04 0.01 2 1.00 1.00 g\n";

@@ -47,8 +47,7 @@ Test(jstack, exceptions_around_a_dump_are_no_threads)
         "p.Failure: boom\n\nmore\n" TRACE HEADING TITLE FRAMES "\n" END "java.io.IOException\n" TRACE,
         HEADING TITLE FRAMES END "10:15:00 ERROR it failed\n" TRACE,
         TITLE FRAMES "\nException in thread \"a\" java.lang.StackOverflowError\n" TRACE,
-        TITLE FRAMES "10:15:00 ERROR failed: java.io.IOException: closed\n" TRACE
-                     "Caused by: p.Failure\n" TRACE,
+        TITLE FRAMES "ERROR failed: java.io.IOException: closed\n" TRACE "Caused by: p.Failure\n" TRACE,
     };
     for (size_t i = 0; i < COUNT_OF(logs); i++) {
         const struct profile *profile = load_text(logs[i]);
