@@ -180,9 +180,9 @@ static bool read_header(struct recording *recording, struct header *header)
 
 static bool note_cut(struct recording *recording, const char *consequence)
 {
-    const struct input *input = &recording->reader->input;
+    recording_skip(recording, UINT64_MAX);
     builder_note(recording->reader->builder, "The file is cut off at byte %" PRIu64 ". %s",
-                 input->offset + input->window.length, consequence);
+                 recording->reader->input.offset, consequence);
     return false;
 }
 
@@ -277,7 +277,7 @@ static bool read_body(struct recording *recording, const struct header *header)
     if (!header->is_pipe && header->data.size == 0)
         builder_note(recording->reader->builder, "perf did not finish this file: it is still running, or was "
                                                  "killed. The last samples and the build ids are missing.");
-    else if (is_whole && !read_features(recording, header))
+    else if (is_whole && !read_features(recording, header) && reader_ok(recording->reader))
         note_cut(recording, "All the samples are there, but build ids and names of events may be missing.");
     return reader_ok(recording->reader);
 }
@@ -354,7 +354,7 @@ static bool data_read(struct reader *reader)
         .stream = record_stream_new(),
         .symbolizer = symbolizer_new(reader),
         /* An array can be twice its contents. */
-        .mapping_limit = memory_available() / LIMIT_MEMORY_DIVISOR / (2 * sizeof(struct mapping)),
+        .mapping_limit = memory_for_load() / (2 * sizeof(struct mapping)),
         .events = {.reader = reader},
     };
     recording.unmapped = symbolizer_module(recording.symbolizer, MODULE_UNMAPPED, text_of(""), &none);

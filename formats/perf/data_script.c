@@ -11,21 +11,11 @@
 
 #include "core/util/scan.h"
 #include "formats/perf/script.h"
+#include "formats/reading.h"
 #include "formats/symbols/binary.h"
 
 /* NOLINTNEXTLINE(readability-redundant-declaration): only some systems declare it */
 extern char **environ;
-
-/* The format of perf's output, with what its reader needs. */
-struct output_format {
-    struct format format;
-    struct symbolizer *symbolizer;
-};
-
-static bool read_with_symbolizer(struct reader *reader)
-{
-    return script_read_with(reader, ((const struct output_format *)reader->format)->symbolizer);
-}
 
 /* With that variable, perf would ask servers for debug files. The caller frees the list alone. */
 static char **offline_environment(void)
@@ -89,14 +79,25 @@ static void read_complaints(int descriptor, struct buffer *complaints)
         buffer_add_string(complaints, "...");
 }
 
+static bool read_text(struct recording *recording, int output, struct error *error)
+{
+    struct builder *builder = recording->reader->builder;
+    struct reader text;
+    bool ok = reading_open(&text, output, NULL, &perf_script_format, recording->reader->options, error);
+    text.builder = builder;
+    ok = ok && script_read_with(&text, binary_is_supported() ? recording->symbolizer : NULL);
+    ok = ok && reader_ok(&text) && reading_finish(&text);
+    for (uint32_t i = 0; ok && i < text.left_out.entries.count; i++)
+        builder_note(builder, "%s", dictionary_key(&text.left_out, i).start);
+    reading_close(&text);
+    return ok;
+}
+
 static bool read_output(struct recording *recording, pid_t child, int output, int complaints_file)
 {
     struct reader *reader = recording->reader;
-    struct output_format text = {perf_script_format, recording->symbolizer};
-    text.format.read = read_with_symbolizer;
     struct error error = {0};
-    const bool is_read =
-        reader_run(output, NULL, &text.format, reader->options, reader->builder, &error) != NULL;
+    const bool is_read = read_text(recording, output, &error);
     if (!is_read)
         kill(child, SIGKILL);
     int status = -1;

@@ -54,10 +54,9 @@ bool recording_check_size(const struct recording *recording, const struct record
 struct record_stream *record_stream_new(void)
 {
     struct record_stream *stream = alloc_zeroed(1, sizeof *stream);
-    const uint64_t memory = memory_available();
     /* A buffer can be twice its contents, and there are two. */
-    stream->held_limit = MIN_OF(memory / LIMIT_MEMORY_DIVISOR / 4, UINT32_MAX);
-    stream->inflation_left = memory * LIMIT_INFLATED_MEMORIES;
+    stream->held_limit = MIN_OF(memory_for_load() / 4, UINT32_MAX);
+    stream->inflation_left = memory_available() * LIMIT_INFLATED_MEMORIES;
     return stream;
 }
 

@@ -76,6 +76,7 @@ Test(perf_data, notes_cuts)
     expect_figure(run_total(view_of(profile, "cpu-clock")), 368737472);
     cr_expect(has_note(profile, "All the samples are there"));
     cr_expect(has_note(load_path(scratch_file("b", text_head(plain(), 9000)), NULL), "cut off at byte 9000"));
+    cr_expect_not(has_note(profile, "Other data"));
     struct packer *unfinished = plain_with(DATA_SIZE_AT, 0);
     buffer_cut(&unfinished->bytes, end);
     cr_expect(has_note(load_packed(unfinished, NULL), "did not finish"));
@@ -146,6 +147,34 @@ Test(perf_data, finds_the_inlined_functions_in_what_perf_unwinds)
     const struct view *view = view_of(load_path(scratch_file("perf.data", recording), NULL), NULL);
     expect_figure(arc_total(view, "middle", "inner"), 5);
     expect_figure(arc_total(view, "lost", "_start"), 5);
+}
+
+static const char *file_of_both(struct text first, struct text second)
+{
+    return scratch_file("both", joined(first, second));
+}
+
+Test(perf_data, recordings_in_one_stream_are_added_up)
+{
+    const char *names[] = {"perf-data/plain.perf.data", "perf-data/pipe.perf.data",
+                           "perf-data/zstd.perf.data"};
+    const double totals[] = {368737472, 392785568, 547885842};
+    for (size_t first = 0; first < COUNT_OF(names); first++) {
+        const size_t second = (first + 1) % COUNT_OF(names);
+        const char *path =
+            file_of_both(file_contents(data_path(names[first])), file_contents(data_path(names[second])));
+        const struct profile *both = load_path(path, NULL);
+        expect_figure(run_total(view_of(both, "cpu-clock")), totals[first] + totals[second]);
+        cr_expect(!has_note(both, "cut off") && !has_note(both, "Other data"));
+    }
+}
+
+Test(perf_data, perf_is_given_each_recording_of_a_stream)
+{
+    const struct text recording = for_stand_in(PRINT_SAMPLE("\"bytes_$(wc -c)\""));
+    const struct view *view = view_of(load_path(file_of_both(recording, recording), NULL), NULL);
+    expect_figure(run_total(view), 10);
+    expect_figure(self_of(view, format_string("bytes_%zu", recording.length)), 5);
 }
 
 static bool cancel_once_started(void *marker, const char *doing, double fraction)

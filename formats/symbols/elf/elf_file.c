@@ -26,7 +26,7 @@ static uint64_t inflated_size(Elf_Scn *section)
 /* libelf inflates sections unasked, to whatever size they claim. */
 static bool inflates_within_limit(Elf *elf)
 {
-    uint64_t room = memory_available() / LIMIT_MEMORY_DIVISOR;
+    uint64_t room = memory_for_load();
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         const uint64_t size = inflated_size(section);
         if (size > room)
