@@ -194,12 +194,15 @@ static unsigned box_style(const struct flame_pane *graph, uint32_t node)
     return box_colour(graph, node) | (function == browser->selected ? STYLE_BOLD | STYLE_UNDERLINE : 0);
 }
 
-/* Without colour, the edge tells one box from the next, and in a comparison which way it went. */
+/* Without colour, the edge tells one box from the next, in a comparison which way it went, and whether
+ * its width is an estimate. */
 static const char *box_edge(const struct pane *pane, const struct tree_node *node)
 {
     const struct view *view = pane->browser->view;
     const int trend = profile_is_comparison(view->profile) ? flame_trend(view, node->total) : 0;
-    return trend > 0 ? "+" : trend < 0 ? "-" : "|";
+    if (trend != 0)
+        return trend > 0 ? "+" : "-";
+    return node->estimated.total ? "~" : "|";
 }
 
 static void flame_draw(struct pane *pane, struct rect rect)

@@ -6,6 +6,7 @@
 #include "core/table/escape.h"
 #include "core/table/heading.h"
 #include "core/table/shorten.h"
+#include "core/view/estimates.h"
 
 enum { DOT_COLUMNS = 3, ALWAYS_SHOWN = 8, SHORTEST_TITLE = 16 };
 
@@ -92,13 +93,17 @@ static void draw_remark(const struct browser *browser, struct pen *pen, struct b
     buffer_cut(remark, 0);
 }
 
-static void draw_whereabouts(const struct browser *browser, struct pen *pen, const struct function *function)
+static void draw_whereabouts(const struct browser *browser, struct pen *pen, uint32_t id)
 {
+    const struct function *function = profile_function(browser->view->profile, id);
     struct buffer remark = {0};
     if (function_meaning(function)) {
         pen_put(pen, "  ", STYLE_PLAIN);
         pen_write_raw(pen, text_of(function_meaning(function)), STYLE_ACCENT, browser->ascii);
     }
+    const char *reason = estimate_reason(browser->view, id);
+    buffer_add_string(&remark, reason ? reason : "");
+    draw_remark(browser, pen, &remark);
     buffer_add(&remark, text_base_name(text_of(function->file)));
     if (remark.length && function->line)
         buffer_printf(&remark, ":%u", (unsigned)function->line);
@@ -122,7 +127,7 @@ void draw_status(struct browser *browser, struct pen *pen)
     shorten_name(&text, function->name, pen_room(pen) - MIN_OF(index.length, pen_room(pen)), browser->ascii);
     buffer_add(&text, buffer_text(&index));
     pen_write(pen, buffer_text(&text), STYLE_BOLD);
-    draw_whereabouts(browser, pen, function);
+    draw_whereabouts(browser, pen, id);
     buffer_free(&index);
     buffer_free(&text);
 }
