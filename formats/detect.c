@@ -42,8 +42,16 @@ static size_t find_binary(struct text head)
     return TEXT_NOT_FOUND;
 }
 
+static bool has_untagged_record(struct text text, const struct format *format)
+{
+    for (struct preview next = {.rest = text}; preview_next(&next);)
+        if (!log_stamp_of(next.line).likely && format_claims_line(format, next.line, next.previous) >= CLAIM_LIKELY)
+            return true;
+    return false;
+}
+
 /* Surveys the text as it is, and behind the likeliest prefix. Prose can end in what looks like a record, so
- * the prefix has to bring more of them to light. */
+ * the prefix has to bring more of them to light; or be a tag that all of them have. */
 static struct survey survey_both_ways(struct text text, const struct format *const *candidates,
                                       struct log_prefix *prefix)
 {
@@ -53,7 +61,10 @@ static struct survey survey_both_ways(struct text text, const struct format *con
         return plain;
     struct survey logged = survey_text(text, candidates, prefix);
     const bool is_refused = !plain.format && plain.is_settled;
-    if (!is_refused && (logged.weight > plain.weight || (!plain.format && logged.is_settled))) {
+    bool is_better = logged.format ? logged.weight > plain.weight : logged.is_settled && !plain.format;
+    if (logged.format && prefix->is_tag && !is_better)
+        is_better = !has_untagged_record(text_head(text, plain.length), logged.format);
+    if (is_better && !is_refused) {
         logged.is_settled |= plain.is_settled;
         return logged;
     }

@@ -60,7 +60,7 @@ struct election {
 static void vote(struct election *election, const struct format *format, const struct cuts *cuts)
 {
     /* Any words could be the start of a plain record. */
-    if (format->is_plain && !cuts->stamp.certain)
+    if (format->is_plain && !cuts->stamp.likely)
         return;
     enum claim claim;
     const struct cut *cut = cuts_best(cuts, format, &claim);
@@ -68,6 +68,7 @@ static void vote(struct election *election, const struct format *format, const s
         return;
     struct log_prefix prefix = cuts->words;
     prefix.count = cut->words;
+    prefix.is_tag = !cuts->stamp.certain && cut->words == cuts->stamp.likely;
     buffer_set(&election->key, text_of(format->name));
     buffer_add_string(&election->key, " ");
     log_prefix_name(&prefix, &election->key);
@@ -95,7 +96,7 @@ bool cuts_find_prefix(struct text text, const struct format *const *candidates, 
          election.most_votes < ENOUGH_VOTES && preview_next(&preview);) {
         struct cuts cuts;
         cuts_list(&cuts, preview.line, earlier, EARLIER_LINES);
-        if (cuts.count && (cuts.stamp.certain || !is_record(candidates, &preview)))
+        if (cuts.count && (cuts.stamp.likely || !is_record(candidates, &preview)))
             for (const struct format *const *format = candidates; *format; format++)
                 vote(&election, *format, &cuts);
         memmove(earlier + 1, earlier, sizeof earlier - sizeof *earlier);

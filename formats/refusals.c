@@ -35,7 +35,9 @@ static const char FROM_BCC[] =
 static const char TRACE_EVENTS[] = "a file of Chrome's trace events";
 static const char FROM_TRACE_EVENTS[] =
     "For JavaScript, record a .cpuprofile instead: node --cpu-prof app.js";
-static const char V8_LOG_CURE[] = "Record a .cpuprofile instead: node --cpu-prof app.js";
+static const char FROM_V8_LOG[] = "Record a .cpuprofile instead: node --cpu-prof app.js";
+static const char FIREFOX[] = "a profile of the Firefox Profiler or samply";
+static const char WITH_PERF[] = "Record with perf instead: perf record -g PROGRAM";
 static const char JSON_THREADS[] = "a Java thread dump in JSON";
 static const char FROM_JSON_THREADS[] = "Take it as text: jcmd PID Thread.print | ncprof";
 static const char FROM_JFR[] =
@@ -89,15 +91,17 @@ static const struct refusal texts[] = {
      .starts = "Profile data file '", .is_sure = true},
     {"what cg_annotate or callgrind_annotate prints", "Open the file that it read: ncprof cachegrind.out.PID",
      .starts = "Events recorded:", .is_sure = true},
-    {"what node --prof-process prints", V8_LOG_CURE, .starts = "Statistical profiling result from",
+    {"what node --prof-process prints", FROM_V8_LOG, .starts = "Statistical profiling result from",
      .is_sure = true},
-    {"V8's log, from node --prof", V8_LOG_CURE, .starts = "v8-version,", .is_sure = true},
+    {"V8's log, from node --prof", FROM_V8_LOG, .starts = "v8-version,", .is_sure = true},
     {"a heap snapshot of V8, which holds objects and not the code that made them",
      "To see what allocates, record: node --heap-prof app.js", .starts = "{\"snapshot\":", .is_sure = true},
     {TRACE_EVENTS, FROM_TRACE_EVENTS, .starts = "{", .holds = "\"traceEvents\":", .is_sure = true},
     {TRACE_EVENTS, FROM_TRACE_EVENTS, .starts = "\"traceEvents\":", .is_sure = true},
+    {TRACE_EVENTS, FROM_TRACE_EVENTS, .starts = "[{", .holds = "\"ph\":", .is_sure = true},
+    {TRACE_EVENTS, FROM_TRACE_EVENTS, .starts = "{", .holds = "\"ph\":\"", .is_sure = true},
     {TRACE_EVENTS, FROM_TRACE_EVENTS, .holds = "\"ph\":"},
-    {"a report of VTune", "Record with perf instead: perf record -g PROGRAM", .starts = "Index ",
+    {"a report of VTune", WITH_PERF, .starts = "Index ",
      .holds = "Time:Total", .is_sure = true},
     {"a heap profile of Java in pprof's old text", "Convert it: go tool pprof -proto FILE | ncprof",
      .starts = "--- heapz 1 ---", .is_sure = true},
@@ -131,8 +135,8 @@ static const struct refusal texts[] = {
      "xtmemory.kcg.PID",
      .starts = "time_unit: ", .is_sure = true},
     {STACKPROF, FROM_STACKPROF, .starts = "{", .holds = "\"gc_samples\":"},
-    {"a profile of the Firefox Profiler or samply", "Record with perf instead: perf record -g PROGRAM",
-     .starts = "{", .holds = "\"meta\":{"},
+    {FIREFOX, WITH_PERF, .starts = "{", .holds = "\"meta\":{"},
+    {FIREFOX, WITH_PERF, .starts = "{\"libs\":["},
     {"GHC's profile in JSON", "Run with +RTS -P, not -pj", .holds = "\"cost_centres\""},
     {"a table that Instruments exported", "Fold it with inferno: inferno-collapse-xctrace FILE | ncprof",
      .holds = "<trace-query-result>", .is_sure = true},

@@ -100,6 +100,7 @@ static struct text word_of(const struct log_prefix *prefix, unsigned number)
 void log_prefix_of(struct log_prefix *prefix, struct text line)
 {
     struct text rest = line;
+    prefix->is_tag = false;
     for (prefix->count = 0; prefix->count < MOST_PREFIX_WORDS; prefix->count++) {
         const struct text word = take_word(&rest);
         const size_t end = line.length - rest.length;
@@ -256,6 +257,8 @@ static bool weigh_word(struct stamp_search *search, struct text word)
     } else {
         search->has_other_words |= !is_part_of_date(word) && !is_level(word) && !is_level_and_date(word);
     }
+    if (search->words == 1 && !found->certain && text_starts(word, "[") && text_ends(word, "]"))
+        found->likely = has_letter(word);
     search->has_level |= is_level(word);
     return !found->certain || search->words - found->likely <= MOST_LOOSE_WORDS;
 }

@@ -17,6 +17,7 @@ struct log_prefix {
     char text[LONGEST_PREFIX];
     struct prefix_word words[MOST_PREFIX_WORDS];
     unsigned count;
+    bool is_tag; /* one word in brackets */
 };
 
 enum likeness {
@@ -40,7 +41,8 @@ unsigned log_prefix_shared(const struct log_prefix *prefix, struct text line);
 /* Adds the words that name the process. */
 void log_prefix_name(const struct log_prefix *prefix, struct buffer *name);
 
-/* The start of a line as well-known logs write it. Both counts of words are 0 for any other line. */
+/* The start of a line as well-known logs write it. Both counts of words are 0 for any other line. A tag
+ * such as [stdout] is only likely. */
 struct log_stamp {
     unsigned certain; /* up to the time, the level or the bar that only a log would write */
     unsigned likely;  /* and the fields after that, which could also be the start of the message */

@@ -56,6 +56,7 @@ static const struct dress dresses[] = {
     {"from journald", "-- Boot 5e1f --\n", "Mar 02 10:15:%02d box ledgerd[812]: ", "\n", "", true,
      .between = "Mar 02 10:15:07 box sshd[90]: Accepted key for root; port 22\n"},
     {"from compose", "", "\x1b[36mapi-1  | \x1b[0m", "\r\n", "", .between = "db-1   | checkpoint 5\n"},
+    {"with a tag", "", "[stdout] ", "\n", ""},
     {"from kubectl", "", "[pod/api-5d8f/api] 2026-03-02T10:15:%02d.000007919Z ", "\n", ""},
     {"from containerd", "", "2026-03-02T10:15:%02d.7+01:00 stderr F ", "\n", "",
      .between = "2026-03-02T10:15:00.7+01:00 stdout F served 3\n"},
