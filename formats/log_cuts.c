@@ -2,7 +2,10 @@
 
 #include <assert.h>
 
-enum { EARLIER_LINES = 3, ENOUGH_VOTES = 50 };
+#include "core/util/memo.h"
+#include "core/util/scan.h"
+
+enum { EARLIER_LINES = 3, ENOUGH_VOTES = 50, ENOUGH_MISSES = 4 };
 
 static void add_cut(struct cuts *cuts, unsigned words, struct text line, struct text earlier)
 {
@@ -53,6 +56,8 @@ struct election {
     const struct format *const *candidates;
     struct dictionary votes; /* by format and process */
     struct buffer key;
+    struct memo misses; /* how often a line with other digits gave no vote */
+    uint64_t cast;
     uint32_t most_votes;
     struct log_prefix *leader;
 };
@@ -74,6 +79,7 @@ static void vote(struct election *election, const struct format *format, const s
     log_prefix_name(&prefix, &election->key);
     uint32_t *votes = dictionary_value(&election->votes, buffer_text(&election->key));
     *votes = *votes == NO_ID ? 1 : *votes + 1;
+    election->cast++;
     if (*votes > election->most_votes) {
         election->most_votes = *votes;
         *election->leader = prefix;
@@ -88,21 +94,46 @@ static bool is_record(const struct format *const *candidates, const struct previ
     return false;
 }
 
+static bool hold_vote(struct election *election, const struct preview *preview, const struct text *earlier)
+{
+    const uint64_t before = election->cast;
+    struct cuts cuts;
+    cuts_list(&cuts, preview->line, earlier, EARLIER_LINES);
+    if (cuts.count && (cuts.stamp.likely || !is_record(election->candidates, preview)))
+        for (const struct format *const *format = election->candidates; *format; format++)
+            vote(election, *format, &cuts);
+    return election->cast > before;
+}
+
+/* A log says the same few things over and over with other numbers, and asking about each would be slow. */
+static uint32_t *misses_of(struct election *election, struct text line)
+{
+    char shape[LONGEST_PREFIX];
+    size_t length = 0;
+    for (size_t i = 0; i < line.length && length < sizeof shape; i++) {
+        shape[length] = line.start[i];
+        length += !is_digit(line.start[i]);
+    }
+    uint32_t *misses = memo_id(&election->misses, (struct text){shape, length});
+    if (*misses == NO_ID)
+        *misses = 0;
+    return misses;
+}
+
 bool cuts_find_prefix(struct text text, const struct format *const *candidates, struct log_prefix *prefix)
 {
     struct election election = {.candidates = candidates, .leader = prefix};
     struct text earlier[EARLIER_LINES] = {0};
-    for (struct preview preview = {.rest = text};
-         election.most_votes < ENOUGH_VOTES && preview_next(&preview);) {
-        struct cuts cuts;
-        cuts_list(&cuts, preview.line, earlier, EARLIER_LINES);
-        if (cuts.count && (cuts.stamp.likely || !is_record(candidates, &preview)))
-            for (const struct format *const *format = candidates; *format; format++)
-                vote(&election, *format, &cuts);
+    struct preview preview = {.rest = text};
+    while (election.most_votes < ENOUGH_VOTES && preview_next(&preview)) {
+        uint32_t *misses = misses_of(&election, preview.line);
+        if (*misses < ENOUGH_MISSES && !hold_vote(&election, &preview, earlier))
+            ++*misses;
         memmove(earlier + 1, earlier, sizeof earlier - sizeof *earlier);
         earlier[0] = preview.line;
     }
     dictionary_free(&election.votes);
+    memo_free(&election.misses);
     buffer_free(&election.key);
     return election.most_votes > 0;
 }

@@ -43,7 +43,7 @@ static const char FROM_JSON_THREADS[] = "Take it as text: jcmd PID Thread.print 
 static const char FROM_JFR[] =
     "Convert the recording with async-profiler's: jfrconv -o collapsed FILE.jfr out.folded";
 static const char FROM_FLAME_GRAPH[] = "Open the stacks that it was drawn from, or record those: py-spy "
-                                       "record -f raw, rbspy record -f collapsed, "
+                                       "record -f raw, rbspy record -o collapsed, "
                                        "asprof -o collapsed, or perf record -g";
 static const char ESCAPED_GO[] = "a goroutine dump that a log has escaped into one line";
 static const char ESCAPED_JAVA[] = "a Java thread dump that a log has escaped into one line";

@@ -66,12 +66,13 @@ uint64_t memory_of_control_groups(const char *membership, const char *mount)
     return lowest;
 }
 
-static uint64_t within_ulimit(uint64_t bytes, int resource)
+static uint64_t lowest_ulimit(void)
 {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
-        return bytes;
-    return MIN_OF(bytes, limit.rlim_cur);
+    struct rlimit space = {RLIM_INFINITY}, data = {RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    const rlim_t lowest = MIN_OF(space.rlim_cur, data.rlim_cur);
+    return lowest == RLIM_INFINITY ? UINT64_MAX : lowest;
 }
 
 uint64_t memory_available(void)
@@ -80,7 +81,8 @@ uint64_t memory_available(void)
     const long pages = sysconf(_SC_PHYS_PAGES);
     if (pages > 0)
         bytes = MIN_OF(bytes, (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE));
-    return within_ulimit(within_ulimit(bytes, RLIMIT_AS), RLIMIT_DATA);
+    const uint64_t ulimit = lowest_ulimit();
+    return MIN_OF(bytes, ulimit);
 }
 
 uint64_t memory_for_load(void)

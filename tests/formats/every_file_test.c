@@ -138,12 +138,12 @@ Test(every_file, gives_the_same_figures_however_it_is_saved_or_pasted)
 
 static void check_twice(const struct format *format, const char *path, struct text contents)
 {
-    (void)format;
     const struct view *once = view_of(load_path(path, NULL), NULL);
     const struct profile *twice = load_path(scratch_file("twice", joined(contents, contents)), NULL);
-    /* Shares of runs of unknown length cannot be added. */
-    if (strcmp(once->metric->unit, "percent") == 0)
-        cr_expect(has_note(twice, "was left out"), "%s", path);
+    /* Shares of runs of unknown length cannot be added, and rows without a heading may be quoted again. */
+    if (strcmp(once->metric->unit, "percent") == 0 ||
+        (once->metric->total_is_estimate && strcmp(format->name, "gprof") == 0))
+        cr_expect(has_note(twice, "left out"), "%s", path);
     else
         cr_expect(fabs(run_total(view_of(twice, NULL)) / run_total(once) - 2) < 1e-9, "%s: %g, against %g",
                   path, run_total(view_of(twice, NULL)), run_total(once));
