@@ -45,7 +45,8 @@ static size_t find_binary(struct text head)
 static bool has_untagged_record(struct text text, const struct format *format)
 {
     for (struct preview next = {.rest = text}; preview_next(&next);)
-        if (!log_stamp_of(next.line).likely && format_claims_line(format, next.line, next.previous) >= CLAIM_LIKELY)
+        if (!log_stamp_of(next.line).likely &&
+            format_claims_line(format, next.line, next.previous) >= CLAIM_LIKELY)
             return true;
     return false;
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "core/model/measures.h"
 #include "core/util/scan.h"
 #include "formats/metrics.h"
 
@@ -66,7 +67,8 @@ static struct metric_spec describe_event(const struct header *header, struct tex
                                     "How much the memory in use grew during calls."};
     for (size_t i = 0; i < COUNT_OF(valgrind_events); i++)
         if (text_is(name, valgrind_events[i].name))
-            return (struct metric_spec){name, unit, valgrind_events[i].kind, valgrind_events[i].about};
+            return (struct metric_spec){name, unit, valgrind_events[i].kind, valgrind_events[i].about,
+                                        text_is(name, "Ir") ? MEASURES_INSTRUCTIONS : NULL};
     struct metric_spec spec = metric_named(name, unit);
     if (!spec.about)
         spec.about = "An event that the file names, but does not explain.";

@@ -84,7 +84,7 @@ Test(jstack, reads_the_titles_of_other_tools)
         load_text("\"a \"b\"\" Id=1 RUNNABLE\n\tat app//p.A.f(A.java:3)\n\n"
                   "#21 \"\" virtual\n      java.base/p.A$$Lambda/0x01.run(Unknown Source)\n");
     expect_figure(self_of(view_of(profile, NULL), "p.A.f"), 1);
-    expect_figure(self_of(view_of(profile, NULL), "p.A$$Lambda/0x01.run"), 1);
+    expect_figure(self_of(view_of(profile, NULL), "p.A$$Lambda.run"), 1);
     cr_expect(has_label(profile, "thread", "a \"b\""));
 }
 
