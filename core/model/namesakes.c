@@ -407,8 +407,10 @@ void group_namesakes(struct grouping *grouping, struct namesake *namesakes, uint
     }
     if (modules_differ && grouping->is_comparison)
         try_files(grouping, MODULE_RENAMED, longest_end);
-    for (const struct group *group = grouping->groups.items; group < grouping->groups.items + count; group++)
-        for (uint32_t member = group->leader; group->size && member != NO_ID;
-             member = grouping->next.items[member])
-            namesakes[member].leader = group->leader;
+    for (uint32_t i = 0; i < count; i++) {
+        if (grouping->groups.items[i].size == 0)
+            continue;
+        for (uint32_t member = i; member != NO_ID; member = grouping->next.items[member])
+            namesakes[member].leader = i;
+    }
 }
