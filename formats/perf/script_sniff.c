@@ -64,6 +64,14 @@ static bool is_of_ftrace(const struct script_heading *heading)
            (heading->has_cpu && scan_after_last(&comm, "-", &id) && parse_integer(id, &number));
 }
 
+/* A tracepoint's arguments can start with an address too. */
+static bool may_be_arguments(const struct script_heading *heading, const struct script_frame *frame)
+{
+    const struct text name = frame->spec.function.name;
+    return heading->event.length && !frame->has_module && !frame->has_offset &&
+           (name.length == 0 || text_holds(name, " ") || text_holds(name, "="));
+}
+
 static enum claim sniff_heading(struct text line)
 {
     const struct script_heading heading = script_parse_heading(line);
@@ -75,7 +83,7 @@ static enum claim sniff_heading(struct text line)
     if (heading.has_time && heading.thread.length &&
         (heading.is_side_band || (heading.event.length && (heading.has_exact_time || text_ends(line, ":")))))
         return CLAIM_LIKELY;
-    if (!has_frame)
+    if (!has_frame || may_be_arguments(&heading, &frame))
         return CLAIM_NONE;
     return heading.has_time || (frame.has_module && frame.has_offset) ? CLAIM_LIKELY : CLAIM_MAYBE;
 }

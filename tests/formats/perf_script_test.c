@@ -290,6 +290,7 @@ Test(perf_script, claims_no_line_of_other_tools)
         "     0.100181        1,234,567      cycles:u",
         "          <idle>-0     [001] ..s1. 17284.993653: kfree: ffff888100a3c000 call_site=f",
         "            bash-12    [001] 17284.993653: kfree: ffff888100a3c000 call_site=f",
+        "17284.993653: workqueue_execute_start: ffff888100a3c000 function flush",
         "4100  1700000000.123456 [00007f80362d224b] read(3, \"\", 832) = 0",
         "worker 12 3.5: error: the disk is full",
         "add 3 files (/opt/mill)",
