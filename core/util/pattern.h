@@ -1,4 +1,5 @@
-/* POSIX extended regular expressions. */
+/* The user's own patterns: POSIX extended regular expressions. The C library can take very long over one, so
+ * a pattern from a file must never come here. */
 #ifndef NCPROF_PATTERN_H
 #define NCPROF_PATTERN_H
 
@@ -7,12 +8,8 @@
 
 struct pattern;
 
-/* The user's own pattern, which may match any part of a name. Each returns NULL on error. */
+/* It may match any part of a name. Returns NULL on error. */
 struct pattern *pattern_new(const char *expression, struct error *error);
-
-/* A pattern from a file, which must match a whole name. Whatever could make the C library take
- * exponential time or memory is refused. */
-struct pattern *pattern_new_foreign(struct text expression, struct error *error);
 
 bool pattern_matches(const struct pattern *pattern, const char *name);
 void pattern_free(struct pattern *pattern);

@@ -4,8 +4,7 @@
 #include "core/util/limits.h"
 #include "core/util/memo.h"
 #include "formats/format.h"
-#include "formats/pprof/tables.h"
-#include "formats/pprof/wire.h"
+#include "formats/pprof/boundary.h"
 
 struct pprof {
     struct reader *reader;
@@ -13,7 +12,7 @@ struct pprof {
     struct wire_arena arena, label_arena;
     struct memo encoded_labels;
     id_list labels;
-    uint32_t value_count;
+    struct pprof_layout layout;
     /* Most writers number locations from 1 as they first use them. So long as they do, no map is needed. */
     uint32_t counted_locations;
     struct id_map location_ids;
@@ -100,24 +99,24 @@ static bool read_sample(struct pprof *pprof, const void *message)
     if (sample->n_values == 0 || sample->n_values > LIMIT_METRICS)
         return reader_fail(reader, "a sample has %zu values; the limit is %d", sample->n_values,
                            LIMIT_METRICS);
-    if (pprof->value_count && sample->n_values != pprof->value_count)
-        return reader_fail(reader, "a sample has %zu values, and those before it %" PRIu32, sample->n_values,
-                           pprof->value_count);
-    for (; pprof->value_count < sample->n_values; pprof->value_count++)
+    if (pprof->tables.value_count && sample->n_values != pprof->tables.value_count)
+        return reader_fail(reader, "a sample has %zu values, and those before it %" PRIu32 PPROF_IF_JOINED,
+                           sample->n_values, pprof->tables.value_count);
+    for (; pprof->tables.value_count < sample->n_values; pprof->tables.value_count++)
         builder_reserve_metric(reader->builder);
     array_reserve(&reader->stack, sample->n_location_ids);
     reader->stack.count = (uint32_t)sample->n_location_ids;
     for (size_t i = 0; i < sample->n_location_ids; i++)
         reader->stack.items[i] = location_frame(pprof, sample->location_ids[i]);
     const uint32_t added = reader_sample(reader, LEAF_FIRST, label_set(pprof, sample));
-    for (uint32_t i = 0; i < pprof->value_count; i++)
+    for (uint32_t i = 0; i < pprof->tables.value_count; i++)
         builder_add_value(reader->builder, added, i, (double)sample->values[i]);
     return true;
 }
 
 static bool fail_twice(struct pprof *pprof, const char *what, uint64_t id)
 {
-    return reader_fail(pprof->reader, "%s %" PRIu64 " is defined twice", what, id);
+    return reader_fail(pprof->reader, "%s %" PRIu64 " is defined twice" PPROF_IF_JOINED, what, id);
 }
 
 static bool read_location(struct pprof *pprof, const void *message)
@@ -130,18 +129,25 @@ static bool read_location(struct pprof *pprof, const void *message)
     for (size_t i = 0; i < location->n_lines; i++)
         array_push(&tables->lines,
                    (struct pprof_line){location->lines[i]->function_id, location->lines[i]->line});
-    tables->locations.items[frame] =
-        (struct pprof_location){location->mapping_id, location->address, {first, tables->lines.count}, true};
+    tables->locations.items[frame] = (struct pprof_location){
+        location->mapping_id, location->address, {first, tables->lines.count}, true, location->is_inlined};
     return true;
 }
 
 static bool read_function(struct pprof *pprof, const void *message)
 {
     const Pprof__Function *function = message;
-    if (id_map_get(&pprof->tables.function_ids, function->id) != NO_ID)
+    struct pprof_tables *tables = &pprof->tables;
+    if (id_map_get(&tables->function_ids, function->id) != NO_ID)
         return fail_twice(pprof, "function", function->id);
-    id_map_set(&pprof->tables.function_ids, function->id, pprof->tables.functions.count);
-    array_push(&pprof->tables.functions, *function);
+    id_map_set(&tables->function_ids, function->id, tables->functions.count);
+    array_push(&tables->functions,
+               (struct pprof_function){function->name, function->system_name, function->file,
+                                       function->start_line,
+                                       function->identity ? tables->identities.count : NO_ID});
+    if (function->identity)
+        array_push(&tables->identities, *function->identity);
+    tables->last_string_used = MAX_OF(tables->last_string_used, MAX_OF(function->name, function->file));
     return true;
 }
 
@@ -216,12 +222,20 @@ static bool read_fields(struct pprof *pprof)
             return reader_fail(reader, "a record claims %" PRIu64 " bytes, more than the limit of %d MiB",
                                field.payload, LIMIT_RECORD_BYTES >> 20);
         const size_t header = window.length - rest.length, size = header + (size_t)field.payload;
+        const enum boundary boundary = boundary_before(&pprof->layout, &pprof->tables, &reader->input, field);
+        if (boundary == NEXT_PROFILE)
+            break;
+        if (boundary == BOUNDARY_UNCLEAR)
+            return reader_fail(reader,
+                               "a second profile has begun, and nothing shows where the first ends; give "
+                               "them as separate files");
         const struct text record = text_head(input_peek(&reader->input, size), size);
         if (record.length < size)
             return reader_fail(reader, "the protobuf is cut off in the middle of a record");
         if (!read_field(pprof, field, text_from(record, header)) || !reader_ok(reader))
             return false;
         input_consume(&reader->input, size);
+        pprof->tables.size += size;
     }
     return reader_ok(reader);
 }

@@ -3,9 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/util/limits.h"
-#include "core/util/pattern.h"
-#include "formats/metrics.h"
+#include "formats/pprof/drop_frames.h"
 #include "formats/symbols/symbolizer.h"
 
 /* A function is in one module, bar inlining. */
@@ -23,19 +21,17 @@ struct resolver {
     uint32_t *modules; /* the symbolizer's, for each mapping and then for none */
 };
 
-/* A protobuf has no end mark, so a file cut between two fields shows only in what it then lacks. */
-static bool fail_missing(struct resolver *resolver, const char *what, uint64_t id)
+bool pprof_fail_missing(struct reader *reader, const char *what, uint64_t id)
 {
-    return reader_fail(resolver->reader,
+    return reader_fail(reader,
                        "the file ends without %s %" PRIu64 ", which it refers to: it is cut off or corrupt",
                        what, id);
 }
 
-static struct text string(struct resolver *resolver, uint64_t position)
+struct text pprof_string(const struct pprof_tables *tables, struct reader *reader, uint64_t position)
 {
-    const struct pprof_tables *tables = resolver->tables;
     if (position >= tables->string_ends.count) {
-        fail_missing(resolver, "string", position);
+        pprof_fail_missing(reader, "string", position);
         return text_of("");
     }
     const struct text through =
@@ -43,62 +39,9 @@ static struct text string(struct resolver *resolver, uint64_t position)
     return text_from(through, position ? tables->string_ends.items[position - 1] : 0);
 }
 
-static double sum_of_values(const struct metric *metric, bool *has_negative)
+static struct text string(struct resolver *resolver, uint64_t position)
 {
-    double sum = 0;
-    for (uint32_t i = 0; i < metric->values.count; i++) {
-        sum += metric->values.items[i];
-        *has_negative |= metric->values.items[i] < 0;
-    }
-    return sum;
-}
-
-/* Only a profile of time has a count of ticks, and it stands behind each of its metrics. */
-static void count_samples(struct builder *builder)
-{
-    const struct profile *profile = builder_profile(builder);
-    const uint32_t counter = profile_find_metric(profile, text_of("samples"));
-    bool has_negative = false;
-    double samples = UNKNOWN;
-    for (uint32_t i = 0; i < profile->metrics.count; i++) {
-        const double sum = sum_of_values(&profile->metrics.items[i], &has_negative);
-        if (i == counter && strcmp(profile->metrics.items[i].unit, "count") == 0)
-            samples = sum;
-    }
-    for (uint32_t i = 0; i < profile->metrics.count && !has_negative; i++)
-        builder_metric_samples(builder, i, samples);
-    if (has_negative)
-        builder_note(builder,
-                     "Some values are negative, as in a difference of two profiles, so shares can be "
-                     "negative or pass 100%%.");
-}
-
-static bool define_metrics(struct resolver *resolver)
-{
-    const struct pprof_tables *tables = resolver->tables;
-    struct builder *builder = resolver->reader->builder;
-    const uint32_t count = tables->sample_types.count, used = builder_profile(builder)->metrics.count;
-    if (count == 0 || (used && used != count))
-        return reader_fail(resolver->reader,
-                           "the file has %" PRIu32 " sample types, and samples with %" PRIu32 " values",
-                           count, used);
-    const enum metric_kind period_kind =
-        metric_named(string(resolver, tables->period_name), text_of("")).kind;
-    uint32_t chosen = count - 1;
-    for (uint32_t i = 0; i < count && reader_ok(resolver->reader); i++) {
-        double scale;
-        const struct text unit =
-            unit_standardise(string(resolver, tables->sample_types.items[i].unit), &scale);
-        struct metric_spec spec = metric_named(string(resolver, tables->sample_types.items[i].name), unit);
-        if (spec.kind == METRIC_OTHER)
-            spec.kind = period_kind;
-        builder_define_metric(builder, used ? i : builder_reserve_metric(builder), spec, scale);
-        if (tables->default_name && text_same(spec.name, string(resolver, tables->default_name)))
-            chosen = i;
-    }
-    builder_default_metric(builder, chosen);
-    count_samples(builder);
-    return reader_ok(resolver->reader);
+    return pprof_string(resolver->tables, resolver->reader, position);
 }
 
 static uint32_t line_number(int64_t line)
@@ -106,13 +49,23 @@ static uint32_t line_number(int64_t line)
     return line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0;
 }
 
+static void identify(struct resolver *resolver, struct frame_spec *spec, const Pprof__Identity *identity)
+{
+    spec->function = (struct function_spec){.name = spec->function.name,
+                                            .module = string(resolver, identity->module),
+                                            .file = string(resolver, identity->file),
+                                            .tag = identity->tag,
+                                            .line = identity->line};
+    spec->flags = identity->is_kernel ? FRAME_KERNEL : 0;
+}
+
 static bool add_line(struct resolver *resolver, struct frame_spec spec, struct pprof_line line)
 {
     const uint32_t found = id_map_get(&resolver->tables->function_ids, line.function_id);
     if (found == NO_ID && line.function_id)
-        return fail_missing(resolver, "function", line.function_id);
+        return pprof_fail_missing(resolver->reader, "function", line.function_id);
     if (found != NO_ID) {
-        const Pprof__Function *function = &resolver->tables->functions.items[found];
+        const struct pprof_function *function = &resolver->tables->functions.items[found];
         spec.function.name = string(resolver, function->name);
         if (spec.function.name.length == 0)
             spec.function.name = string(resolver, function->system_name);
@@ -122,6 +75,8 @@ static bool add_line(struct resolver *resolver, struct frame_spec spec, struct p
         /* Without a start line the file may be just that of this line, and pprof joins such namesakes. */
         if (spec.function.line)
             spec.function.file = spec.file;
+        if (function->identity != NO_ID)
+            identify(resolver, &spec, &resolver->tables->identities.items[function->identity]);
         struct known_function *known = &resolver->known[found];
         if (!known->memo.file)
             known->module = spec.function.module;
@@ -180,7 +135,7 @@ static bool define_frame(struct resolver *resolver, uint32_t frame)
     const struct pprof_tables *tables = resolver->tables;
     const struct pprof_location *location = &tables->locations.items[frame];
     if (!location->is_defined)
-        return fail_missing(resolver, "location", location->address);
+        return pprof_fail_missing(resolver->reader, "location", location->address);
     struct frame_spec spec = {.address = location->address};
     const uint32_t mapping = id_map_get(&tables->mapping_ids, location->mapping_id);
     if (mapping != NO_ID)
@@ -193,6 +148,8 @@ static bool define_frame(struct resolver *resolver, uint32_t frame)
             return false;
     if (resolver->specs.count == 0)
         array_push(&resolver->specs, spec);
+    if (location->is_inlined)
+        array_last(&resolver->specs).flags |= FRAME_INLINED;
     if (says_anything(resolver) || location->address == 0)
         builder_define_frame(resolver->reader->builder, frame, resolver->specs.items, resolver->specs.count);
     else
@@ -200,11 +157,12 @@ static bool define_frame(struct resolver *resolver, uint32_t frame)
     return reader_ok(resolver->reader);
 }
 
-static void define_labels(struct resolver *resolver, uint32_t entry)
+static void define_labels(struct resolver *resolver, uint32_t entry, bool *is_base)
 {
     enum { NUMBER_BYTES = 24 };
     const struct text key = dictionary_key(&resolver->tables->label_sets, entry);
     const uint32_t count = (uint32_t)(key.length / sizeof(uint32_t));
+    const uint32_t set = resolver->tables->label_sets.entries.items[entry].value;
     struct label_spec *specs = alloc(count, sizeof *specs);
     char(*numbers)[NUMBER_BYTES] = alloc(count, sizeof *numbers);
     for (uint32_t i = 0; i < count; i++) {
@@ -214,34 +172,16 @@ static void define_labels(struct resolver *resolver, uint32_t entry)
         snprintf(numbers[i], sizeof numbers[i], "%" PRId64, label.number);
         specs[i].key = string(resolver, label.key);
         specs[i].value = label.text ? string(resolver, label.text) : text_of(numbers[i]);
+        if (text_is(specs[i].key, PPROF_BASE_KEY) && text_is(specs[i].value, PPROF_BASE_VALUE)) {
+            is_base[set] = true;
+            specs[i].value.length = 0;
+        }
     }
-    builder_define_labels(resolver->reader->builder, resolver->tables->label_sets.entries.items[entry].value,
-                          specs, count);
+    builder_define_labels(resolver->reader->builder, set, specs, count);
+    if (is_base[set])
+        builder_mark_base(resolver->reader->builder, set, -1);
     free(numbers);
     free(specs);
-}
-
-/* A profile can ask for frames to be cut, such as the inside of its own allocator. */
-static void drop_frames(struct resolver *resolver)
-{
-    struct builder *builder = resolver->reader->builder;
-    const struct text drop_text = string(resolver, resolver->tables->drop_frames);
-    if (drop_text.length == 0)
-        return;
-    struct error error = {0};
-    struct pattern *drop = pattern_new_foreign(drop_text, &error);
-    struct pattern *keep = pattern_new_foreign(string(resolver, resolver->tables->keep_frames), &error);
-    const struct profile *profile = builder_profile(builder);
-    for (uint32_t i = 0; drop && keep && i < profile->functions.count; i++) {
-        const char *name = profile_function(profile, i)->name;
-        if (pattern_matches(drop, name) && !pattern_matches(keep, name))
-            builder_prune_function(builder, i);
-    }
-    if (error_is_set(&error))
-        builder_note(builder, "The file asks for some frames to be dropped, but they are shown: %s.",
-                     error.message);
-    pattern_free(drop);
-    pattern_free(keep);
 }
 
 bool pprof_tables_resolve(const struct pprof_tables *tables, struct reader *reader)
@@ -249,18 +189,24 @@ bool pprof_tables_resolve(const struct pprof_tables *tables, struct reader *read
     struct resolver resolver = {tables, reader, .symbolizer = symbolizer_new(reader),
                                 .modules = alloc_ids(tables->mappings.count + 1)};
     resolver.known = alloc_zeroed(tables->functions.count, sizeof *resolver.known);
-    bool ok = define_metrics(&resolver);
+    bool *is_base = alloc_zeroed(builder_profile(reader->builder)->label_sets.count, sizeof *is_base);
+    for (uint32_t i = 0; i < tables->label_sets.entries.count; i++)
+        define_labels(&resolver, i, is_base);
+    bool ok = pprof_define_metrics(tables, reader, is_base);
+    /* Otherwise every name might be another's. */
+    if (ok && string(&resolver, 0).length)
+        ok = reader_fail(reader, "the first string is not the empty one" PPROF_IF_JOINED);
     for (uint32_t i = 0; ok && i < tables->locations.count; i++)
         ok = define_frame(&resolver, i);
     ok = ok && symbolizer_finish(resolver.symbolizer);
-    for (uint32_t i = 0; ok && i < tables->label_sets.entries.count; i++)
-        define_labels(&resolver, i);
     if (ok)
-        drop_frames(&resolver);
+        drop_frames(reader->builder, string(&resolver, tables->drop_frames),
+                    string(&resolver, tables->keep_frames), tables->size);
     symbolizer_free(resolver.symbolizer);
     free(resolver.modules);
     free(resolver.specs.items);
     free(resolver.known);
+    free(is_base);
     return ok && reader_ok(reader);
 }
 
@@ -271,11 +217,11 @@ void pprof_tables_free(struct pprof_tables *tables)
     free(tables->sample_types.items);
     free(tables->mappings.items);
     free(tables->functions.items);
+    free(tables->identities.items);
     free(tables->lines.items);
     free(tables->labels.items);
     free(tables->locations.items);
     id_map_free(&tables->mapping_ids);
     id_map_free(&tables->function_ids);
-
     dictionary_free(&tables->label_sets);
 }

@@ -1,9 +1,13 @@
-/* Folded stacks: frames from the root down, joined by ';', then a blank and a weight. */
-#include "core/util/limits.h"
-#include "core/util/memo.h"
+/* Folded stacks: frames from the root down, joined by ';', then a blank and a weight, or two in a comparison.
+ * This file decides which lines are stacks. */
 #include "core/util/scan.h"
 #include "formats/format.h"
-#include "formats/names.h"
+#include "formats/stacks/folded_line.h"
+#include "formats/stacks/folded_samples.h"
+#include "formats/stacks/folded_weights.h"
+
+/* A command and what it printed may well stand right beside a few stacks. */
+enum { FEW_OTHER_LINES = 4, CHANCE_STACKS = 2 };
 
 /* A lone frame and its weight look like any sentence that ends in a number. Such a line waits until
  * the rest of the file shows which it is. */
@@ -13,158 +17,80 @@ struct doubtful {
     uint64_t line_number;
     uint64_t paragraph;
     bool follows_stack, precedes_stack; /* within its paragraph */
-};
-
-struct pending_frame {
-    struct text text;
-    struct memo_slot fingerprint;
+    bool is_row;                        /* it would do better in a table */
 };
 
 struct folded {
     struct reader *reader;
-    uint32_t metric;
-    struct memo frames;
-    ARRAY(struct pending_frame) pending;
+    struct folded_samples samples;
+    struct held_lines held;
+    bool knows_weights;
     struct dictionary doubtful_texts;
     ARRAY(struct doubtful) doubtful;
     uint64_t paragraph, last_stack_paragraph;
-    double samples; /* the sum of the weights, as long as they are whole */
+
+    /* Whether this is folded stacks at all */
+    uint64_t stacks;
+    uint64_t other_lines, other_lines_here; /* in the paragraphs that may hold stacks; in this one so far */
+    size_t heading_semicolons; /* in a first line without a weight, while each stack has as many */
 };
-
-static bool split_weight(struct text line, struct text *stack, double *weight)
-{
-    *stack = line;
-    const struct text number = scan_last_word(stack);
-    scan_blanks(stack);
-    return number.length < line.length && parse_decimal(number, 0, weight);
-}
-
-/* Prose puts a blank after each semicolon. */
-static bool joins_frames(struct text stack)
-{
-    for (size_t at; (at = text_find_byte(stack, ';')) != TEXT_NOT_FOUND;) {
-        stack = text_from(stack, at + 1);
-        if (stack.length == 0 || (!is_blank(stack.start[0]) && stack.start[0] != ';'))
-            return true;
-    }
-    return false;
-}
-
-/* Several words, with none of the marks that only names have. */
-static bool reads_as_prose(struct text frame)
-{
-    struct text rest = frame;
-    const struct text first = scan_word(&rest);
-    if (text_ends(first, ":") || text_ends(frame, ":"))
-        return true;
-    return rest.length && !text_ends(frame, ")") && !text_ends(frame, "]") && !text_ends(frame, ">") &&
-           !text_holds(frame, "::") && !text_holds(frame, " - ");
-}
 
 static enum claim folded_sniff(struct text line, struct text previous)
 {
     (void)previous;
-    struct text stack;
-    double weight;
-    if (text_starts(line, "#") || !split_weight(line, &stack, &weight) || stack.length == 0)
-        return CLAIM_NONE;
-    if (joins_frames(stack))
-        return is_blank(line.start[0]) && reads_as_prose(stack) ? CLAIM_MAYBE : CLAIM_LIKELY;
-    return reads_as_prose(stack) ? CLAIM_NONE : CLAIM_MAYBE;
+    if (text_starts(line, COMMENT_METRIC " name=\""))
+        return CLAIM_CERTAIN;
+    return text_starts(line, "#") ? CLAIM_NONE : folded_line_claim(line);
 }
 
-static void scan_annotation(struct frame_spec *frame)
+/* Given a line without its last number, takes the other one too if there must be two. */
+static bool scan_weights(const struct folded *folded, struct text *stack, double last_number,
+                         struct cost *weight)
 {
-    struct text *name = &frame->function.name;
-    if (scan_suffix(name, "_[k]"))
-        frame->flags = FRAME_KERNEL;
-    else if (scan_suffix(name, "_[i]"))
-        frame->flags = FRAME_INLINED;
-    else if (!scan_suffix(name, "_[j]"))
-        scan_suffix(name, "_[w]");
+    *weight = (struct cost){.on[AFTER] = last_number};
+    return !folded->samples.is_comparison ||
+           scan_weight(stack, folded->samples.comments.has_metric, &weight->on[BEFORE]);
 }
 
-/* py-spy writes "name (FILE:LINE)" or "name (FILE)". */
-static void scan_python_position(struct frame_spec *frame)
+static void add_stack(struct folded *folded, struct text stack, double last_number)
 {
-    struct text name = frame->function.name, file;
-    uint32_t line = 0;
-    if (!scan_suffix(&name, ")") || !scan_after_last(&name, " (", &file))
+    struct cost weight;
+    if (scan_weights(folded, &stack, last_number, &weight))
+        folded_samples_add(&folded->samples, stack, weight);
+    else
+        reader_skip_line(folded->reader);
+}
+
+static void settle_weights(struct folded *folded, enum weights weights)
+{
+    if (folded->knows_weights)
         return;
-    scan_line_number(&file, &line);
-    if (text_ends(file, ".py") || (text_starts(file, "<") && text_ends(file, ">"))) {
-        frame->function.name = name;
-        frame->function.file = file;
-        frame->line = line;
-    }
+    folded->knows_weights = true;
+    folded->samples.is_comparison = weights != ONE_WEIGHT;
+    if (weights == PERHAPS_TWO_WEIGHTS)
+        builder_note(
+            folded->reader->builder,
+            "Each line ends in two numbers, which are read as before and after. If the first is part of "
+            "a name, put a ; after it.");
+    for (uint32_t i = 0; i < folded->held.lines.count; i++)
+        add_stack(folded, held_stack(&folded->held, i), folded->held.lines.items[i].last_number);
+    held_free(&folded->held);
 }
 
-static uint32_t find_frame(struct folded *folded, const struct pending_frame *pending)
+static bool ends_in_number(struct text stack)
 {
-    uint32_t *frame = memo_id_of(&folded->frames, pending->fingerprint);
-    if (*frame == NO_ID) {
-        struct frame_spec spec = {.function.name = pending->text};
-        scan_annotation(&spec);
-        scan_python_position(&spec);
-        names_split_jit_label(&spec);
-        *frame = builder_frame(folded->reader->builder, spec);
-    }
-    return *frame;
+    return scan_weight(&stack, false, &(double){0});
 }
 
-/* py-spy puts `process 7:"command"` and `thread (7): name` before the frames. */
-static bool scan_label(struct text *stack, struct label_spec *label)
+static void note_one_number(struct folded *folded)
 {
-    struct text rest = *stack;
-    uint64_t id;
-    size_t length = text_find_byte(rest, ';');
-    if (scan_literal(&rest, "process ") && scan_integer(&rest, &id) && scan_literal(&rest, ":\"")) {
-        const size_t quote = text_find(*stack, "\";");
-        length = quote == TEXT_NOT_FOUND ? quote : quote + 1;
-    } else if (!scan_literal(&rest, "thread (") || rest.length == 0 || !is_digit(rest.start[0])) {
-        return false;
-    }
-    label->value = text_head(*stack, length);
-    *stack = text_from(*stack, label->value.length + 1);
-    label->key = scan_word(&label->value);
-    return true;
+    const bool is_cut_comparison = folded->reader->line_is_cut && held_weights(&folded->held) == TWO_WEIGHTS;
+    settle_weights(folded, is_cut_comparison ? TWO_WEIGHTS : ONE_WEIGHT);
 }
 
-static uint32_t scan_labels(struct builder *builder, struct text *stack)
+static void read_stack(struct folded *folded, struct text stack, double last_number)
 {
-    /* A subprocess comes after its parents, and takes their place. */
-    struct label_spec labels[2], label;
-    uint32_t count = 0;
-    while (scan_label(stack, &label)) {
-        if (count == 0 || (count == 1 && !text_same(labels[0].key, label.key)))
-            count++;
-        labels[count - 1] = label;
-    }
-    return count ? builder_labels(builder, labels, count) : NO_LABELS;
-}
-
-static void add_stack(struct folded *folded, struct text stack, double weight)
-{
-    struct reader *reader = folded->reader;
-    const uint32_t labels = scan_labels(reader->builder, &stack);
-    folded->samples += weight == floor(weight) ? weight : UNKNOWN;
-    folded->pending.count = 0;
-    while (stack.length && folded->pending.count <= LIMIT_STACK_DEPTH) {
-        const struct text frame = text_head(stack, text_find_byte(stack, ';'));
-        if (frame.length)
-            array_push(&folded->pending,
-                       (struct pending_frame){frame, memo_fingerprint(&folded->frames, frame)});
-        stack = text_from(stack, frame.length + 1);
-    }
-    for (uint32_t i = 0; i < folded->pending.count; i++) {
-        const uint32_t frame = find_frame(folded, &folded->pending.items[i]);
-        reader_push(reader, frame);
-    }
-    builder_add_value(reader->builder, reader_sample(reader, ROOT_FIRST, labels), folded->metric, weight);
-}
-
-static void note_stack_line(struct folded *folded)
-{
+    folded->stacks++;
     folded->last_stack_paragraph = folded->paragraph;
     for (uint32_t i = folded->doubtful.count; i-- > 0;) {
         struct doubtful *line = &folded->doubtful.items[i];
@@ -172,33 +98,68 @@ static void note_stack_line(struct folded *folded)
             break;
         line->precedes_stack = true;
     }
+    if (folded->heading_semicolons && folded->heading_semicolons != count_byte(stack, ';'))
+        folded->heading_semicolons = 0;
+    if (!folded->knows_weights && !ends_in_number(stack))
+        note_one_number(folded);
+    if (folded->knows_weights)
+        add_stack(folded, stack, last_number);
+    else if (!held_add(&folded->held, stack, last_number))
+        settle_weights(folded, held_weights(&folded->held));
+}
+
+static void read_doubtful(struct folded *folded, struct text line, struct text stack, double last_number)
+{
+    const bool follows_stack = folded->last_stack_paragraph == folded->paragraph;
+    if (follows_stack && !ends_in_number(stack) && !reads_as_prose(stack))
+        note_one_number(folded);
+    array_push(&folded->doubtful,
+               (struct doubtful){.text = dictionary_add(&folded->doubtful_texts, stack),
+                                 .weight = last_number,
+                                 .line_number = folded->reader->line_number,
+                                 .paragraph = folded->paragraph,
+                                 .follows_stack = follows_stack,
+                                 .is_row = last_number == 0 || folded_line_claim(line) == CLAIM_NONE});
+}
+
+static void read_other(struct folded *folded, struct text line)
+{
+    const bool is_joined = joins_frames(text_head(line, line.length - 1));
+    if (is_joined || (folded->last_stack_paragraph == folded->paragraph && !reads_as_prose(line)))
+        reader_skip_line(folded->reader);
+    if (is_joined && folded->reader->line_number == 1)
+        folded->heading_semicolons = count_byte(line, ';');
+    folded->other_lines_here += !is_joined || reads_as_log(line);
 }
 
 static void read_line(struct folded *folded, struct text line)
 {
-    struct text stack;
-    double weight;
-    if (!split_weight(line, &stack, &weight)) {
-        if (joins_frames(text_head(line, line.length - 1)) ||
-            (folded->last_stack_paragraph == folded->paragraph && !reads_as_prose(line)))
-            reader_skip_line(folded->reader);
-    } else if (stack.length == 0 || joins_frames(stack)) {
-        note_stack_line(folded);
-        add_stack(folded, stack, weight);
-    } else {
-        const struct doubtful doubtful = {dictionary_add(&folded->doubtful_texts, stack),
-                                          weight,
-                                          folded->reader->line_number,
-                                          folded->paragraph,
-                                          folded->last_stack_paragraph == folded->paragraph,
-                                          false};
-        array_push(&folded->doubtful, doubtful);
-    }
+    const bool is_export = folded->samples.comments.has_metric;
+    struct text stack = line;
+    double last_number;
+    if (!scan_weight(&stack, is_export, &last_number) || (stack.length == 0 && !is_blank(line.start[0])) ||
+        (!is_export && reads_as_log(stack)))
+        read_other(folded, line);
+    else if (stack.length == 0 || joins_frames(stack) || folded->samples.comments.parts.count)
+        read_stack(folded, stack, last_number);
+    else
+        read_doubtful(folded, line, stack, last_number);
+}
+
+static void end_paragraph(struct folded *folded)
+{
+    const bool has_doubtful =
+        folded->doubtful.count && array_last(&folded->doubtful).paragraph == folded->paragraph;
+    if (folded->last_stack_paragraph == folded->paragraph || (has_doubtful && folded->stacks == 0))
+        folded->other_lines += folded->other_lines_here;
+    folded->other_lines_here = 0;
+    folded->paragraph++;
 }
 
 static bool is_stack(const struct folded *folded, const struct doubtful *line, struct text text)
 {
-    if ((line->follows_stack && line->precedes_stack) || memo_find(&folded->frames, text) != NO_ID)
+    if (text.length == 0 || (line->follows_stack && line->precedes_stack) ||
+        memo_find(&folded->samples.frames, text) != NO_ID)
         return true;
     const bool file_has_stacks = folded->last_stack_paragraph > 0;
     return !reads_as_prose(text) && (line->follows_stack || line->precedes_stack || !file_has_stacks);
@@ -208,41 +169,92 @@ static void settle_doubts(struct folded *folded)
 {
     for (uint32_t i = 0; i < folded->doubtful.count; i++) {
         const struct doubtful *line = &folded->doubtful.items[i];
-        const struct text text = dictionary_key(&folded->doubtful_texts, line->text);
-        if (is_stack(folded, line, text))
-            add_stack(folded, text, line->weight);
+        struct text text = dictionary_key(&folded->doubtful_texts, line->text);
+        struct cost weight;
+        const bool counts =
+            scan_weights(folded, &text, line->weight, &weight) && is_stack(folded, line, text);
+        if (counts)
+            folded_samples_add(&folded->samples, text, weight);
         else
             reader_skip_line_at(folded->reader, line->line_number);
+        folded->stacks += counts && !line->is_row;
+        folded->other_lines +=
+            line->is_row && (!folded->last_stack_paragraph || line->follows_stack || line->precedes_stack);
     }
+}
+
+/* A line or two can look like a stack by chance, and so can every row of a table. */
+static bool is_something_else(const struct folded *folded)
+{
+    if (folded->samples.comments.has_metric || folded->reader->options->format)
+        return false;
+    if (folded->last_stack_paragraph == 0)
+        return folded->other_lines > 0;
+    return folded->heading_semicolons ||
+           (folded->stacks <= CHANCE_STACKS && folded->other_lines > FEW_OTHER_LINES);
+}
+
+/* Returns false where another export starts. */
+static bool read_comment(struct folded *folded, struct text line, bool follows_opening)
+{
+    struct folded_comments *comments = &folded->samples.comments;
+    const bool has_begun = folded->stacks || folded->doubtful.count || comments->has_metric;
+    /* Anywhere but after the opening, the metric is this export's own, and the lines have been sorted. */
+    if (text_starts(line, COMMENT_METRIC " ") && ((has_begun && follows_opening) || comments->has_metric))
+        return false;
+    if (!comments_read(comments, line))
+        reader_skip_line(folded->reader);
+    if (comments->has_metric)
+        settle_weights(folded, comments->is_comparison ? TWO_WEIGHTS : ONE_WEIGHT);
+    return true;
+}
+
+static void read_lines(struct folded *folded)
+{
+    bool follows_opening = false;
+    for (struct text line; reader_line(folded->reader, &line);) {
+        if (line.length == 0) {
+            end_paragraph(folded);
+            continue;
+        }
+        if (line.start[0] != '#') {
+            read_line(folded, line);
+        } else if (!read_comment(folded, line, follows_opening)) {
+            reader_repeat_line(folded->reader);
+            break;
+        }
+        follows_opening = text_is(line, COMMENT_OPENING);
+    }
+    end_paragraph(folded);
 }
 
 static bool folded_read(struct reader *reader)
 {
-    const struct metric_spec samples = {
-        text_of("samples"), text_of("count"), METRIC_OTHER,
-        "The number at the end of each line. The file does not say what it counts."};
-    struct folded folded = {
-        .reader = reader, .metric = builder_metric(reader->builder, samples), .paragraph = 1};
-    for (struct text line; reader_line(reader, &line);) {
-        if (line.length == 0)
-            folded.paragraph++;
-        else if (line.start[0] != '#')
-            read_line(&folded, line);
-    }
+    struct folded folded = {.reader = reader, .paragraph = 1};
+    folded_samples_start(&folded.samples, reader);
+    read_lines(&folded);
+    settle_weights(&folded, held_weights(&folded.held));
     settle_doubts(&folded);
-    builder_metric_samples(reader->builder, folded.metric, folded.samples);
-    memo_free(&folded.frames);
-    free(folded.pending.items);
+    if (is_something_else(&folded))
+        error_set(reader->error,
+                  "not in a format that ncprof knows: some lines end in a number, as folded stacks "
+                  "do, but it reads as a table or a log. If they are stacks, add --format=folded");
+    else if (profile_sample_count(builder_profile(reader->builder)) == 0 &&
+             !folded.samples.comments.has_metric)
+        reader_fail(reader, "no folded stacks found");
+    folded_samples_finish(&folded.samples);
     dictionary_free(&folded.doubtful_texts);
     free(folded.doubtful.items);
-    return profile_sample_count(builder_profile(reader->builder)) > 0 ||
-           reader_fail(reader, "no folded stacks found");
+    return reader_ok(reader);
 }
 
 const struct format folded_format = {
     .name = "folded",
     .summary = "folded stacks (FlameGraph, py-spy, async-profiler)",
-    .caveat = "Folded stacks keep no unit and no call counts, and do not say whether waiting was sampled.",
+    .caveat = "Folded stacks keep no call counts. Unless ncprof wrote them, they keep no unit, and do not "
+              "say whether "
+              "waiting was sampled.",
     .sniff_line = folded_sniff,
+    .is_plain = true,
     .read = folded_read,
 };

@@ -81,14 +81,14 @@ Test(model, a_folded_export_reads_back_the_same)
     }
 }
 
-Test(model, a_pprof_export_reads_back_scaled_to_whole_numbers)
+Test(model, a_pprof_export_reads_back_the_same)
 {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         const struct view *view = random_view(seed, 30);
         const char *path = scratch_file("out.pb.gz", report_bytes(view, "pprof", &(struct error){0}));
         const struct view *back = view_of(load_path(path, NULL), NULL);
-        cr_expect_str_eq(back->metric->unit, "count/100");
-        expect_same_figures(back, view, 100);
+        cr_expect_str_eq(back->metric->unit, "count");
+        expect_same_figures(back, view, 1);
     }
 }
 

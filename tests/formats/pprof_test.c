@@ -25,7 +25,7 @@
     "\x32\x01"             \
     "c"                    \
     "\x32\x03"             \
-    "b{9"
+    "b(9"
 
 static const struct profile *load_bytes(struct text bytes)
 {
@@ -51,8 +51,8 @@ Test(pprof, drops_the_frames_that_the_file_asks_it_to)
         self_of(view_of(load_bytes(BYTES(SAMPLES TYPE LOCATIONS FUNCTIONS STRINGS "\x38\x04\x40\x04")), NULL),
                 "a"),
         2000);
-    cr_expect(
-        has_note(load_bytes(BYTES(SAMPLES TYPE LOCATIONS FUNCTIONS STRINGS "\x38\x06")), "too intricate"));
+    cr_expect(has_note(load_bytes(BYTES(SAMPLES TYPE LOCATIONS FUNCTIONS STRINGS "\x38\x06")),
+                       "not understood at byte 3"));
 }
 
 Test(pprof, negative_values_stay_negative_and_are_noted)
@@ -91,4 +91,101 @@ Test(pprof, reads_go_s_profiles)
     cr_expect_str_eq(view_of(heap, NULL)->metric->name, "inuse_space");
     expect_figure(run_total(view_of(heap, "alloc_space")), 185275817);
     expect_figure(run_total(view_of(load_data("pprof/block.pb.gz"), "delay")), 8623663004);
+}
+
+Test(pprof, drop_frames_sees_names_without_their_parameters)
+{
+    const struct view *view = view_of(load_data("pprof/drop-frames.pb"), NULL);
+    expect_figure(self_of(view, "mine"), 100);
+    expect_figure(self_of(view, "other"), 50);
+    expect_figure(self_of(view, "third"), 25);
+}
+
+static void add_string(struct buffer *to, const char *string)
+{
+    const size_t length = strlen(string);
+    cr_assert_lt(length, 1 << 14);
+    const char header[] = {0x32, (char)(length | 0x80), (char)(length >> 7)};
+    buffer_add(to, (struct text){header, sizeof header});
+    buffer_add_string(to, string);
+}
+
+/* The two samples, with another name for c, and a pattern of frames to drop. */
+static const struct profile *load_dropping(const char *name, const char *pattern)
+{
+    const char *const strings[] = {"", "wall", "ns", "a", "b", name, pattern};
+    struct buffer bytes = {0};
+    buffer_add(&bytes, BYTES(SAMPLES TYPE LOCATIONS FUNCTIONS "\x38\x06"));
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        add_string(&bytes, strings[i]);
+    keep(bytes.bytes, free);
+    return load_bytes(buffer_text(&bytes));
+}
+
+Test(pprof, drop_frames_matches_as_pprof_does)
+{
+    const char *const cases[][2] = {
+        {"(anonymous namespace)::f(int)", "\\(anonymous namespace\\)::f"},
+        {"Less::operator()(int) const", "Less::operator\\(\\)"},
+        {"__gnu_cxx::new_allocator<int>::allocate(unsigned long)", "__gnu_cxx::new_allocator::allocate"},
+        {"int* make<int>(int)", "make"},
+        {".malloc", "malloc"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        cr_expect_eq(self_of(view_of(load_dropping(cases[i][0], cases[i][1]), NULL), "b"), 5, "%s",
+                     cases[i][0]);
+    expect_figure(self_of(view_of(load_dropping("malloc_trim", "malloc"), NULL), "b"), 0);
+}
+
+Test(pprof, a_pattern_that_would_take_long_drops_nothing)
+{
+    const char *name = format_string("%016000dc", 0);
+    expect_figure(self_of(view_of(load_dropping(name, ".*0.{40}c"), NULL), "b"), 5);
+    const struct profile *profile = load_dropping(name, "b|(.*){1000}");
+    cr_expect(has_note(profile, "would take too long"));
+    expect_figure(total_of(view_of(profile, NULL), "b"), 5);
+}
+
+Test(pprof, a_diff_base_file_is_a_comparison)
+{
+    const struct view *view = view_of(load_data("pprof/diff-base.pb.gz"), NULL);
+    const struct cost fib = view->totals->functions[function_named(view->profile, "main.fib")].total;
+    expect_figure(view->metric->total.on[BEFORE], 1250000000);
+    expect_figure(view->metric->samples.on[BEFORE], 125);
+    expect_figure(fib.on[AFTER] - fib.on[BEFORE], -260000000);
+    cr_expect(!has_label(view->profile, "pprof::base", "true") && !has_note(view->profile, "negative"));
+}
+
+#define PERIOD "\x5a\x04\x08\x01\x10\x02"
+
+Test(pprof, two_in_one_stream_are_added_up_in_any_order_of_fields)
+{
+    const struct text layouts[] = {
+        BYTES(TYPE SAMPLES LOCATIONS FUNCTIONS STRINGS PERIOD "\x70\x01"), /* pprof's own */
+        BYTES(PERIOD TYPE SAMPLES LOCATIONS FUNCTIONS STRINGS),            /* Go's runtime's */
+        BYTES(STRINGS TYPE FUNCTIONS LOCATIONS SAMPLES),
+        BYTES(TYPE STRINGS FUNCTIONS LOCATIONS SAMPLES),
+        BYTES(TYPE SAMPLES LOCATIONS FUNCTIONS STRINGS "\x32\x00"),
+    };
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        for (size_t j = 0; j < COUNT_OF(layouts); j++)
+            cr_expect_eq(self_of(view_of(load_bytes(joined(layouts[i], layouts[j])), NULL), "c"), 10000,
+                         "%zu then %zu", i, j);
+    const struct text empty = BYTES(TYPE STRINGS);
+    expect_figure(run_total(view_of(load_bytes(joined(empty, layouts[0])), NULL)), 7000);
+    expect_figure(run_total(view_of(load_bytes(joined(layouts[0], empty)), NULL)), 7000);
+    const struct text go = file_contents(example_path("cpu.pb.gz"));
+    expect_figure(total_of(view_of(load_bytes(joined(go, go)), NULL), "main.fib"), 680000000);
+}
+
+Test(pprof, two_are_refused_where_the_second_starts_with_its_samples)
+{
+    expect_holds(
+        load_error(BYTES(TYPE STRINGS FUNCTIONS LOCATIONS SAMPLES SAMPLES TYPE LOCATIONS FUNCTIONS STRINGS),
+                   NULL),
+        "nothing shows where the first ends");
+    expect_holds(
+        load_error(BYTES(TYPE SAMPLES LOCATIONS FUNCTIONS STRINGS SAMPLES LOCATIONS FUNCTIONS TYPE STRINGS),
+                   NULL),
+        "give them as separate files");
 }

@@ -112,7 +112,8 @@ Test(reports, a_name_cannot_forge_a_folded_stack)
 {
     const struct view *back = view_of(load_text(report_of(hostile(), "folded")), NULL);
     cr_expect_eq(back->profile->functions.count, 2);
-    expect_figure(total_of(back, "\\x23a\\x3bb 9\\x0aforged\\x3bx"), 5);
+    expect_holds(report_of(hostile(), "folded"), "\n\\x23a\\x3bb 9\\x0aforged\\x3bx; 3\n");
+    expect_figure(total_of(back, "#a;b 9\nforged;x"), 5);
 }
 
 Test(reports, a_profile_s_text_stays_text)
