@@ -79,16 +79,12 @@ bool reading_report(struct reader *reader, struct builder *builder)
     return ok;
 }
 
-static bool is_record(const struct reader *reader, struct text line, struct text previous)
-{
-    return format_claims_line(reader->format, line, previous) >= CLAIM_LIKELY;
-}
-
 static bool sees_record(struct reader *reader, size_t bytes)
 {
     struct preview next = {.rest = input_peek(&reader->input, bytes), .prefix = &reader->log.prefix};
     while (preview_next(&next))
-        if (next.quote_depth == reader->quote_depth && is_record(reader, next.line, next.previous))
+        if (next.quote_depth == reader->quote_depth &&
+            format_claims_line(reader->format, next.line, next.previous) >= CLAIM_LIKELY)
             return true;
     return false;
 }
@@ -103,7 +99,7 @@ static bool has_text_report(struct reader *reader)
         buffer_free(&reader->kept_line);
         reader->kept_line = kept;
         reader->line = buffer_text(&kept);
-        if (is_record(reader, reader->line, text_of("")))
+        if (format_claims_line(reader->format, reader->line, text_of("")) != CLAIM_NONE)
             return true;
     }
     while (!reader->is_at_binary) {
@@ -113,10 +109,13 @@ static bool has_text_report(struct reader *reader)
         for (struct text piece; reader->input.offset < halfway;) {
             if (!reader_piece(reader, &piece))
                 return false;
-            if (is_record(reader, piece, text_of(""))) {
+            const enum claim claim = format_claims_line(reader->format, piece, text_of(""));
+            if (claim >= CLAIM_LIKELY) {
                 reader_repeat_line(reader);
                 return true;
             }
+            if (claim == CLAIM_MAYBE)
+                reader_skip_line_at(reader, reader->line_number);
         }
     }
     return false;
