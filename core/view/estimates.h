@@ -5,7 +5,7 @@
 
 #include "core/view/view.h"
 
-#define SIDE_BIT(side) (1U << (side))
+#define SIDE_BIT(side) ((uint8_t)(1U << (side)))
 
 /* For each figure, the bits of the sides on which it is an estimate. */
 struct estimates {

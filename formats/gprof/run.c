@@ -131,10 +131,11 @@ static bool is_translated_granularity(struct text line)
     const struct numbers numbers = find_numbers(line);
     uint64_t bytes;
     double percent, seconds;
+    const double rounding = 0.005;
     return numbers.count == MOST_NUMBERS && parse_integer(numbers.items[0], &bytes) &&
            parse_hundredths(numbers.items[1], 0, &percent) &&
            parse_hundredths(numbers.items[2], 0, &seconds) &&
-           (percent - 0.005) / 100 * seconds <= LONGEST_PERIOD;
+           (percent - rounding) / 100 * seconds <= LONGEST_PERIOD;
 }
 
 /* "covers 2 byte(s) for 0.52% of 1.93 seconds", or on AIX "covers 4 bytes. Time: 1.17 seconds". */

@@ -43,9 +43,9 @@ static bool parse_title(struct text line, struct title *title)
     line = text_head(line, text_find(line, " owned by \""));
     if (!scan_after_last(&line, "\"", &details) || (details.length && !is_blank(details.start[0])))
         return false;
-    *title = (struct title){line, find_state(details)};
-    return has_id || text_holds(details, "prio=") || text_holds(details, "tid=") ||
-           text_holds(details, " Id=");
+    const bool has_state = has_id || text_holds(details, " Id=");
+    *title = (struct title){line, has_state ? find_state(details) : text_of("")};
+    return has_state || text_holds(details, "prio=") || text_holds(details, "tid=");
 }
 
 /* Takes LOADER/MODULE@VERSION/ off the front. The slash in a lambda's name has a number after it. */
@@ -169,6 +169,8 @@ static bool starts_exception(struct text line)
         return false;
     if (text_starts(line, "Caused by: ") || is_class(text_head(line, text_find_byte(line, ':'))))
         return true;
+    if (!text_holds(line, "Exception") && !text_holds(line, "Error"))
+        return false;
     while (line.length) {
         struct text word = scan_word(&line);
         scan_suffix(&word, ":");

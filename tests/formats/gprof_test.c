@@ -214,9 +214,10 @@ Test(gprof, other_figures_start_a_second_report)
 
 Test(gprof, rows_that_are_shares_of_another_total_are_of_another_run)
 {
-    const struct profile *profile = load_text("10.00 5.00 1.00 2 1.00 1.00 f\nAnd after my change:\n"
-                                              "10.00 9.00 2.00 2 1.00 1.00 f\n");
-    cr_expect_eq(profile->functions.count, 1);
+    const struct profile *profile =
+        load_text("10.00 5.00 1.00 2 1.00 1.00 f\nAnd after my change:\n"
+                  "10.00 9.00 2.00 2 1.00 1.00 f\n5.00 10.00 1.00 2 1.00 1.00 g\n");
+    expect_figure(self_of(view_of(profile, NULL), "f"), SECONDS(3));
     expect_figure(run_total(view_of(profile, NULL)), SECONDS(30));
 }
 
