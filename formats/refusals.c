@@ -40,6 +40,7 @@ static const char FIREFOX[] = "a profile of the Firefox Profiler or samply";
 static const char WITH_PERF[] = "Record with perf instead: perf record -g PROGRAM";
 static const char JSON_THREADS[] = "a Java thread dump in JSON";
 static const char FROM_JSON_THREADS[] = "Take it as text: jcmd PID Thread.print | ncprof";
+static const char JFR_TEXT[] = "what jfr print writes";
 static const char FROM_JFR[] =
     "Convert the recording with async-profiler's: jfrconv -o collapsed FILE.jfr out.folded";
 static const char FROM_FLAME_GRAPH[] = "Open the stacks that it was drawn from, or record those: py-spy "
@@ -108,7 +109,8 @@ static const struct refusal texts[] = {
      .starts = "--- threadz ", .is_sure = true},
     {JSON_THREADS, FROM_JSON_THREADS, .holds = "\"threadState\""},
     {JSON_THREADS, FROM_JSON_THREADS, .holds = "\"threadDump\""},
-    {"what jfr print writes", FROM_JFR, .starts = "jdk.", .holds = " {"},
+    {JFR_TEXT, FROM_JFR, .starts = "jdk.ThreadDump {", .is_sure = true},
+    {JFR_TEXT, FROM_JFR, .starts = "jdk.", .holds = " {"},
     {PPROF_TEXT, FROM_PPROF_TEXT, .starts = "Showing nodes accounting for ", .is_sure = true},
     {PPROF_TEXT, FROM_PPROF_TEXT, .starts = "-----------+-------", .is_sure = true},
     {PPROF_TEXT, FROM_PPROF_TEXT, .starts = "flat ", .holds = " sum% ", .is_sure = true},

@@ -136,8 +136,9 @@ static void conclude(const struct search *search, struct survey *survey)
     survey->format = search->candidates[best];
     survey->weight = records_of(evidence) * RECORD_WEIGHT + evidence->lines[CLAIM_MAYBE];
     survey->quote_depth = evidence->quote_depth;
-    survey->is_double_spaced = evidence->touching == evidence->touching_before &&
-                               records_of(evidence) + evidence->lines[CLAIM_MAYBE] > 1;
+    const uint64_t surest =
+        evidence->best == CLAIM_MAYBE ? evidence->lines[CLAIM_MAYBE] : records_of(evidence);
+    survey->is_double_spaced = surest > 1 && evidence->touching == evidence->touching_before;
 }
 
 struct survey survey_text(struct text text, const struct format *const *candidates,
