@@ -22,19 +22,33 @@ static const struct column compared_entry_columns[] = {
     {0},
 };
 
-/* The share of a sole caller, or of a sole callee that takes everything, is exact whatever it is of. */
+/* A cycle's members are listed as arcs from it. */
+static struct estimates estimates_of(const struct view *view, const struct arc_totals *arc)
+{
+    return is_cycle(view->profile, arc->caller) ? function_estimates(view, arc->callee)
+                                                : arc_estimates(view, arc);
+}
+
+static bool has_other_estimated_callee(const struct entry *entry, uint32_t item)
+{
+    for (uint32_t i = entry->own_row + 1; i < entry->arcs.count; i++)
+        if (i != item && estimates_of(entry->table.view, &entry->arcs.items[i]).total & SIDE_BIT(AFTER))
+            return true;
+    return false;
+}
+
+/* The share of a sole caller, or of a callee that surely takes everything, is exact whatever it is of. */
 static void mark_arc_row(struct row *row, const struct entry *entry, uint32_t item)
 {
     const struct view *view = entry->table.view;
     const struct arc_totals *arc = &entry->arcs.items[item];
-    const bool is_member = is_cycle(view->profile, arc->caller);
-    row_mark(row, is_member ? function_estimates(view, arc->callee) : arc_estimates(view, arc));
+    row_mark(row, estimates_of(view, arc));
     const bool own_is_estimate = function_estimates(view, entry->function).total & SIDE_BIT(AFTER);
     const bool takes_all = row->total.on[AFTER] == row->whole.on[AFTER];
     if (item < entry->own_row && takes_all)
         row->share_is_estimate = arc_guessed_sides(view, arc) & SIDE_BIT(AFTER);
-    else if (takes_all && entry->arcs.count == entry->own_row + 2)
-        row->share_is_estimate = false;
+    else if (takes_all && row->share_is_estimate)
+        row->share_is_estimate = has_other_estimated_callee(entry, item);
     else if (own_is_estimate && row->total.on[AFTER] != 0)
         row->share_is_estimate = true;
 }

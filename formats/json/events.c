@@ -20,10 +20,10 @@ struct span {
 struct pairing {
     struct event *events;
     struct reader *reader;
+    bool is_in_order;
     ARRAY(struct span) open; /* one that has closed stays until those after it have */
     struct id_map latest;    /* by frame: like `namesake` */
-    id_list trial;
-    event_list put_off[2]; /* opens, and closes that have to wait for them */
+    event_list put_off[2];   /* opens, and closes that have to wait for them */
 };
 
 static bool is_closed(const struct pairing *pairing, struct span span)
@@ -60,25 +60,20 @@ static bool close_span(struct pairing *pairing, const struct event *event)
     return true;
 }
 
-/* Whether each close of the instant is of the last frame open. */
-static bool is_in_order(struct pairing *pairing, struct range instant)
+/* Whether each close is of the last frame open. Only the whole profile can tell: by itself, the open of a
+ * frame just before the close of its namesake looks like a call that takes no time. */
+static bool is_in_order(const event_list *events)
 {
-    uint32_t older = pairing->open.count;
-    pairing->trial.count = 0;
-    for (uint32_t i = instant.begin; i < instant.end; i++) {
-        const struct event *event = &pairing->events[i];
-        if (event->opens) {
-            array_push(&pairing->trial, i);
-            continue;
-        }
-        if (pairing->trial.count == 0 && (older == 0 || is_closed(pairing, pairing->open.items[older - 1])))
-            return false;
-        const uint32_t last = pairing->trial.count ? pairing->trial.items[--pairing->trial.count]
-                                                   : pairing->open.items[--older].event;
-        if (pairing->events[last].frame != event->frame)
-            return false;
+    id_list frames = {0};
+    bool in_order = true;
+    for (uint32_t i = 0; i < events->count && in_order; i++) {
+        if (events->items[i].opens)
+            array_push(&frames, events->items[i].frame);
+        else
+            in_order = frames.count && frames.items[--frames.count] == events->items[i].frame;
     }
-    return true;
+    free(frames.items);
+    return in_order;
 }
 
 /* Closes what was open before the instant, and moves the rest of it after that, opens first. Returns where
@@ -109,7 +104,7 @@ static bool fail_close(struct reader *reader, const struct event *event)
 
 static bool pair_instant(struct pairing *pairing, struct range instant)
 {
-    if (!is_in_order(pairing, instant))
+    if (!pairing->is_in_order)
         instant.begin = close_older_first(pairing, instant);
     for (uint32_t i = instant.begin; i < instant.end; i++) {
         if (pairing->events[i].opens)
@@ -122,7 +117,7 @@ static bool pair_instant(struct pairing *pairing, struct range instant)
 
 static bool find_ends(event_list *events, struct reader *reader)
 {
-    struct pairing pairing = {events->items, reader};
+    struct pairing pairing = {events->items, reader, is_in_order(events)};
     bool ok = true;
     for (struct range instant = {0}; ok && instant.begin < events->count; instant.begin = instant.end) {
         while (instant.end < events->count &&
@@ -132,7 +127,6 @@ static bool find_ends(event_list *events, struct reader *reader)
     }
     free(pairing.open.items);
     id_map_free(&pairing.latest);
-    free(pairing.trial.items);
     free(pairing.put_off[0].items);
     free(pairing.put_off[1].items);
     return ok;

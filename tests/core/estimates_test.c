@@ -1,7 +1,7 @@
 #include "core/view/estimates.h"
 
 #include "core/model/propagate.h"
-#include "core/summary/summary.h"
+#include "core/table/entry.h"
 #include "core/view/tree.h"
 #include "tests/support/views.h"
 
@@ -56,6 +56,20 @@ Test(estimates, are_marked_in_every_report)
     expect_holds(report_of(view, "summary"), "~ also marks");
 }
 
+Test(estimates, the_whole_of_an_estimate_is_an_exact_share)
+{
+    const struct view *view = cheap_caller();
+    struct entry entry;
+    entry_init(&entry, view);
+    entry_show(&entry, function_named(view->profile, "cheap"), NULL);
+    cr_expect_eq(entry.table.items.count, 4);
+    for (uint32_t i = 0; i < entry.table.items.count; i++)
+        cr_expect_not(table_row(&entry.table, i).share_is_estimate, "row %u", i);
+    entry_show(&entry, function_named(view->profile, "work"), NULL);
+    cr_expect(table_row(&entry.table, 0).share_is_estimate);
+    entry_free(&entry);
+}
+
 Test(estimates, survive_the_graph_report)
 {
     const struct view *back = view_of(load_text(report_of(cheap_caller(), "graph")), NULL);
@@ -107,7 +121,7 @@ Test(estimates, each_side_of_a_comparison_has_its_own)
     cr_expect_eq(arc_marks(view, "b", "malloc"), SIDE_BIT(AFTER));
     view = view_of(compare_texts(run_with(300), run_with(1000), &error), NULL);
     cr_expect_eq(total_marks(view, "a"), SIDE_BIT(BEFORE));
-    expect_holds(report_of(view, "flat"), "~300 ms   1.00 s  ~+700 ms");
+    expect_holds(report_of(view, "flat"), "~300 ms   1.00 s   ~+700 ms");
 }
 
 Test(estimates, an_excerpt_is_no_proof_of_exactness)

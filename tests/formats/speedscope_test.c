@@ -98,6 +98,15 @@ Test(speedscope, events_at_one_instant_may_come_in_any_order)
     }
 }
 
+Test(speedscope, a_leaf_may_open_again_before_it_has_closed)
+{
+    const struct view *view =
+        view_of(load_text(evented(LETTERS, "O0@0 O3@0 O1@2 O3@2 C3@2 C3@3 C1@3 C0@7")), NULL);
+    expect_figure(arc_total(view, "a", "b"), 1);
+    expect_figure(arc_total(view, "b", "d"), 1);
+    expect_figure(arc_total(view, "a", "d"), 2);
+}
+
 Test(speedscope, a_call_that_takes_no_time_does_not_close_its_namesake)
 {
     const struct view *view = view_of(load_text(evented(LETTERS, "O0@0 O1@1 O0@2 C0@2 C1@5 C0@6")), NULL);
