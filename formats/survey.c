@@ -55,7 +55,7 @@ static enum claim verdict(const struct search *search, size_t candidate)
     const uint64_t lines = search->lines + search->other_lines;
     if (evidence->best == CLAIM_CERTAIN)
         return CLAIM_CERTAIN;
-    if ((evidence->lines[CLAIM_MAYBE] + records_of(evidence)) * 2 >= lines)
+    if ((evidence->lines[CLAIM_MAYBE] + records_of(evidence)) * 2 > lines)
         return evidence->best;
     if (evidence->best == CLAIM_MAYBE)
         return CLAIM_NONE;

@@ -26,12 +26,6 @@ struct matching {
     uint32_t *module_sizes;         /* for each that leads a group, in how many parts it is */
 };
 
-/* A file that was taken from a frame is whichever the profiler saw first, perhaps an inlined header. */
-static const char *stated_file(const struct function *function)
-{
-    return function->file_is_guessed ? "" : function->file;
-}
-
 static uint32_t add_module(struct matching *matching, struct id_map *seen, uint32_t part, const char *text)
 {
     const uint32_t path = paths_add(&matching->module_paths, text);

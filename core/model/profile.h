@@ -173,6 +173,13 @@ static inline const struct function *profile_function(const struct profile *prof
     return &profile->functions.items[function];
 }
 
+/* The file that tells the function from a namesake. One that was taken from a frame does not: it is whichever
+ * the profiler saw first, perhaps an inlined header. */
+static inline const char *stated_file(const struct function *function)
+{
+    return function->file_is_guessed ? "" : function->file;
+}
+
 static inline bool profile_is_comparison(const struct profile *profile)
 {
     return profile->base[0] != '\0';

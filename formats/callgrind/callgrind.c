@@ -2,6 +2,7 @@
  * and a line of numbers gives positions and then costs: of a call if "calls=" came just before it, and
  * otherwise of the function itself. */
 #include "core/model/bound.h"
+#include "core/util/memory.h"
 #include "core/util/scan.h"
 #include "formats/callgrind/header.h"
 #include "formats/callgrind/inclusive.h"

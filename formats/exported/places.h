@@ -4,12 +4,6 @@
 
 #include "core/model/profile.h"
 
-/* The file that tells the function from a namesake. One that was only guessed from a frame does not. */
-static inline const char *stated_file(const struct function *function)
-{
-    return function->file_is_guessed ? "" : function->file;
-}
-
 /* Each function's tag, changed where its name, module, stated file and tag would not tell it from another, as
  * can happen in a merge. The caller frees them. */
 uint32_t *distinct_tags(const struct profile *profile);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/util/limits.h"
+#include "core/util/memory.h"
 #include "core/util/sort.h"
 #include "formats/format.h"
 

@@ -6,6 +6,7 @@
 #include <zstd.h>
 
 #include "core/util/limits.h"
+#include "core/util/memory.h"
 #include "core/util/sort.h"
 
 enum { INFLATED_BYTES = 256 * 1024 }; /* room for several of the longest records */

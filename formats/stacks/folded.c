@@ -252,8 +252,7 @@ const struct format folded_format = {
     .name = "folded",
     .summary = "folded stacks (FlameGraph, py-spy, async-profiler)",
     .caveat = "Folded stacks keep no call counts. Unless ncprof wrote them, they keep no unit, and do not "
-              "say whether "
-              "waiting was sampled.",
+              "say whether waiting was sampled.",
     .sniff_line = folded_sniff,
     .is_plain = true,
     .read = folded_read,

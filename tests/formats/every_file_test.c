@@ -139,6 +139,11 @@ Test(every_file, gives_the_same_figures_however_it_is_saved_or_pasted)
 static void check_twice(const struct format *format, const char *path, struct text contents)
 {
     const struct view *once = view_of(load_path(path, NULL), NULL);
+    /* Nothing shows where a tree without its last line ends, and its shares then pass the whole. */
+    if (strcmp(format->name, "statprof") == 0 && strcmp(once->metric->unit, "percent") == 0) {
+        expect_holds(load_error(joined(contents, contents), NULL), "more than the whole");
+        return;
+    }
     const struct profile *twice = load_path(scratch_file("twice", joined(contents, contents)), NULL);
     /* Shares of runs of unknown length cannot be added, and rows without a heading may be quoted again. */
     if (strcmp(once->metric->unit, "percent") == 0 ||

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/util/limits.h"
+#include "core/util/memory.h"
 #include "formats/input/files.h"
 
 /* The files of /proc pass for regular and empty, and reading some of them consumes what they hold. */
