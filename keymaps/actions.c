@@ -1,6 +1,6 @@
 #include "keymaps/actions.h"
 
-#include "core/util/alloc.h"
+#include "core/base/alloc.h"
 
 #define ACTION_ROW(id, name, argument, help) {name, argument, help},
 

@@ -1,9 +1,9 @@
 /* Everything that a key can do. Panes receive actions, never keys. This one list gives the enum, the names
  * in the config file and at the command prompt, and the help. */
-#ifndef NCPROF_ACTIONS_H
-#define NCPROF_ACTIONS_H
+#ifndef NCPROF_KEYMAPS_ACTIONS_H
+#define NCPROF_KEYMAPS_ACTIONS_H
 
-#include "core/util/text.h"
+#include "core/base/text.h"
 
 /* GROUP(title), and ACTION(id, name, what it takes at the command prompt, help). */
 /* clang-format off */

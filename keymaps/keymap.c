@@ -1,6 +1,6 @@
 #include "keymaps/keymap.h"
 
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 #include "keymaps/builtin.h"
 
 const char *context_name(enum context context)

@@ -1,10 +1,10 @@
 /* Which keys do what. The built-in maps are written in the config file's own syntax:
  *     bind [tree|flame|prompt] KEY... ACTION
  *     unbind [tree|flame|prompt] KEY... */
-#ifndef NCPROF_KEYMAP_H
-#define NCPROF_KEYMAP_H
+#ifndef NCPROF_KEYMAPS_KEYMAP_H
+#define NCPROF_KEYMAPS_KEYMAP_H
 
-#include "core/util/error.h"
+#include "core/base/error.h"
 #include "keymaps/actions.h"
 #include "keymaps/keys.h"
 

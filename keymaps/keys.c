@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "core/util/utf8.h"
+#include "core/text/utf8.h"
 
 static const struct {
     const char *name;

@@ -1,9 +1,9 @@
 /* Keys and their names. A key is a Unicode character or one of the values below. Terminals send Meta as Esc
  * and then the key, so M-x is simply that sequence. */
-#ifndef NCPROF_KEYS_H
-#define NCPROF_KEYS_H
+#ifndef NCPROF_KEYMAPS_KEYS_H
+#define NCPROF_KEYMAPS_KEYS_H
 
-#include "core/util/buffer.h"
+#include "core/base/buffer.h"
 
 #define CONTROL(letter) ((letter)&0x1f)
 

@@ -1,6 +1,6 @@
 /* Turns keys, as they are typed, into requests: it gathers sequences and counts. */
-#ifndef NCPROF_TYPIST_H
-#define NCPROF_TYPIST_H
+#ifndef NCPROF_KEYMAPS_TYPIST_H
+#define NCPROF_KEYMAPS_TYPIST_H
 
 #include "keymaps/keymap.h"
 

@@ -1,6 +1,6 @@
 /* Keeps the totals that a profiler gave within the run, where clocks or recursion took them past it. */
-#ifndef NCPROF_BOUND_H
-#define NCPROF_BOUND_H
+#ifndef NCPROF_CORE_MODEL_BOUND_H
+#define NCPROF_CORE_MODEL_BOUND_H
 
 #include "core/model/builder.h"
 

@@ -1,9 +1,9 @@
 /* The builder's life, and what both bodies share: strings, notes, metrics and functions. */
 #include "core/model/builder_parts.h"
 
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 #include "core/model/finish.h"
-#include "core/util/limits.h"
-#include "core/util/memory.h"
 
 struct builder *builder_new(name_cleaner *cleaner)
 {
@@ -35,14 +35,14 @@ static struct profile *release(struct builder *builder)
     return profile;
 }
 
-struct profile *builder_finish(struct builder *builder, const struct progress *progress, struct error *error)
+struct profile *builder_finish(struct builder *builder, struct error *error)
 {
     builder_rewrite_stacks(builder);
     if (builder->base_scales.count && !builder_problem(builder))
         builder_split_sides(builder);
     const bool whole = !builder_problem(builder) || error_set(error, "%s", builder_problem(builder));
     struct profile *profile = release(builder);
-    if (whole && finish_profile(profile, progress, error))
+    if (whole && finish_profile(profile, error))
         return profile;
     profile_free(profile);
     return NULL;
@@ -100,7 +100,7 @@ uint32_t builder_reserve_metric(struct builder *builder)
         return 0;
     }
     array_push(&profile->metrics, (struct metric){.name = "",
-                                                  .unit = "",
+                                                  .unit_word = "",
                                                   .about = "",
                                                   .measures = "",
                                                   .total = COST_UNKNOWN,
@@ -112,7 +112,9 @@ void builder_define_metric(struct builder *builder, uint32_t metric, struct metr
 {
     struct metric *defined = &builder->profile->metrics.items[metric];
     defined->name = builder_string(builder, spec.name);
-    defined->unit = builder_string(builder, spec.unit);
+    defined->unit = spec.unit;
+    defined->unit_word =
+        spec.unit == UNIT_OTHER ? builder_string(builder, spec.unit_word) : unit_name(spec.unit);
     defined->about = builder_string(builder, text_of(spec.about ? spec.about : ""));
     defined->measures = builder_string(builder, text_of(spec.measures ? spec.measures : ""));
     defined->kind = spec.kind;

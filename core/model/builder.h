@@ -1,12 +1,12 @@
 /* The builder makes a profile, and is all that a reader knows of the model. It copies every text
  * that it is given. Passing a limit is not reported call by call: the builder remembers it, stays
  * safe to call, and fails in builder_finish. builder_problem lets a long loop stop early. */
-#ifndef NCPROF_BUILDER_H
-#define NCPROF_BUILDER_H
+#ifndef NCPROF_CORE_MODEL_BUILDER_H
+#define NCPROF_CORE_MODEL_BUILDER_H
 
+#include "core/base/buffer.h"
+#include "core/base/error.h"
 #include "core/model/profile.h"
-#include "core/util/buffer.h"
-#include "core/util/error.h"
 
 struct builder;
 
@@ -16,8 +16,9 @@ typedef bool name_cleaner(const char *name, struct buffer *clean);
 /* `cleaner` may be NULL. */
 struct builder *builder_new(name_cleaner *cleaner);
 
-/* Frees the builder either way. Returns NULL on error; the caller frees the profile. */
-struct profile *builder_finish(struct builder *builder, const struct progress *progress, struct error *error);
+/* Frees the builder either way. Returns NULL on error; the caller frees the profile. It cannot be shown
+ * until it has been through core/query/prepare.h, which calls this. */
+struct profile *builder_finish(struct builder *builder, struct error *error);
 void builder_discard(struct builder *builder);
 
 /* The limit that has been passed, or NULL. */
@@ -37,10 +38,11 @@ void builder_note(struct builder *builder, const char *format, ...) PRINTF_LIKE(
 
 struct metric_spec {
     struct text name;
-    struct text unit; /* "nanoseconds", "bytes", "count" or the profile's own word */
+    enum unit unit;
     enum metric_kind kind;
-    const char *about;    /* a sentence that tells the user what it counts; may be NULL */
-    const char *measures; /* see core/model/measures.h; may be NULL */
+    const char *about;     /* a sentence that tells the user what it counts; may be NULL */
+    const char *measures;  /* see core/model/measures.h; may be NULL */
+    struct text unit_word; /* for UNIT_OTHER */
 };
 
 /* Finds the metric of that name, or adds it. The first is the default. */

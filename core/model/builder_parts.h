@@ -1,10 +1,10 @@
 /* The inside of the builder, shared by the files of core/model/ alone. */
-#ifndef NCPROF_BUILDER_PARTS_H
-#define NCPROF_BUILDER_PARTS_H
+#ifndef NCPROF_CORE_MODEL_BUILDER_PARTS_H
+#define NCPROF_CORE_MODEL_BUILDER_PARTS_H
 
+#include "core/base/id_map.h"
+#include "core/base/memo.h"
 #include "core/model/builder.h"
-#include "core/util/id_map.h"
-#include "core/util/memo.h"
 
 struct builder {
     struct profile *profile;

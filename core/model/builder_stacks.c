@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/util/limits.h"
+#include "core/base/limits.h"
 
 static struct frame_memo look_up_texts(struct builder *builder, struct frame_spec spec)
 {

@@ -1,6 +1,6 @@
 /* The summary's split of a run. A sample belongs to the first of these that any of its frames is in. */
-#ifndef NCPROF_CATEGORY_H
-#define NCPROF_CATEGORY_H
+#ifndef NCPROF_CORE_MODEL_CATEGORY_H
+#define NCPROF_CORE_MODEL_CATEGORY_H
 
 enum category {
     CATEGORY_PROFILER,

@@ -1,6 +1,6 @@
 /* The strongly connected components of a graph: the largest sets of nodes that all reach one another. */
-#ifndef NCPROF_COMPONENTS_H
-#define NCPROF_COMPONENTS_H
+#ifndef NCPROF_CORE_MODEL_COMPONENTS_H
+#define NCPROF_CORE_MODEL_COMPONENTS_H
 
 #include "core/model/profile.h"
 

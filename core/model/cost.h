@@ -1,6 +1,6 @@
 /* Figures. They are doubles: exact for counts up to 2^53, and fractions occur. NAN means unknown. */
-#ifndef NCPROF_COST_H
-#define NCPROF_COST_H
+#ifndef NCPROF_CORE_MODEL_COST_H
+#define NCPROF_CORE_MODEL_COST_H
 
 #include <math.h>
 #include <stdbool.h>

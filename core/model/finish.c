@@ -1,8 +1,6 @@
 #include "core/model/finish.h"
 
 #include "core/model/measures.h"
-#include "core/model/totals.h"
-#include "core/summary/runtimes.h"
 
 /* No real run comes near this, and below it no sum or product of figures overflows. */
 static const double LARGEST_FIGURE = 1e30;
@@ -97,55 +95,7 @@ static void inherit_files(struct profile *profile)
     }
 }
 
-struct rank {
-    enum side side;
-    double total;
-    const struct function *function;
-    uint32_t id;
-};
-
-/* So that an index does not depend on the order in which files were given. */
-static int order_of_functions(const struct function *a, const struct function *b)
-{
-    int order = strcmp(a->name, b->name);
-    if (order == 0)
-        order = strcmp(a->module, b->module);
-    if (order == 0)
-        order = strcmp(a->file, b->file);
-    return order ? order : ORDER_OF(a->line, b->line);
-}
-
-static int by_rank(const void *left, const void *right)
-{
-    const struct rank *a = left, *b = right;
-    if (a->side != b->side)
-        return a->side == AFTER ? -1 : 1;
-    if (a->total != b->total)
-        return ORDER_OF(b->total, a->total);
-    const int order = order_of_functions(a->function, b->function);
-    return order ? order : ORDER_OF(a->id, b->id);
-}
-
-static void number_functions(struct profile *profile)
-{
-    ARRAY(struct rank) ranks = {0};
-    uint32_t last = 0;
-    for (uint32_t i = 0; i < profile->functions.count; i++) {
-        const struct function *function = profile_function(profile, i);
-        const struct function_totals *totals = &profile->totals->functions[i];
-        const enum side side = function->flags & FUNCTION_GONE ? BEFORE : AFTER;
-        const double total = known_or(totals->total.on[side], known_or(totals->self.on[side], -INFINITY));
-        last = MAX_OF(last, function->index);
-        if (function->index == 0)
-            array_push(&ranks, (struct rank){side, total, function, i});
-    }
-    sort_items(ranks.items, ranks.count, sizeof *ranks.items, by_rank);
-    for (uint32_t i = 0; i < ranks.count; i++)
-        profile->functions.items[ranks.items[i].id].index = ++last;
-    free(ranks.items);
-}
-
-bool finish_profile(struct profile *profile, const struct progress *progress, struct error *error)
+bool finish_profile(struct profile *profile, struct error *error)
 {
     const uint32_t samples = profile_sample_count(profile);
     if (profile->metrics.count == 0 || (profile->body == BODY_ARCS && profile->functions.count == 0))
@@ -158,10 +108,5 @@ bool finish_profile(struct profile *profile, const struct progress *progress, st
     profile->default_metric = metric_to_open_on(profile);
     measures_infer(profile);
     inherit_files(profile);
-    runtimes_classify(profile);
-    profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);
-    if (!profile->totals)
-        return error_set(error, "cancelled");
-    number_functions(profile);
     return true;
 }

@@ -52,7 +52,7 @@ static const char *infer_delay(const struct profile *profile, const struct metri
 
 static bool is_time(const struct metric *metric)
 {
-    return strcmp(metric->unit, "nanoseconds") == 0;
+    return metric->unit == UNIT_NANOSECONDS;
 }
 
 static const char *infer_measure(const struct profile *profile, const struct metric *metric)
@@ -91,7 +91,7 @@ static struct sampling infer_sampling(const struct profile *profile)
 {
     const struct sampling unknown = {NO_ID, NO_ID, UNKNOWN};
     struct sampling sampling = {profile_find_metric(profile, text_of("samples")), .is_even = true};
-    if (sampling.count == NO_ID || strcmp(profile->metrics.items[sampling.count].unit, "count") != 0)
+    if (sampling.count == NO_ID || profile->metrics.items[sampling.count].unit != UNIT_PLAIN)
         return unknown;
     sampling.sampled = find_sampled_metric(profile, sampling.count);
     if (sampling.sampled == NO_ID)
@@ -126,7 +126,7 @@ static bool has_known_kind(const struct metric *metric)
 bool measures_conflict(const struct metric *a, const struct metric *b)
 {
     const bool kinds_differ = has_known_kind(a) && has_known_kind(b) && a->kind != b->kind;
-    return kinds_differ || differ(a->measures, b->measures) || strcasecmp(a->unit, b->unit) != 0;
+    return kinds_differ || differ(a->measures, b->measures) || strcasecmp(a->unit_word, b->unit_word) != 0;
 }
 
 bool measure_is_unstated(const struct metric *metric)
@@ -137,7 +137,7 @@ bool measure_is_unstated(const struct metric *metric)
         return true;
     return metric->kind == METRIC_OTHER &&
            (strcmp(metric->name, "samples") == 0 || strcmp(metric->name, "time") == 0 ||
-            strcmp(metric->name, metric->unit) == 0);
+            strcmp(metric->name, metric->unit_word) == 0);
 }
 
 const char *measure_in_words(const struct metric *metric)

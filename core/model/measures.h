@@ -1,7 +1,7 @@
 /* What a metric measures, as far as that decides whether it may be added to another or compared with it.
  * Names do not decide it: perf's cpu-clock is pprof's cpu, while Go has one name for two kinds of delay. */
-#ifndef NCPROF_MEASURES_H
-#define NCPROF_MEASURES_H
+#ifndef NCPROF_CORE_MODEL_MEASURES_H
+#define NCPROF_CORE_MODEL_MEASURES_H
 
 #include "core/model/profile.h"
 

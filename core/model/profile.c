@@ -1,8 +1,8 @@
 #include "core/model/profile.h"
 
+#include "core/base/buffer.h"
+#include "core/base/limits.h"
 #include "core/model/totals.h"
-#include "core/util/buffer.h"
-#include "core/util/limits.h"
 
 uint32_t profile_find_metric(const struct profile *profile, struct text name)
 {

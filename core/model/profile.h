@@ -1,14 +1,15 @@
 /* A profile is what was measured. The builder makes it, and it does not change afterwards.
  * It owns everything that it points to. Its strings are never NULL, are empty where the file gave
  * nothing, and hold whatever bytes the file held: escape them to show them. */
-#ifndef NCPROF_PROFILE_H
-#define NCPROF_PROFILE_H
+#ifndef NCPROF_CORE_MODEL_PROFILE_H
+#define NCPROF_CORE_MODEL_PROFILE_H
 
 #include <stdarg.h>
 
+#include "core/base/dictionary.h"
+#include "core/base/parallel.h"
 #include "core/model/cost.h"
-#include "core/util/dictionary.h"
-#include "core/util/parallel.h"
+#include "core/text/unit.h"
 
 enum body {
     BODY_STACKS, /* samples, each a whole stack */
@@ -42,7 +43,7 @@ struct function {
     uint32_t tag;      /* whatever else tells it from a namesake, or 0 */
     uint32_t index;    /* the [33] */
     uint32_t cycle;    /* the FUNCTION_CYCLE that it is a member of, or NO_ID */
-    uint16_t role;     /* what is known about it: see core/summary/runtimes.h */
+    uint16_t role;     /* what is known about it: see core/runtimes/runtimes.h */
     uint16_t flags;
     bool file_is_guessed; /* from a frame, since the format does not tell functions apart by file */
 };
@@ -88,9 +89,11 @@ enum figure {
 };
 
 struct metric {
-    const char *name, *unit;
-    const char *about;    /* a sentence that tells the user what it counts */
-    const char *measures; /* a phrase that is the same wherever the thing is; see core/model/measures.h */
+    const char *name;
+    enum unit unit;
+    const char *unit_word; /* its name, or the profile's own word */
+    const char *about;     /* a sentence that tells the user what it counts */
+    const char *measures;  /* a phrase that is the same wherever the thing is; see core/model/measures.h */
     enum metric_kind kind;
     struct cost total;   /* the whole run, which can exceed what the file lists */
     struct cost samples; /* how many observations the total rests on */

@@ -1,8 +1,8 @@
 /* Works out totals as gprof does, for a profile that has only selves and counts of calls. Each cycle is
  * joined into one node. Then, callees first, a node's total is its self plus the arcs that leave it, and
  * an arc takes the share of its callee's node that its calls are of all those from outside that node. */
-#ifndef NCPROF_PROPAGATE_H
-#define NCPROF_PROPAGATE_H
+#ifndef NCPROF_CORE_MODEL_PROPAGATE_H
+#define NCPROF_CORE_MODEL_PROPAGATE_H
 
 #include "core/model/builder.h"
 

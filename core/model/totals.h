@@ -1,18 +1,11 @@
 /* One metric of a profile added up: per function, per arc and per category. Totals look the same
  * for both bodies, and hold all that the flat profile and the call graph need, so that neither
  * scans samples again. */
-#ifndef NCPROF_TOTALS_H
-#define NCPROF_TOTALS_H
+#ifndef NCPROF_CORE_MODEL_TOTALS_H
+#define NCPROF_CORE_MODEL_TOTALS_H
 
 #include "core/model/category.h"
 #include "core/model/profile.h"
-
-/* What to add up. With BODY_ARCS, all that a hidden function calls must be hidden too. */
-struct selection {
-    uint32_t metric;
-    bool *dropped; /* for each sample; NULL drops none */
-    bool *hidden;  /* for each function; NULL hides none */
-};
 
 struct function_totals {
     struct cost self, total;
@@ -35,9 +28,6 @@ struct totals {
     uint32_t *grouped[DIRECTIONS], *group_starts[DIRECTIONS];
 };
 
-/* Returns NULL if the user cancelled. */
-struct totals *totals_new(const struct profile *profile, const struct selection *selection,
-                          const struct progress *progress);
 void totals_free(struct totals *totals);
 
 static inline uint32_t totals_arc_count(const struct totals *totals, uint32_t function, enum direction way)

@@ -5,7 +5,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include "core/util/alloc.h"
+#include "core/base/alloc.h"
 #include "formats/input/fields.h"
 
 static void fill_room(struct room *room, size_t count)

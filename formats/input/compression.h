@@ -1,8 +1,8 @@
 /* Undoes gzip and zstd. Compressed data is a run of members, each of which is whole in itself. */
-#ifndef NCPROF_COMPRESSION_H
-#define NCPROF_COMPRESSION_H
+#ifndef NCPROF_FORMATS_INPUT_COMPRESSION_H
+#define NCPROF_FORMATS_INPUT_COMPRESSION_H
 
-#include "core/util/text.h"
+#include "core/base/text.h"
 
 enum { COMPRESSION_MARK_BYTES = 4 };
 

@@ -1,11 +1,11 @@
 /* Takes numbers of either byte order off the front of a binary record. Reading past the end gives zeros
  * and sets `is_short`, so that a record needs one check, after its last field. */
-#ifndef NCPROF_FIELDS_H
-#define NCPROF_FIELDS_H
+#ifndef NCPROF_FORMATS_INPUT_FIELDS_H
+#define NCPROF_FORMATS_INPUT_FIELDS_H
 
 #include <stdint.h>
 
-#include "core/util/text.h"
+#include "core/base/text.h"
 
 struct fields {
     struct text rest;

@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/util/limits.h"
+#include "core/base/limits.h"
 #include "formats/input/input.h"
 
 int file_open_regular(const char *path, struct stat *status, struct error *error)
@@ -56,5 +56,16 @@ bool file_visit_lines(const char *path, line_visitor *visit, void *context, cons
     visit_input(&input, visit, context);
     input_close(&input);
     close(descriptor);
-    return !error_is_set(&cause) || error_set(error, "%s: %s", path, cause.message);
+    return !error_is_set(&cause) || error_pass(error, &cause, path);
+}
+
+bool file_is_executable(const char *path)
+{
+    char magic[4];
+    const int descriptor = file_open_regular(path, &(struct stat){0}, &(struct error){0});
+    if (descriptor < 0)
+        return false;
+    const bool whole = read(descriptor, magic, sizeof magic) == sizeof magic;
+    close(descriptor);
+    return whole && memcmp(magic, "\177ELF", sizeof magic) == 0;
 }

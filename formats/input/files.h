@@ -1,16 +1,19 @@
 /* Opens the files that symbols and source come from. A stranger's profile chooses their paths, and merely
  * opening a device or a FIFO can hang or do harm, so only regular files are opened. */
-#ifndef NCPROF_FILES_H
-#define NCPROF_FILES_H
+#ifndef NCPROF_FORMATS_INPUT_FILES_H
+#define NCPROF_FORMATS_INPUT_FILES_H
 
 #include <sys/stat.h>
 
-#include "core/util/error.h"
-#include "core/util/progress.h"
-#include "core/util/text.h"
+#include "core/base/error.h"
+#include "core/base/progress.h"
+#include "core/base/text.h"
 
 /* A descriptor for the caller to close, or -1 with a message that starts with the path. */
 int file_open_regular(const char *path, struct stat *status, struct error *error);
+
+/* Whether it is an ELF file, and so no profile. */
+bool file_is_executable(const char *path);
 
 typedef void line_visitor(void *context, struct text line);
 

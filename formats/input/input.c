@@ -5,7 +5,7 @@
 #include <math.h>
 #include <sys/stat.h>
 
-#include "core/util/memory.h"
+#include "core/base/memory.h"
 #include "formats/input/pasted.h"
 #include "formats/input/read_ahead.h"
 
@@ -82,14 +82,14 @@ void input_fill(struct input *input, size_t wanted)
             append(input, block);
             input->ended = block->is_last;
             if (error_is_set(&block->error))
-                error_set(input->error, "%s", block->error.message);
+                error_pass(input->error, &block->error, NULL);
             if (input->file_size)
                 fraction = (double)block->position / (double)input->file_size;
             read_ahead_release(input->ahead);
             check_memory(input);
         }
         if (!progress_report(input->progress, input->bytes ? "reading" : PROGRESS_WAITING, fraction))
-            error_set(input->error, "cancelled");
+            error_cancel(input->error);
         input->ended |= error_is_set(input->error);
     }
     input->has_failed |= !had_error && error_is_set(input->error);

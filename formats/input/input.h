@@ -1,13 +1,13 @@
 /* A window that slides forward over a file's decoded bytes, so that a large file is never in memory.
  * When reading fails, a limit is passed or the user cancels, the error is set and the bytes end. */
-#ifndef NCPROF_INPUT_H
-#define NCPROF_INPUT_H
+#ifndef NCPROF_FORMATS_INPUT_INPUT_H
+#define NCPROF_FORMATS_INPUT_INPUT_H
 
 #include <stdint.h>
 
-#include "core/util/error.h"
-#include "core/util/progress.h"
-#include "core/util/text.h"
+#include "core/base/error.h"
+#include "core/base/progress.h"
+#include "core/base/text.h"
 
 struct input {
     struct text window; /* read and not yet consumed */

@@ -1,6 +1,6 @@
 #include "formats/input/log_prefix.h"
 
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 
 /* Words of a message, such as "stuck, stacks:", that may come before its colon. */
 enum { MOST_LOOSE_WORDS = 6 };

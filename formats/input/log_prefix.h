@@ -1,9 +1,9 @@
 /* What a log puts before a line: a time, the name of the process, a level. This file knows only their
- * shapes; formats/log.h decides which of a file's words are such. */
-#ifndef NCPROF_LOG_PREFIX_H
-#define NCPROF_LOG_PREFIX_H
+ * shapes; formats/detect/log.h decides which of a file's words are such. */
+#ifndef NCPROF_FORMATS_INPUT_LOG_PREFIX_H
+#define NCPROF_FORMATS_INPUT_LOG_PREFIX_H
 
-#include "core/util/buffer.h"
+#include "core/base/buffer.h"
 
 enum { LONGEST_PREFIX = 256, MOST_PREFIX_WORDS = 12 };
 

@@ -1,7 +1,7 @@
 #include "formats/input/pasted.h"
 
-#include "core/util/alloc.h"
-#include "core/util/scan.h"
+#include "core/base/alloc.h"
+#include "core/base/scan.h"
 
 static bool is_padding(char byte)
 {

@@ -1,8 +1,8 @@
 /* Undoes what saving and pasting do to a line of text. */
-#ifndef NCPROF_PASTED_H
-#define NCPROF_PASTED_H
+#ifndef NCPROF_FORMATS_INPUT_PASTED_H
+#define NCPROF_FORMATS_INPUT_PASTED_H
 
-#include "core/util/text.h"
+#include "core/base/text.h"
 
 /* No colour code that is taken out is longer than this. */
 enum { LONGEST_COLOUR_CODE = 2048 };

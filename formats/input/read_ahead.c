@@ -3,7 +3,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "core/util/parallel.h"
+#include "core/base/parallel.h"
 #include "formats/input/stream.h"
 
 enum { BLOCKS = 8, WAIT_NANOSECONDS = 20000000, SMALLEST_READ = 4 };
@@ -26,7 +26,7 @@ static bool fill(const struct read_ahead *ahead, struct block *block)
     struct stream *stream = ahead->stream;
     block->length = 0;
     block->is_last = false;
-    block->error.message[0] = '\0';
+    block->error.kind = ERROR_NONE;
     while (BLOCK_BYTES - block->length >= SMALLEST_READ && !block->is_last &&
            !(ahead->may_block && block->length)) {
         const size_t count =

@@ -1,10 +1,10 @@
 /* Reads and inflates on a second thread, a few blocks ahead of the parser. */
-#ifndef NCPROF_READ_AHEAD_H
-#define NCPROF_READ_AHEAD_H
+#ifndef NCPROF_FORMATS_INPUT_READ_AHEAD_H
+#define NCPROF_FORMATS_INPUT_READ_AHEAD_H
 
 #include <stdint.h>
 
-#include "core/util/error.h"
+#include "core/base/error.h"
 
 enum { BLOCK_BYTES = 256 * 1024 };
 

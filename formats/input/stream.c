@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/util/limits.h"
-#include "core/util/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 #include "formats/input/compression.h"
 
 enum { STAGE_BYTES = 64 * 1024, POLL_MILLISECONDS = 20 };

@@ -1,10 +1,10 @@
 /* The bytes of a file or pipe, with gzip or zstd undone and UTF-16 turned into UTF-8. */
-#ifndef NCPROF_STREAM_H
-#define NCPROF_STREAM_H
+#ifndef NCPROF_FORMATS_INPUT_STREAM_H
+#define NCPROF_FORMATS_INPUT_STREAM_H
 
 #include <stdint.h>
 
-#include "core/util/error.h"
+#include "core/base/error.h"
 
 struct stream;
 

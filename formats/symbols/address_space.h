@@ -1,8 +1,8 @@
 /* Which module is mapped where in one process. A zeroed space is empty. */
-#ifndef NCPROF_ADDRESS_SPACE_H
-#define NCPROF_ADDRESS_SPACE_H
+#ifndef NCPROF_FORMATS_SYMBOLS_ADDRESS_SPACE_H
+#define NCPROF_FORMATS_SYMBOLS_ADDRESS_SPACE_H
 
-#include "core/util/alloc.h"
+#include "core/base/alloc.h"
 
 struct mapping {
     uint64_t start, end;

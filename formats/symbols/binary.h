@@ -1,13 +1,13 @@
 /* An executable or shared library, with its separate debug file if one can be found by build id or by
  * debuglink. This is all that ncprof asks of elfutils: elf/ implements it, or else without_elfutils.c.
  * Addresses here are those of the symbol table, before the program is loaded anywhere. */
-#ifndef NCPROF_BINARY_H
-#define NCPROF_BINARY_H
+#ifndef NCPROF_FORMATS_SYMBOLS_BINARY_H
+#define NCPROF_FORMATS_SYMBOLS_BINARY_H
 
 #include <sys/stat.h>
 
-#include "core/util/error.h"
-#include "core/util/progress.h"
+#include "core/base/error.h"
+#include "core/base/progress.h"
 #include "formats/symbols/build_id.h"
 #include "formats/symbols/symbol_table.h"
 

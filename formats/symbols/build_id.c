@@ -1,6 +1,6 @@
 #include "formats/symbols/build_id.h"
 
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 
 struct build_id build_id_of(struct text bytes)
 {

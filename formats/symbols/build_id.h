@@ -1,8 +1,8 @@
 /* A build id: the hash by which a linker tells one build of a program from every other. */
-#ifndef NCPROF_BUILD_ID_H
-#define NCPROF_BUILD_ID_H
+#ifndef NCPROF_FORMATS_SYMBOLS_BUILD_ID_H
+#define NCPROF_FORMATS_SYMBOLS_BUILD_ID_H
 
-#include "core/util/buffer.h"
+#include "core/base/buffer.h"
 
 /* perf keeps no more than this, and older versions pad shorter ids to it with zeros. */
 enum { BUILD_ID_BYTES = 20 };

@@ -1,7 +1,7 @@
 #include "formats/symbols/declared.h"
 
-#include "core/util/scan.h"
-#include "formats/names.h"
+#include "core/base/scan.h"
+#include "formats/symbols/names.h"
 
 #define SEVERAL (NO_ID - 1)
 

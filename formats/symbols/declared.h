@@ -1,7 +1,7 @@
 /* The functions that a binary's debug information tells of. A function is one, however many units hold it,
  * and whether it is inlined or has code of its own. A zeroed set is empty. */
-#ifndef NCPROF_DECLARED_H
-#define NCPROF_DECLARED_H
+#ifndef NCPROF_FORMATS_SYMBOLS_DECLARED_H
+#define NCPROF_FORMATS_SYMBOLS_DECLARED_H
 
 #include "core/model/builder.h"
 #include "formats/symbols/binary.h"

@@ -5,7 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 #include "formats/input/files.h"
 
 struct kernel_symbols {

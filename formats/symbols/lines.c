@@ -1,6 +1,6 @@
 #include "formats/symbols/lines.h"
 
-#include "core/util/id_map.h"
+#include "core/base/id_map.h"
 
 struct found_line {
     const char *file;

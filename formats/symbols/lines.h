@@ -1,6 +1,6 @@
 /* Source lines, found when the first of a binary's is asked for. No file stays open in between. */
-#ifndef NCPROF_SYMBOLS_LINES_H
-#define NCPROF_SYMBOLS_LINES_H
+#ifndef NCPROF_FORMATS_SYMBOLS_LINES_H
+#define NCPROF_FORMATS_SYMBOLS_LINES_H
 
 #include "core/model/builder.h"
 #include "formats/symbols/binary.h"

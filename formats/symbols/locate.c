@@ -1,7 +1,7 @@
 /* Finds the binary that a module was, and turns down any that may be another build. */
 #include "formats/symbols/modules.h"
 
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 
 /* The kernel marks the path of a file that was removed or replaced while it was mapped. */
 static struct text plain_path(const struct module *module)

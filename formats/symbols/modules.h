@@ -1,9 +1,9 @@
 /* What the parts of the symbolizer share. Each source of names defines the frames that it can, and says
  * why if that may not be all of them. */
-#ifndef NCPROF_MODULES_H
-#define NCPROF_MODULES_H
+#ifndef NCPROF_FORMATS_SYMBOLS_MODULES_H
+#define NCPROF_FORMATS_SYMBOLS_MODULES_H
 
-#include "core/util/id_map.h"
+#include "core/base/id_map.h"
 #include "formats/symbols/binary.h"
 #include "formats/symbols/symbolizer.h"
 

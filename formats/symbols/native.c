@@ -1,10 +1,10 @@
 /* Names a module's frames from its binary: the symbol, and the functions inlined into it. */
 #include "formats/symbols/modules.h"
 
-#include "core/util/sort.h"
-#include "formats/names.h"
+#include "core/base/sort.h"
 #include "formats/symbols/declared.h"
 #include "formats/symbols/lines.h"
+#include "formats/symbols/names.h"
 
 struct inlined {
     uint32_t function; /* in `declared` */
@@ -86,7 +86,7 @@ static bool find_inlined(struct naming *naming, struct binary *binary)
     const bool done =
         binary_find_functions(binary, &query, &(struct function_visitor){meet_function, keep_function});
     free(addresses);
-    return done || error_set(reader->error, "cancelled");
+    return done || error_cancel(reader->error);
 }
 
 /* Without debug information, static functions of one name are told apart by their order in the binary,

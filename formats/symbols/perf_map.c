@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 #include "formats/input/files.h"
-#include "formats/names.h"
+#include "formats/symbols/names.h"
 
 struct perf_map {
     const struct module *module;
@@ -79,7 +79,7 @@ void name_from_perf_map(struct symbolizer *symbolizer, struct module *module)
         define_sites(symbolizer, module, &map);
         module_explain(module, "%s does not list those addresses.", buffer_string(&path));
     } else if (is_given) {
-        error_set(symbolizer->reader->error, "%s", error.message);
+        error_pass(symbolizer->reader->error, &error, NULL);
     } else {
         module_explain(module,
                        "Cannot read %s. Have the runtime write that map (node --perf-basic-prof, python -X "

@@ -1,8 +1,8 @@
 /* Function symbols, and the search for the one that holds an address. A zeroed table is empty. */
-#ifndef NCPROF_SYMBOL_TABLE_H
-#define NCPROF_SYMBOL_TABLE_H
+#ifndef NCPROF_FORMATS_SYMBOLS_SYMBOL_TABLE_H
+#define NCPROF_FORMATS_SYMBOLS_SYMBOL_TABLE_H
 
-#include "core/util/dictionary.h"
+#include "core/base/dictionary.h"
 
 /* In the order in which aliases are preferred. */
 enum symbol_binding { SYMBOL_GLOBAL, SYMBOL_LOCAL, SYMBOL_WEAK };

@@ -190,7 +190,7 @@ bool symbolizer_finish_named(struct symbolizer *symbolizer)
             name_module(symbolizer, &symbolizer->modules.items[i]);
         if (!progress_report(reader->options->progress, "finding symbols",
                              (double)i / symbolizer->modules.count))
-            error_set(reader->error, "cancelled");
+            error_cancel(reader->error);
     }
     return reader_ok(reader);
 }

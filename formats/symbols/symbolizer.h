@@ -2,10 +2,10 @@
  * gets back in its stacks. At the end, each distinct address is looked up once. An address that cannot
  * be named for certain keeps its number, and a note tells the user how much is affected and what to do.
  * For a profile that comes with a listing of /proc/PID/maps, process.h is simpler. */
-#ifndef NCPROF_SYMBOLIZER_H
-#define NCPROF_SYMBOLIZER_H
+#ifndef NCPROF_FORMATS_SYMBOLS_SYMBOLIZER_H
+#define NCPROF_FORMATS_SYMBOLS_SYMBOLIZER_H
 
-#include "formats/reader.h"
+#include "formats/read/common/reader.h"
 #include "formats/symbols/build_id.h"
 
 /* Where names come from, and what the positions of places mean. */

@@ -1,7 +1,7 @@
 /* Tells the user how much of the profile has no names, module by module, and what would cure it. */
 #include "formats/symbols/modules.h"
 
-#include "core/util/sort.h"
+#include "core/base/sort.h"
 
 enum { MOST_MODULE_NOTES = 5 };
 

@@ -1,6 +1,7 @@
 /* What the builder decides for every format. */
-#include "core/model/combine.h"
-#include "formats/metrics.h"
+#include "core/merge/combine.h"
+#include "core/query/prepare.h"
+#include "formats/read/common/metrics.h"
 #include "tests/support/views.h"
 
 static void release(void *profile)
@@ -11,14 +12,14 @@ static void release(void *profile)
 static struct profile *finish(struct builder *builder, const char *title)
 {
     builder_describe(builder, title, "folded", "");
-    struct profile *profile = builder_finish(builder, NULL, &(struct error){0});
+    struct profile *profile = prepare_profile(builder, NULL, &(struct error){0});
     cr_assert_not_null(profile);
     return profile;
 }
 
 static uint32_t add_metric(struct builder *builder, const char *name)
 {
-    return builder_metric(builder, metric_named(text_of(name), text_of("count")));
+    return builder_metric(builder, metric_named(text_of(name), UNIT_PLAIN));
 }
 
 /* Each letter is a frame. */
@@ -94,7 +95,7 @@ Test(builder, an_empty_metric_is_the_default_only_if_the_file_says_so)
 static void expect_unit(const char *written, const char *standard, double scale)
 {
     double found = 0;
-    cr_expect(text_is(unit_standardise(text_of(written), &found), standard), "%s", written);
+    cr_expect_eq(unit_standardise(text_of(written), &found), unit_named(text_of(standard)), "%s", written);
     expect_figure(found, scale);
 }
 

@@ -1,5 +1,6 @@
+#include "core/merge/combine.h"
 #include "core/model/builder.h"
-#include "core/model/combine.h"
+#include "core/query/prepare.h"
 #include "tests/support/views.h"
 
 static const char *perf_sample(const char *event, const char *leaf, const char *module)
@@ -115,8 +116,7 @@ static void release(void *profile)
 static struct profile *report_numbered(int number, enum function_flag flag)
 {
     struct builder *builder = builder_new(NULL);
-    const uint32_t metric =
-        builder_metric(builder, (struct metric_spec){text_of("samples"), text_of("count")});
+    const uint32_t metric = builder_metric(builder, (struct metric_spec){text_of("samples"), UNIT_PLAIN});
     const uint32_t caller = builder_function(builder, (struct function_spec){text_of("main")});
     const uint32_t own =
         builder_function(builder, (struct function_spec){text_of(format_string("f%d", number))});
@@ -127,7 +127,7 @@ static struct profile *report_numbered(int number, enum function_flag flag)
     *builder_figure(builder, ARC_TOTAL, builder_arc(builder, caller, own), metric) = number;
     builder_describe(builder, "log", "callgrind", "");
     builder_note(builder, "It was cut off.");
-    return builder_finish(builder, NULL, &(struct error){0});
+    return prepare_profile(builder, NULL, &(struct error){0});
 }
 
 Test(combine, thousands_of_reports_of_one_stream_keep_its_title)

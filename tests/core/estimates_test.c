@@ -1,8 +1,9 @@
-#include "core/view/estimates.h"
+#include "core/query/estimates.h"
 
 #include "core/model/propagate.h"
-#include "core/table/entry.h"
-#include "core/view/tree.h"
+#include "core/present/entry.h"
+#include "core/query/prepare.h"
+#include "core/query/tree.h"
 #include "tests/support/views.h"
 
 enum { EXACT = 0, ESTIMATE = SIDE_BIT(AFTER) };
@@ -154,7 +155,7 @@ static struct profile *random_graph(uint64_t shape, uint64_t counts)
 {
     struct builder *builder = builder_new(NULL);
     builder_use_arcs(builder);
-    builder_metric(builder, (struct metric_spec){text_of("time"), text_of("count")});
+    builder_metric(builder, (struct metric_spec){text_of("time"), UNIT_PLAIN});
     for (uint32_t i = 0; i < NODES; i++) {
         const char *name = format_string(i < NODES - LIBRARY_NODES ? "f%u" : "std::f%u", i);
         const uint32_t function = builder_function(builder, (struct function_spec){text_of(name)});
@@ -169,7 +170,7 @@ static struct profile *random_graph(uint64_t shape, uint64_t counts)
         add_figure(builder_calls(builder, callee), calls);
     }
     propagate_totals(builder);
-    return builder_finish(builder, NULL, &(struct error){0});
+    return prepare_profile(builder, NULL, &(struct error){0});
 }
 
 static bool marks_fit(unsigned marks, struct cost a, struct cost b)

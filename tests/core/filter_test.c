@@ -1,4 +1,4 @@
-#include "core/view/labels.h"
+#include "core/query/labels.h"
 #include "tests/support/views.h"
 
 static const char stacks[] =

@@ -1,6 +1,7 @@
 /* What may be added to what, and compared with it. */
-#include "core/model/combine.h"
-#include "formats/metrics.h"
+#include "core/merge/combine.h"
+#include "core/query/prepare.h"
+#include "formats/read/common/metrics.h"
 #include "tests/support/views.h"
 
 static void release(void *profile)
@@ -22,14 +23,13 @@ static struct profile *measuring(const char *name, const char *unit, double valu
     struct builder *builder = builder_new(NULL);
     uint32_t frame = builder_frame(builder, (struct frame_spec){.function.name = text_of("f")});
     const uint32_t sample = builder_sample(builder, &(id_list){&frame, 1, 1}, ROOT_FIRST, NO_LABELS);
-    builder_add_value(builder, sample, builder_metric(builder, metric_named(text_of(name), text_of(unit))),
-                      value);
+    builder_add_value(builder, sample,
+                      builder_metric(builder, metric_named(text_of(name), unit_named(text_of(unit)))), value);
     if (samples)
         builder_add_value(builder, sample,
-                          builder_metric(builder, metric_named(text_of("samples"), text_of("count"))),
-                          samples);
+                          builder_metric(builder, metric_named(text_of("samples"), UNIT_PLAIN)), samples);
     builder_describe(builder, name, "pprof", "");
-    return builder_finish(builder, NULL, &(struct error){0});
+    return prepare_profile(builder, NULL, &(struct error){0});
 }
 
 static struct profile *timing(const char *name)

@@ -1,7 +1,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include "core/util/memory.h"
+#include "core/base/memory.h"
 #include "tests/support/support.h"
 
 static uint64_t limit_of(const char *membership)

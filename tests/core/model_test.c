@@ -1,5 +1,5 @@
 /* Properties that hold for any stacks, checked against a plain recount. */
-#include "core/view/tree.h"
+#include "core/query/tree.h"
 #include "tests/support/views.h"
 
 enum { SEEDS = 40 };
@@ -87,7 +87,7 @@ Test(model, a_pprof_export_reads_back_the_same)
         const struct view *view = random_view(seed, 30);
         const char *path = scratch_file("out.pb.gz", report_bytes(view, "pprof", &(struct error){0}));
         const struct view *back = view_of(load_path(path, NULL), NULL);
-        cr_expect_str_eq(back->metric->unit, "count");
+        cr_expect_str_eq(back->metric->unit_word, "count");
         expect_same_figures(back, view, 1);
     }
 }

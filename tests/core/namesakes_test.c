@@ -1,5 +1,6 @@
 /* Which functions of several profiles are taken to be the same. */
-#include "core/model/combine.h"
+#include "core/merge/combine.h"
+#include "core/query/prepare.h"
 #include "tests/support/views.h"
 
 struct row {
@@ -23,8 +24,7 @@ static struct text text_or(const char *string, const char *otherwise)
 static struct profile *profile_of(const struct row *rows)
 {
     struct builder *builder = builder_new(NULL);
-    const uint32_t metric =
-        builder_metric(builder, (struct metric_spec){text_of("samples"), text_of("count")});
+    const uint32_t metric = builder_metric(builder, (struct metric_spec){text_of("samples"), UNIT_PLAIN});
     for (const struct row *row = rows; row->cost; row++) {
         const struct function_spec function = {text_or(row->name, "load"), text_or(row->module, ""),
                                                text_or(row->file, ""), row->line, row->line};
@@ -33,7 +33,7 @@ static struct profile *profile_of(const struct row *rows)
         builder_add_value(builder, sample, metric, row->cost);
     }
     builder_describe(builder, "rows", "folded", "");
-    struct profile *profile = builder_finish(builder, NULL, &(struct error){0});
+    struct profile *profile = prepare_profile(builder, NULL, &(struct error){0});
     cr_assert_not_null(profile);
     return profile;
 }
@@ -178,8 +178,7 @@ static struct profile *listing_of(const char *first_caller, double first, const 
                                   double second)
 {
     struct builder *builder = builder_new(NULL);
-    const uint32_t metric =
-        builder_metric(builder, (struct metric_spec){text_of("samples"), text_of("count")});
+    const uint32_t metric = builder_metric(builder, (struct metric_spec){text_of("samples"), UNIT_PLAIN});
     builder_use_arcs(builder);
     for (uint32_t tag = 0; tag < 2; tag++) {
         const uint32_t callee =
@@ -190,7 +189,7 @@ static struct profile *listing_of(const char *first_caller, double first, const 
         *builder_figure(builder, FUNCTION_SELF, callee, metric) = tag ? second : first;
     }
     builder_describe(builder, "listing", "gprof", "");
-    return builder_finish(builder, NULL, &(struct error){0});
+    return prepare_profile(builder, NULL, &(struct error){0});
 }
 
 Test(namesakes, static_functions_of_a_listing_are_known_by_their_callers)

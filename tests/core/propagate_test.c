@@ -1,6 +1,7 @@
 #include "core/model/propagate.h"
 
 #include "core/model/components.h"
+#include "core/query/prepare.h"
 #include "tests/support/support.h"
 
 static uint32_t add_function(struct builder *builder, const char *name, double self)
@@ -19,7 +20,7 @@ Test(propagate, shares_a_cycle_among_its_callers)
 {
     struct builder *builder = builder_new(NULL);
     builder_use_arcs(builder);
-    builder_metric(builder, (struct metric_spec){text_of("time"), text_of("count")});
+    builder_metric(builder, (struct metric_spec){text_of("time"), UNIT_PLAIN});
     const uint32_t top = add_function(builder, "top", 1), side = add_function(builder, "side", 2);
     const uint32_t ping = add_function(builder, "ping", 10), pong = add_function(builder, "pong", 20);
     const uint32_t leaf = add_function(builder, "leaf", 50);
@@ -32,7 +33,7 @@ Test(propagate, shares_a_cycle_among_its_callers)
     add_calls(builder, leaf, leaf, 1000);
     propagate_totals(builder);
     struct error error = {0};
-    struct profile *profile = builder_finish(builder, NULL, &error);
+    struct profile *profile = prepare_profile(builder, NULL, &error);
     struct view *view = view_new(profile, 0, NULL, 0, NULL, &error);
     cr_expect(profile->totals_from_calls);
     expect_figure(run_total(view), 83);

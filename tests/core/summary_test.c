@@ -1,4 +1,4 @@
-#include "core/summary/runtimes.h"
+#include "core/runtimes/runtimes.h"
 #include "tests/support/views.h"
 
 static double share(const struct view *view, enum category category)

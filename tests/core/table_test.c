@@ -1,10 +1,10 @@
 #include <locale.h>
 
-#include "core/table/escape.h"
-#include "core/table/number.h"
-#include "core/table/search.h"
-#include "core/table/shorten.h"
-#include "core/util/sort.h"
+#include "core/base/sort.h"
+#include "core/present/search.h"
+#include "core/text/escape.h"
+#include "core/text/number.h"
+#include "core/text/shorten.h"
 #include "tests/support/views.h"
 
 static const char *kept(struct buffer *text)
@@ -15,7 +15,7 @@ static const char *kept(struct buffer *text)
 static const char *in_unit(double value, const char *unit)
 {
     struct buffer text = {0};
-    number_in_unit(&text, value, unit);
+    number_in_unit(&text, value, unit_named(text_of(unit)));
     return kept(&text);
 }
 

@@ -1,6 +1,6 @@
-#include "core/view/flame.h"
-#include "core/view/lines.h"
-#include "core/view/trail.h"
+#include "core/query/flame.h"
+#include "core/query/lines.h"
+#include "core/query/trail.h"
 #include "tests/support/views.h"
 
 /* The functions that the steps, a run of < and >, arrive at. */

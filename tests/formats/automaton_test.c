@@ -1,6 +1,6 @@
-#include "formats/pprof/automaton.h"
+#include "formats/read/pprof/automaton.h"
 
-#include "core/util/pattern.h"
+#include "core/text/pattern.h"
 #include "tests/support/support.h"
 
 enum { PLENTY = 10000000 };

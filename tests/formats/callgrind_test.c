@@ -70,7 +70,7 @@ Test(callgrind, finds_xdebugs_callees_and_units)
 
     profile = load_text("creator: xdebug 3.1\nevents: Time_(10ns) Memory_(bytes)\nfn=f\n1 7 32\n2 1 -8\n");
     expect_figure(run_total(view_of(profile, NULL)), 80);
-    cr_expect_str_eq(profile->metrics.items[1].unit, "bytes");
+    cr_expect_str_eq(profile->metrics.items[1].unit_word, "bytes");
     cr_expect(has_note(profile, "below zero"));
 }
 

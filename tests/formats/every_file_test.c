@@ -3,7 +3,7 @@
 #include <iconv.h>
 #include <zlib.h>
 
-#include "formats/detect.h"
+#include "formats/detect/detect.h"
 #include "tests/support/exercise.h"
 #include "tests/support/views.h"
 
@@ -140,13 +140,13 @@ static void check_twice(const struct format *format, const char *path, struct te
 {
     const struct view *once = view_of(load_path(path, NULL), NULL);
     /* Nothing shows where a tree without its last line ends, and its shares then pass the whole. */
-    if (strcmp(format->name, "statprof") == 0 && strcmp(once->metric->unit, "percent") == 0) {
+    if (strcmp(format->name, "statprof") == 0 && strcmp(once->metric->unit_word, "percent") == 0) {
         expect_holds(load_error(joined(contents, contents), NULL), "more than the whole");
         return;
     }
     const struct profile *twice = load_path(scratch_file("twice", joined(contents, contents)), NULL);
     /* Shares of runs of unknown length cannot be added, and rows without a heading may be quoted again. */
-    if (strcmp(once->metric->unit, "percent") == 0 ||
+    if (strcmp(once->metric->unit_word, "percent") == 0 ||
         (once->metric->total_is_estimate && strcmp(format->name, "gprof") == 0))
         cr_expect(has_note(twice, "left out"), "%s", path);
     else

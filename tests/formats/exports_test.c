@@ -1,9 +1,9 @@
 /* An export reads back as the profile that it was made from. */
 #include <glob.h>
 
-#include "core/view/lines.h"
-#include "formats/exported/places.h"
-#include "formats/format.h"
+#include "core/query/lines.h"
+#include "formats/detect/format.h"
+#include "formats/write/positions.h"
 #include "tests/support/views.h"
 
 /* Named figures. Two views are the same if their ledgers are. */
@@ -27,7 +27,7 @@ static void enter_metric(struct ledger *ledger, const struct view *view)
 {
     const struct metric *metric = view->metric;
     buffer_printf(&ledger->name, "%s in %s of %s, kind %d, estimate %d, comparison %d", metric->name,
-                  metric->unit, metric->measures, metric->kind, metric->total_is_estimate,
+                  metric->unit_word, metric->measures, metric->kind, metric->total_is_estimate,
                   profile_is_comparison(view->profile));
     enter(ledger, metric->total);
     for (int category = 0; category < CATEGORY_COUNT; category++) {
@@ -242,7 +242,7 @@ Test(exports, those_of_the_first_release_open_whole)
     const struct view *heap = view_of(load_data("pprof/export-0.1.0-heap.pb.gz"), "alloc_space");
     expect_figure(run_total(heap), 185275817);
     const struct view *fractions = view_of(load_data("pprof/export-0.1.0-fractions.pb.gz"), NULL);
-    cr_expect_str_eq(fractions->metric->unit, "count");
+    cr_expect_str_eq(fractions->metric->unit_word, "count");
     expect_near(run_total(fractions), 3.75, 1e-12);
     const char *const comparisons[] = {"pprof/export-0.1.0-comparison.pb.gz",
                                        "folded/export-0.1.0-comparison.folded"};

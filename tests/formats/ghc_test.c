@@ -32,7 +32,7 @@ Test(ghc, an_excerpt_keeps_both_columns_true)
         load_text(" main  Main  my src/Main.hs:3:1-9  7  1  10.0 0.0  80.0 0.0\n"
                   "  go   Main  <no location info>    8  5  20.0 0.0  20.0 0.0\n");
     const struct view *view = view_of(profile, NULL);
-    cr_expect_str_eq(view->metric->unit, "percent");
+    cr_expect_str_eq(view->metric->unit_word, "percent");
     expect_figure(self_of(view, "Main.main"), 10);
     expect_figure(total_of(view, "Main.main"), 80);
     expect_figure(self_of(view, "(rounded away or cut off)"), 50);

@@ -1,7 +1,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/view/estimates.h"
+#include "core/query/estimates.h"
 #include "formats/symbols/binary.h"
 #include "tests/support/support.h"
 

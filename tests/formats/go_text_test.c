@@ -23,7 +23,7 @@ Test(go_text, does_not_scale_waits_again)
 Test(go_text, opens_an_excerpt_in_cycles)
 {
     const struct profile *profile = load_data("go-text/mutex-no-header.txt");
-    cr_expect_str_eq(profile->metrics.items[profile->default_metric].unit, "cycles");
+    cr_expect_str_eq(profile->metrics.items[profile->default_metric].unit_word, "cycles");
     expect_figure(total_of(view_of(profile, NULL), "main.contended.func1"), 871400731000);
 }
 

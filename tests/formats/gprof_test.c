@@ -1,4 +1,4 @@
-#include "formats/format.h"
+#include "formats/detect/format.h"
 #include "tests/support/support.h"
 
 #define SECONDS(figure) round((figure)*1e9)
@@ -112,7 +112,7 @@ Test(gprof, counts_cycles_in_thousands)
     const struct profile *profile =
         load_text("Flat profile:\n  %  cycles  cycles  calls  /call  /call  name\n"
                   " (K) (K) (K) (K)\n100.00 1.25 1.25 1 1.25 1.25 main\n");
-    cr_expect_str_eq(profile->metrics.items[0].unit, "cycles");
+    cr_expect_str_eq(profile->metrics.items[0].unit_word, "cycles");
     expect_figure(run_total(view_of(profile, NULL)), 1250);
 }
 

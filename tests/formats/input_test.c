@@ -1,8 +1,8 @@
 #include <zlib.h>
 
-#include "core/util/limits.h"
-#include "core/util/scan.h"
-#include "formats/names.h"
+#include "core/base/limits.h"
+#include "core/base/scan.h"
+#include "formats/symbols/names.h"
 #include "tests/support/views.h"
 
 static struct text gzipped(struct text text)

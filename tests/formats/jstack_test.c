@@ -1,4 +1,4 @@
-#include "formats/format.h"
+#include "formats/detect/format.h"
 #include "tests/support/support.h"
 
 #define HEADING "Full thread dump OpenJDK 64-Bit Server VM (25 mixed mode):\n\n"

@@ -1,5 +1,5 @@
 /* Profiles within logs. every_file_test.c puts each format behind the usual prefixes; these are the rest. */
-#include "formats/detect.h"
+#include "formats/detect/detect.h"
 #include "tests/support/support.h"
 
 static const char *const DUMP[] = {

@@ -1,7 +1,7 @@
 /* Made-up recordings in perf's pipe layout, for what a real one cannot be made to hold on demand. */
 #include <zstd.h>
 
-#include "formats/perf/data.h"
+#include "formats/read/perf/data.h"
 #include "formats/symbols/build_id.h"
 #include "tests/support/raw.h"
 

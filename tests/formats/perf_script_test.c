@@ -1,5 +1,5 @@
-#include "formats/perf/event_name.h"
-#include "formats/perf/script.h"
+#include "formats/read/perf/event_name.h"
+#include "formats/read/perf/script.h"
 #include "tests/support/support.h"
 
 #define CHAIN "\t          402e00 grind+0x10 (/opt/mill)\n\t          40ba00 main+0x30 (/opt/mill)\n\n"
@@ -184,7 +184,7 @@ Test(perf_script, the_dummy_event_is_no_metric)
 Test(perf_script, time_off_the_processor_is_in_nanoseconds)
 {
     const struct profile *profile = load_events("offcpu-time", "cycles");
-    cr_expect_str_eq(profile->metrics.items[0].unit, "nanoseconds");
+    cr_expect_str_eq(profile->metrics.items[0].unit_word, "nanoseconds");
     cr_expect_eq(profile->metrics.items[0].kind, METRIC_DELAY);
     expect_figure(run_total(view_of(profile, NULL)), 100);
 }

@@ -35,7 +35,7 @@ static const struct profile *load_bytes(struct text bytes)
 Test(pprof, resolves_tables_that_come_last)
 {
     const struct view *view = view_of(load_bytes(BYTES(SAMPLES TYPE LOCATIONS FUNCTIONS STRINGS)), NULL);
-    cr_expect_str_eq(view->metric->unit, "nanoseconds");
+    cr_expect_str_eq(view->metric->unit_word, "nanoseconds");
     expect_figure(run_total(view), 7000);
     expect_figure(self_of(view, "c"), 5000);
     expect_figure(arc_total(view, "a", "b"), 5000);

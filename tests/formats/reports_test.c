@@ -1,8 +1,8 @@
 #include <glob.h>
 #include <unistd.h>
 
-#include "formats/reports/output.h"
-#include "formats/reports/report.h"
+#include "formats/write/output.h"
+#include "formats/write/report.h"
 #include "tests/support/views.h"
 
 static const struct view *small(void)
@@ -43,7 +43,7 @@ Test(reports, graph_has_gprof_s_layout_for_any_format)
 Test(reports, graph_reads_back_in_its_own_unit)
 {
     const struct view *back = view_of(load_text(report_of(small(), "graph")), NULL);
-    cr_expect_str_eq(back->metric->unit, "count");
+    cr_expect_str_eq(back->metric->unit_word, "count");
     expect_figure(total_of(back, "load"), 7);
 }
 

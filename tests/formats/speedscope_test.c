@@ -1,4 +1,4 @@
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 #include "tests/support/support.h"
 
 static const char *file_with(const char *profiles)

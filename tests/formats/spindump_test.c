@@ -69,7 +69,7 @@ Test(spindump, reports_with_different_intervals_go_by_time)
 {
     const char *fast = stepped_every("500us", 2000), *slow = stepped_every("100ms", 10);
     const struct view *view = view_of(merge_texts(fast, slow, &(struct error){0}), NULL);
-    cr_expect_str_eq(view->metric->unit, "nanoseconds");
+    cr_expect_str_eq(view->metric->unit_word, "nanoseconds");
     expect_figure(self_of(view, "main"), 2e9);
     expect_figure(run_total(view_of(load_text(format_string("%s%s", fast, slow)), NULL)), 2e9);
 }

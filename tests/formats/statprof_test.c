@@ -39,7 +39,7 @@ Test(statprof, an_excerpt_has_only_percentages)
 {
     const struct profile *profile = load_data("statprof/excerpt.txt");
     const struct view *view = view_of(profile, NULL);
-    cr_expect_str_eq(view->metric->unit, "percent");
+    cr_expect_str_eq(view->metric->unit_word, "percent");
     expect_figure(run_total(view), 100);
     expect_near(total_of(view, "profile-signal-handler"), 22.3, 1e-9);
     cr_expect(has_note(profile, "addresses of bytecode"));

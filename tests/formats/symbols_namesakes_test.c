@@ -1,6 +1,6 @@
 /* Which functions are one and which are several, in real compilers' output. */
-#include "formats/names.h"
 #include "formats/symbols/binary.h"
+#include "formats/symbols/names.h"
 #include "tests/support/raw.h"
 
 /* A gperftools profile with one sample at each byte from `start` to `end`. */

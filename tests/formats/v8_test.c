@@ -1,4 +1,4 @@
-#include "core/util/limits.h"
+#include "core/base/limits.h"
 #include "tests/support/support.h"
 
 /* A root, and under it a function with these further keys, in a profile with those. */
@@ -36,7 +36,7 @@ Test(v8, reads_the_old_layout)
 Test(v8, reads_a_heap_profile)
 {
     const struct view *view = view_of(load_data("v8/mill.heapprofile"), NULL);
-    cr_expect_str_eq(view->metric->unit, "bytes");
+    cr_expect_str_eq(view->metric->unit_word, "bytes");
     expect_figure(run_total(view), 1000);
     expect_figure(arc_total(view, "/srv/old mill.js:1:5", "fill \xc3\xa9"), 900);
 }

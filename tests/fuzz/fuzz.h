@@ -1,8 +1,8 @@
 /* What libFuzzer calls. Each target is one file that includes this. */
-#ifndef NCPROF_FUZZ_H
-#define NCPROF_FUZZ_H
+#ifndef NCPROF_TESTS_FUZZ_FUZZ_H
+#define NCPROF_TESTS_FUZZ_FUZZ_H
 
-#include "core/util/alloc.h"
+#include "core/base/alloc.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

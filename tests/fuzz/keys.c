@@ -1,6 +1,6 @@
 /* Any bytes as keys, pastes and resizes. The first chooses the map and the profile. */
-#include "core/model/combine.h"
-#include "formats/load.h"
+#include "core/merge/combine.h"
+#include "formats/load/load.h"
 #include "tests/fuzz/fuzz.h"
 #include "tui/browser/layout.h"
 

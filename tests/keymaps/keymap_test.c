@@ -1,4 +1,4 @@
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 #include "keymaps/builtin.h"
 #include "keymaps/typist.h"
 #include "tests/support/support.h"

@@ -1,7 +1,7 @@
 #include "tests/support/exercise.h"
 
-#include "core/model/combine.h"
-#include "formats/reports/report.h"
+#include "core/merge/combine.h"
+#include "formats/write/report.h"
 #include "tui/browser/layout.h"
 
 /* Between them these use every pane, query and filter, and none writes a file. */

@@ -1,8 +1,8 @@
 /* Puts a profile through all that a user can ask of it, for the fuzzers and the tests of damaged files. */
-#ifndef NCPROF_TEST_EXERCISE_H
-#define NCPROF_TEST_EXERCISE_H
+#ifndef NCPROF_TESTS_SUPPORT_EXERCISE_H
+#define NCPROF_TESTS_SUPPORT_EXERCISE_H
 
-#include "formats/load.h"
+#include "formats/load/load.h"
 
 /* Loads the file and, if that works, runs every report on it. Depending on what it holds, it is merged or
  * compared with itself first, and browsed afterwards. Aborts if a failure has no message or a report holds a

@@ -1,7 +1,7 @@
 /* Runs the built program, and other commands, through the shell. In a command, `ncprof` is the program under
  * test, $EXAMPLES and $DATA are the folders of profiles, and the current folder is the test's scratch one. */
-#ifndef NCPROF_TEST_PROCESS_H
-#define NCPROF_TEST_PROCESS_H
+#ifndef NCPROF_TESTS_SUPPORT_PROCESS_H
+#define NCPROF_TESTS_SUPPORT_PROCESS_H
 
 #include "tests/support/support.h"
 

@@ -1,6 +1,6 @@
 /* What the suites for recordings of addresses share. */
-#ifndef NCPROF_TEST_RAW_H
-#define NCPROF_TEST_RAW_H
+#ifndef NCPROF_TESTS_SUPPORT_RAW_H
+#define NCPROF_TESTS_SUPPORT_RAW_H
 
 #include "tests/support/support.h"
 

@@ -1,12 +1,12 @@
 /* What the suites share. Each test runs in a process of its own, and everything that these helpers
  * return is freed when it ends. */
-#ifndef NCPROF_TEST_SUPPORT_H
-#define NCPROF_TEST_SUPPORT_H
+#ifndef NCPROF_TESTS_SUPPORT_SUPPORT_H
+#define NCPROF_TESTS_SUPPORT_SUPPORT_H
 
 #include <criterion/criterion.h>
 
-#include "core/view/view.h"
-#include "formats/load.h"
+#include "core/query/view.h"
+#include "formats/load/load.h"
 
 /* Frees `thing` with `release` when the test ends. */
 void *keep(void *thing, void (*release)(void *));

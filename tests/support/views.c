@@ -1,7 +1,7 @@
 #include "tests/support/views.h"
 
-#include "core/model/combine.h"
-#include "formats/reports/report.h"
+#include "core/merge/combine.h"
+#include "formats/write/report.h"
 
 const char *example_path(const char *name)
 {

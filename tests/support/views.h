@@ -1,6 +1,6 @@
 /* Helpers for tests of queries and reports. What they return is freed when the test ends. */
-#ifndef NCPROF_TEST_VIEWS_H
-#define NCPROF_TEST_VIEWS_H
+#ifndef NCPROF_TESTS_SUPPORT_VIEWS_H
+#define NCPROF_TESTS_SUPPORT_VIEWS_H
 
 #include "tests/support/support.h"
 

@@ -1,7 +1,7 @@
 /* Keeps --help, the man page, the completions and the keys page in step with the tables in the code. */
 #include "tests/support/support.h"
 
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 #include "keymaps/builtin.h"
 #include "tui/cli/config.h"
 #include "tui/cli/options.h"

@@ -7,8 +7,8 @@
 #include <sys/xattr.h>
 #endif
 
-#include "formats/reports/found_inputs.h"
-#include "formats/reports/output.h"
+#include "formats/write/found_inputs.h"
+#include "formats/write/output.h"
 #include "tests/support/process.h"
 #include "tests/support/raw.h"
 #include "tui/terminal/signals.h"

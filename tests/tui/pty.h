@@ -1,6 +1,6 @@
 /* Runs a shell command on a bare pseudo-terminal, to see its bytes and the terminal's modes. */
-#ifndef NCPROF_TEST_PTY_H
-#define NCPROF_TEST_PTY_H
+#ifndef NCPROF_TESTS_TUI_PTY_H
+#define NCPROF_TESTS_TUI_PTY_H
 
 #include <termios.h>
 

@@ -1,6 +1,6 @@
 /* Drives the browser's state with keys, and no terminal. */
-#ifndef NCPROF_TEST_SESSION_H
-#define NCPROF_TEST_SESSION_H
+#ifndef NCPROF_TESTS_TUI_SESSION_H
+#define NCPROF_TESTS_TUI_SESSION_H
 
 #include "tests/support/process.h"
 #include "tests/support/views.h"

@@ -3,9 +3,9 @@
 
 #include <sys/stat.h>
 
-#include "core/table/escape.h"
-#include "formats/reports/found_inputs.h"
-#include "formats/reports/output.h"
+#include "core/text/escape.h"
+#include "formats/write/found_inputs.h"
+#include "formats/write/output.h"
 #include "tui/panes/panes.h"
 
 void do_edit(struct browser *browser, struct request request)

@@ -1,7 +1,7 @@
 /* Changes the view: its filters, its metric and its lens. */
 #include "tui/actions/handlers.h"
 
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 #include "tui/browser/layout.h"
 
 static void invalidate_panes(struct browser *browser)

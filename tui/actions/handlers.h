@@ -1,6 +1,6 @@
 /* What each action does, where the pane with the focus has no use for it. */
-#ifndef NCPROF_HANDLERS_H
-#define NCPROF_HANDLERS_H
+#ifndef NCPROF_TUI_ACTIONS_HANDLERS_H
+#define NCPROF_TUI_ACTIONS_HANDLERS_H
 
 #include "tui/browser/browser.h"
 

@@ -1,7 +1,7 @@
 /* Jumps from function to function. */
 #include "tui/actions/handlers.h"
 
-#include "core/view/cycles.h"
+#include "core/query/cycles.h"
 #include "tui/panes/panes.h"
 
 /* Brings the selection into view: in the flat pane if the user is there and it has a row, or else as calls.

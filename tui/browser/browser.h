@@ -1,9 +1,9 @@
 /* The browser's state: the view, the selected function, the history, the search and the trail. There is no
  * curses in it, so tests can drive it with keys and requests. The profile and settings must outlast it. */
-#ifndef NCPROF_BROWSER_H
-#define NCPROF_BROWSER_H
+#ifndef NCPROF_TUI_BROWSER_BROWSER_H
+#define NCPROF_TUI_BROWSER_BROWSER_H
 
-#include "core/view/trail.h"
+#include "core/query/trail.h"
 #include "tui/browser/consent.h"
 #include "tui/browser/drill.h"
 #include "tui/browser/history.h"

@@ -1,6 +1,6 @@
 #include "tui/browser/consent.h"
 
-#include "core/table/escape.h"
+#include "core/text/escape.h"
 #include "tui/browser/browser.h"
 
 enum { ROWS_ABOVE = 3, ROWS_FOR_WORDS = 8 };

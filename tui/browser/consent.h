@@ -1,10 +1,10 @@
 /* Asks whether a source file that others may not read is to be opened. The question takes the whole screen,
  * and as many pages as the path needs. A yes counts only once all of the path has been in view, with no key
  * pressed for a while, so that keys which were already on their way cannot give it. */
-#ifndef NCPROF_CONSENT_H
-#define NCPROF_CONSENT_H
+#ifndef NCPROF_TUI_BROWSER_CONSENT_H
+#define NCPROF_TUI_BROWSER_CONSENT_H
 
-#include "core/util/dictionary.h"
+#include "core/base/dictionary.h"
 #include "tui/browser/prompt.h"
 
 struct consent {

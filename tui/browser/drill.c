@@ -1,6 +1,6 @@
 #include "tui/browser/drill.h"
 
-#include "core/table/shorten.h"
+#include "core/text/shorten.h"
 #include "tui/browser/browser.h"
 
 enum { START_NAME_COLUMNS = 24 };

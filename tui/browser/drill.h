@@ -1,8 +1,8 @@
 /* The tree that the stacks pane and the flame graph both show, and the cursor that they share in it. */
-#ifndef NCPROF_DRILL_H
-#define NCPROF_DRILL_H
+#ifndef NCPROF_TUI_BROWSER_DRILL_H
+#define NCPROF_TUI_BROWSER_DRILL_H
 
-#include "core/view/tree.h"
+#include "core/query/tree.h"
 #include "tui/panes/pane.h"
 
 /* A zeroed drill is top-down from the roots. */

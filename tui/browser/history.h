@@ -1,6 +1,6 @@
 /* Back and forward through the places that the user has jumped from. */
-#ifndef NCPROF_HISTORY_H
-#define NCPROF_HISTORY_H
+#ifndef NCPROF_TUI_BROWSER_HISTORY_H
+#define NCPROF_TUI_BROWSER_HISTORY_H
 
 #include "tui/panes/pane.h"
 

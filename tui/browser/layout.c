@@ -1,6 +1,6 @@
 #include "tui/browser/layout.h"
 
-#include "core/summary/verdict.h"
+#include "core/present/verdict.h"
 
 enum {
     ROWS_FOR_TWO = 10,

@@ -1,6 +1,6 @@
 /* Shares the screen out among the panes. */
-#ifndef NCPROF_LAYOUT_H
-#define NCPROF_LAYOUT_H
+#ifndef NCPROF_TUI_BROWSER_LAYOUT_H
+#define NCPROF_TUI_BROWSER_LAYOUT_H
 
 #include "tui/browser/browser.h"
 

@@ -1,6 +1,6 @@
 #include "tui/browser/prompt.h"
 
-#include "core/util/utf8.h"
+#include "core/text/utf8.h"
 #include "tui/browser/browser.h"
 
 static void text_changed(struct browser *browser)

@@ -1,6 +1,6 @@
 /* The prompt on the last row. It asks for one action's argument, and then runs the action with it. */
-#ifndef NCPROF_PROMPT_H
-#define NCPROF_PROMPT_H
+#ifndef NCPROF_TUI_BROWSER_PROMPT_H
+#define NCPROF_TUI_BROWSER_PROMPT_H
 
 #include "tui/panes/pane.h"
 #include "tui/widgets/line_editor.h"

@@ -1,7 +1,7 @@
 /* An Esc that may yet turn out to be the start of another key. It is acted on at once, so that it feels
  * prompt, and what it changed is kept, so that it can be taken back. */
-#ifndef NCPROF_TRIAL_H
-#define NCPROF_TRIAL_H
+#ifndef NCPROF_TUI_BROWSER_TRIAL_H
+#define NCPROF_TUI_BROWSER_TRIAL_H
 
 #include "tui/browser/prompt.h"
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 
 enum { LARGEST_CONFIG = 1 << 20 };
 

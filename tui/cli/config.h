@@ -1,6 +1,6 @@
 /* The config file: $XDG_CONFIG_HOME/ncprof/config, or ~/.config/ncprof/config. */
-#ifndef NCPROF_CONFIG_H
-#define NCPROF_CONFIG_H
+#ifndef NCPROF_TUI_CLI_CONFIG_H
+#define NCPROF_TUI_CLI_CONFIG_H
 
 #include "keymaps/keymap.h"
 

@@ -3,9 +3,9 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "core/table/escape.h"
-#include "formats/reports/found_inputs.h"
-#include "formats/reports/output.h"
+#include "core/text/escape.h"
+#include "formats/write/found_inputs.h"
+#include "formats/write/output.h"
 #include "tui/cli/config.h"
 #include "tui/cli/opening.h"
 #include "tui/terminal/child.h"

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "core/model/combine.h"
-#include "core/table/shorten.h"
-#include "formats/load.h"
+#include "core/merge/combine.h"
+#include "core/text/shorten.h"
+#include "formats/load/load.h"
 #include "tui/terminal/signals.h"
 
 enum { SUBJECT_COLUMNS = 30 };

@@ -1,6 +1,6 @@
 /* From the command line's files to the first view, with progress on the terminal. */
-#ifndef NCPROF_OPENING_H
-#define NCPROF_OPENING_H
+#ifndef NCPROF_TUI_CLI_OPENING_H
+#define NCPROF_TUI_CLI_OPENING_H
 
 #include "tui/cli/options.h"
 #include "tui/terminal/meter.h"

@@ -4,8 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/util/pattern.h"
-#include "formats/load.h"
+#include "core/text/pattern.h"
+#include "formats/input/files.h"
+#include "formats/load/load.h"
 #include "keymaps/keymap.h"
 
 enum option_id {
@@ -72,7 +73,7 @@ static bool fail_choice(struct error *error, enum option_id option, const char *
 {
     struct buffer names = {0};
     if (option == OPTION_FORMAT)
-        format_list_names(&names);
+        format_list_names(formats, &names);
     for (const struct report_kind *kind = report_kinds; option == OPTION_REPORT && kind->name; kind++)
         buffer_printf(&names, "%s%s", names.length ? ", " : "", kind->name);
     error_set(error, "there is no %s '%.100s'; there are %s", option_table[option].name, value,
@@ -150,7 +151,7 @@ static const char *default_profile(void)
 static bool take_paths(struct options *options, int count, char **paths, struct error *error)
 {
     for (int i = 0; i < count; i++) {
-        if (!options->load.executable && load_is_executable(paths[i]))
+        if (!options->load.executable && file_is_executable(paths[i]))
             options->load.executable = paths[i];
         else
             path_list_add(&options->profiles, paths[i]);

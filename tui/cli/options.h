@@ -1,9 +1,9 @@
 /* The command line. Its strings stay those of argv. */
-#ifndef NCPROF_OPTIONS_H
-#define NCPROF_OPTIONS_H
+#ifndef NCPROF_TUI_CLI_OPTIONS_H
+#define NCPROF_TUI_CLI_OPTIONS_H
 
-#include "formats/format.h"
-#include "formats/reports/report.h"
+#include "formats/load/load.h"
+#include "formats/write/report.h"
 
 struct option_info {
     const char *name;

@@ -1,8 +1,8 @@
 /* The selected function's callers and callees, and the trail that led to it. */
 #include "tui/panes/panes.h"
 
-#include "core/table/entry.h"
-#include "core/table/escape.h"
+#include "core/present/entry.h"
+#include "core/text/escape.h"
 #include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 

@@ -1,8 +1,8 @@
 /* The flame graph, with the root on top. Its list's rows are the levels. */
-#include "core/view/flame.h"
-#include "core/summary/runtimes.h"
-#include "core/table/shorten.h"
-#include "core/table/tables.h"
+#include "core/query/flame.h"
+#include "core/present/tables.h"
+#include "core/runtimes/runtimes.h"
+#include "core/text/shorten.h"
 #include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 

@@ -1,7 +1,7 @@
 /* The flat profile. Its cursor is the browser's selection. */
 #include "tui/panes/panes.h"
 
-#include "core/table/tables.h"
+#include "core/present/tables.h"
 #include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 

@@ -1,5 +1,5 @@
 /* The keys now in force. */
-#include "core/table/escape.h"
+#include "core/text/escape.h"
 #include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 

@@ -1,6 +1,6 @@
 /* A picker for threads, processes and other labels, with each one's share. */
-#include "core/view/labels.h"
-#include "core/table/tables.h"
+#include "core/query/labels.h"
+#include "core/present/tables.h"
 #include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 

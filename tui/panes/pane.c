@@ -1,7 +1,7 @@
 #include "tui/panes/pane.h"
 
-#include "core/table/escape.h"
-#include "core/table/heading.h"
+#include "core/present/heading.h"
+#include "core/text/escape.h"
 #include "tui/browser/browser.h"
 
 struct pane *pane_new(const struct pane_ops *ops, struct browser *browser)

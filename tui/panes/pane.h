@@ -1,10 +1,10 @@
 /* A pane is a small table of operations over rows that it makes from the browser's view. It keeps only its
  * scrolling and folds, and can be thrown away and built again at any time. */
-#ifndef NCPROF_PANE_H
-#define NCPROF_PANE_H
+#ifndef NCPROF_TUI_PANES_PANE_H
+#define NCPROF_TUI_PANES_PANE_H
 
-#include "core/table/search.h"
-#include "core/table/table.h"
+#include "core/present/search.h"
+#include "core/present/table.h"
 #include "tui/widgets/list.h"
 #include "tui/widgets/pen.h"
 

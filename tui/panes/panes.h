@@ -1,8 +1,8 @@
 /* What the browser asks of particular panes, beyond their operations. */
-#ifndef NCPROF_PANES_H
-#define NCPROF_PANES_H
+#ifndef NCPROF_TUI_PANES_PANES_H
+#define NCPROF_TUI_PANES_PANES_H
 
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 #include "tui/panes/pane.h"
 
 typedef ARRAY(const char *) name_list;

@@ -1,6 +1,6 @@
 #include "tui/panes/rows.h"
 
-#include "core/table/escape.h"
+#include "core/text/escape.h"
 #include "tui/browser/browser.h"
 
 /* Names keep this part of a pane's width, or this many columns if that is less. */

@@ -1,6 +1,6 @@
 /* The pieces that panes draw their rows from. */
-#ifndef NCPROF_ROWS_H
-#define NCPROF_ROWS_H
+#ifndef NCPROF_TUI_PANES_ROWS_H
+#define NCPROF_TUI_PANES_ROWS_H
 
 #include "tui/panes/pane.h"
 

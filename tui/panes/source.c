@@ -1,10 +1,10 @@
 /* The selected function's source, with the cost of each line. */
 #include "tui/panes/panes.h"
 
-#include "core/table/escape.h"
-#include "core/table/tables.h"
-#include "core/view/lines.h"
-#include "formats/source_file.h"
+#include "core/present/tables.h"
+#include "core/query/lines.h"
+#include "core/text/escape.h"
+#include "formats/input/source_file.h"
 #include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 

@@ -1,5 +1,5 @@
 /* The tree of stacks, as rows that fold. */
-#include "core/table/tables.h"
+#include "core/present/tables.h"
 #include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 

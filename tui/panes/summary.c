@@ -1,5 +1,5 @@
 /* The summary in words. Each line leads to its evidence, and a filter key takes the line's category. */
-#include "core/summary/summary.h"
+#include "core/present/summary.h"
 #include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 

@@ -1,12 +1,12 @@
 /* The rows around the panes: the heading, the verdict, the status line and the prompt. */
 #include "tui/screen/screen.h"
 
-#include "core/summary/runtimes.h"
-#include "core/summary/verdict.h"
-#include "core/table/escape.h"
-#include "core/table/heading.h"
-#include "core/table/shorten.h"
-#include "core/view/estimates.h"
+#include "core/present/heading.h"
+#include "core/present/verdict.h"
+#include "core/query/estimates.h"
+#include "core/runtimes/runtimes.h"
+#include "core/text/escape.h"
+#include "core/text/shorten.h"
 
 enum { DOT_COLUMNS = 3, ALWAYS_SHOWN = 8, SHORTEST_TITLE = 16 };
 

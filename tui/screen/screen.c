@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 
-#include "core/table/escape.h"
-#include "core/table/number.h"
+#include "core/text/escape.h"
+#include "core/text/number.h"
 #include "tui/browser/layout.h"
 
 static const char *rule(const struct browser *browser)

@@ -1,6 +1,6 @@
 /* Draws the browser. Every paint draws everything, and curses sends only what changed. */
-#ifndef NCPROF_SCREEN_H
-#define NCPROF_SCREEN_H
+#ifndef NCPROF_TUI_SCREEN_SCREEN_H
+#define NCPROF_TUI_SCREEN_SCREEN_H
 
 #include "tui/browser/browser.h"
 

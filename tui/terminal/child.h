@@ -1,8 +1,8 @@
 /* Runs another program and waits for it. No shell reads the words. Only one runs at a time. */
-#ifndef NCPROF_CHILD_H
-#define NCPROF_CHILD_H
+#ifndef NCPROF_TUI_TERMINAL_CHILD_H
+#define NCPROF_TUI_TERMINAL_CHILD_H
 
-#include "core/util/error.h"
+#include "core/base/error.h"
 
 /* A zeroed one has no words. It owns copies of them, and then a NULL that it does not count. */
 typedef ARRAY(char *) command_words;

@@ -1,8 +1,8 @@
 /* Copies text for the user, who may be at another machine, behind tmux or screen. */
-#ifndef NCPROF_CLIPBOARD_H
-#define NCPROF_CLIPBOARD_H
+#ifndef NCPROF_TUI_TERMINAL_CLIPBOARD_H
+#define NCPROF_TUI_TERMINAL_CLIPBOARD_H
 
-#include "core/util/buffer.h"
+#include "core/base/buffer.h"
 
 /* Adds to `message` what is known to have happened. A terminal does not say whether it obeyed. */
 void clipboard_copy(struct text text, struct buffer *message);

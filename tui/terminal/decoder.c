@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/util/scan.h"
-#include "core/util/utf8.h"
+#include "core/base/scan.h"
+#include "core/text/utf8.h"
 
 /* The first is too short to be felt. The second is half a second, and some to spare. */
 static const double SHORT_SILENCE = 0.025, LONG_SILENCE = 0.6;

@@ -8,8 +8,8 @@
  *       or x                         EVENT_KEY Esc, EVENT_KEY x
  *       or 600 ms of silence         EVENT_KEY Esc
  */
-#ifndef NCPROF_DECODER_H
-#define NCPROF_DECODER_H
+#ifndef NCPROF_TUI_TERMINAL_DECODER_H
+#define NCPROF_TUI_TERMINAL_DECODER_H
 
 #include "keymaps/keys.h"
 

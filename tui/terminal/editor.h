@@ -1,6 +1,6 @@
 /* Hands the terminal to the user's editor. */
-#ifndef NCPROF_EDITOR_H
-#define NCPROF_EDITOR_H
+#ifndef NCPROF_TUI_TERMINAL_EDITOR_H
+#define NCPROF_TUI_TERMINAL_EDITOR_H
 
 #include "tui/terminal/terminal.h"
 

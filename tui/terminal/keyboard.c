@@ -9,7 +9,7 @@
 #include <sys/select.h>
 #include <unistd.h>
 
-#include "core/util/utf8.h"
+#include "core/text/utf8.h"
 #include "tui/terminal/meter.h"
 #include "tui/terminal/signals.h"
 

@@ -1,6 +1,6 @@
 /* Waits for what the user does at the terminal: keys, clicks, pastes and changes of size. */
-#ifndef NCPROF_KEYBOARD_H
-#define NCPROF_KEYBOARD_H
+#ifndef NCPROF_TUI_TERMINAL_KEYBOARD_H
+#define NCPROF_TUI_TERMINAL_KEYBOARD_H
 
 #include "tui/terminal/decoder.h"
 

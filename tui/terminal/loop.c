@@ -3,7 +3,7 @@
 #include <curses.h>
 #include <math.h>
 
-#include "core/util/utf8.h"
+#include "core/text/utf8.h"
 #include "tui/browser/layout.h"
 #include "tui/screen/screen.h"
 #include "tui/terminal/clipboard.h"

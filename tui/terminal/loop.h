@@ -1,6 +1,6 @@
 /* The event loop. */
-#ifndef NCPROF_LOOP_H
-#define NCPROF_LOOP_H
+#ifndef NCPROF_TUI_TERMINAL_LOOP_H
+#define NCPROF_TUI_TERMINAL_LOOP_H
 
 #include "tui/browser/browser.h"
 

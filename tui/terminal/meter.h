@@ -1,8 +1,8 @@
 /* Decides when work has gone on long enough to show its progress, and what to say. */
-#ifndef NCPROF_METER_H
-#define NCPROF_METER_H
+#ifndef NCPROF_TUI_TERMINAL_METER_H
+#define NCPROF_TUI_TERMINAL_METER_H
 
-#include "core/util/buffer.h"
+#include "core/base/buffer.h"
 
 struct meter {
     double started, shown; /* in seconds */

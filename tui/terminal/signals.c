@@ -2,7 +2,7 @@
 
 #include <signal.h>
 
-#include "core/util/alloc.h"
+#include "core/base/alloc.h"
 
 static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
 

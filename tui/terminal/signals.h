@@ -1,7 +1,7 @@
 /* The first signal that asks ncprof to end only sets a flag, so that it can tidy up in the usual way. A
  * second ends it on the spot, whatever it is doing. */
-#ifndef NCPROF_SIGNALS_H
-#define NCPROF_SIGNALS_H
+#ifndef NCPROF_TUI_TERMINAL_SIGNALS_H
+#define NCPROF_TUI_TERMINAL_SIGNALS_H
 
 #include <stdbool.h>
 

@@ -1,11 +1,11 @@
 /* Takes over the terminal, and gives it back as it was. */
-#ifndef NCPROF_TERMINAL_H
-#define NCPROF_TERMINAL_H
+#ifndef NCPROF_TUI_TERMINAL_TERMINAL_H
+#define NCPROF_TUI_TERMINAL_TERMINAL_H
 
 #include <stdio.h>
 
-#include "core/util/error.h"
-#include "core/util/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 struct terminal {
     FILE *keys; /* standard input, unless that is the profile */

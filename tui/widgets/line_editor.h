@@ -1,8 +1,8 @@
 /* One line of text being typed. A zeroed editor is empty. */
-#ifndef NCPROF_LINE_EDITOR_H
-#define NCPROF_LINE_EDITOR_H
+#ifndef NCPROF_TUI_WIDGETS_LINE_EDITOR_H
+#define NCPROF_TUI_WIDGETS_LINE_EDITOR_H
 
-#include "core/util/buffer.h"
+#include "core/base/buffer.h"
 #include "keymaps/actions.h"
 
 /* Earlier entries of one kind, oldest first. */

@@ -1,8 +1,8 @@
 /* A cursor in a list of rows that scrolls. */
-#ifndef NCPROF_LIST_H
-#define NCPROF_LIST_H
+#ifndef NCPROF_TUI_WIDGETS_LIST_H
+#define NCPROF_TUI_WIDGETS_LIST_H
 
-#include "core/util/parallel.h"
+#include "core/base/parallel.h"
 #include "keymaps/typist.h"
 
 struct list {

@@ -2,8 +2,8 @@
 
 #include <curses.h>
 
-#include "core/table/escape.h"
-#include "core/table/shorten.h"
+#include "core/text/escape.h"
+#include "core/text/shorten.h"
 
 enum { DEFAULT = -1, COLOUR_BITS = 0xff };
 

@@ -1,10 +1,10 @@
 /* Writes along one row of the screen, and never past its end. With tui/terminal/, this is all that knows
  * curses. */
-#ifndef NCPROF_PEN_H
-#define NCPROF_PEN_H
+#ifndef NCPROF_TUI_WIDGETS_PEN_H
+#define NCPROF_TUI_WIDGETS_PEN_H
 
+#include "core/base/text.h"
 #include "core/model/category.h"
-#include "core/util/text.h"
 
 /* A style is one colour and any of the flags. Nothing is told by colour alone. */
 enum style {

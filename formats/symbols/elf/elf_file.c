@@ -3,8 +3,8 @@
 #include <elfutils/libdwelf.h>
 #include <unistd.h>
 
-#include "core/util/limits.h"
-#include "core/util/memory.h"
+#include "core/base/limits.h"
+#include "core/base/memory.h"
 #include "formats/input/files.h"
 
 /* The files of /proc pass for regular and empty, and reading some of them consumes what they hold. */

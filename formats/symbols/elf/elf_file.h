@@ -1,7 +1,7 @@
 /* The ELF files behind a binary. All of them are opened here, never by libdw, which would follow any
  * path that a file names, or ask a debuginfod server. */
-#ifndef NCPROF_ELF_FILE_H
-#define NCPROF_ELF_FILE_H
+#ifndef NCPROF_FORMATS_SYMBOLS_ELF_ELF_FILE_H
+#define NCPROF_FORMATS_SYMBOLS_ELF_ELF_FILE_H
 
 #include <elfutils/libdw.h>
 #include <gelf.h>

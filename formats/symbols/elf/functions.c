@@ -2,7 +2,7 @@
 
 #include <dwarf.h>
 
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 #include "formats/symbols/elf/spelling.h"
 
 /* A tag is the line times this, and the place within the line. */

@@ -1,8 +1,8 @@
 /* What DWARF says of where a function is from, and of what tells it from others of its name. */
-#ifndef NCPROF_ELF_FUNCTIONS_H
-#define NCPROF_ELF_FUNCTIONS_H
+#ifndef NCPROF_FORMATS_SYMBOLS_ELF_FUNCTIONS_H
+#define NCPROF_FORMATS_SYMBOLS_ELF_FUNCTIONS_H
 
-#include "core/util/buffer.h"
+#include "core/base/buffer.h"
 #include "formats/symbols/binary.h"
 #include "formats/symbols/elf/scopes.h"
 

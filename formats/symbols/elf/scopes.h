@@ -1,12 +1,12 @@
 /* An outline of DWARF's units: their functions, inlined calls, classes and namespaces, and what holds each.
  * libdw leads only from an entry to its children. */
-#ifndef NCPROF_ELF_SCOPES_H
-#define NCPROF_ELF_SCOPES_H
+#ifndef NCPROF_FORMATS_SYMBOLS_ELF_SCOPES_H
+#define NCPROF_FORMATS_SYMBOLS_ELF_SCOPES_H
 
 #include <elfutils/libdw.h>
 
-#include "core/util/id_map.h"
-#include "core/util/progress.h"
+#include "core/base/id_map.h"
+#include "core/base/progress.h"
 
 struct scope {
     uint64_t offset;

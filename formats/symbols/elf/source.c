@@ -4,7 +4,7 @@
 
 #include <dwarf.h>
 
-#include "core/util/parallel.h"
+#include "core/base/parallel.h"
 #include "formats/symbols/elf/functions.h"
 
 struct search {

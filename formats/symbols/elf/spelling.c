@@ -7,7 +7,7 @@
 #include <dwarf.h>
 #include <inttypes.h>
 
-#include "core/util/scan.h"
+#include "core/base/scan.h"
 
 enum { MOST_STEPS = 64 * 1024, LONGEST_NAME = 256 * 1024, MOST_ALIASES = 64 };
 

@@ -1,10 +1,10 @@
 /* g++ gives no mangled name to a function that is private to its source file, and its own name is bare:
  * "run", "operator()". This spells the whole name from DWARF, as nearly as it can as the demangler would:
  * "(anonymous namespace)::Parser::run(long)", "shade()::{lambda(long)#1}::operator()(long) const". */
-#ifndef NCPROF_ELF_SPELLING_H
-#define NCPROF_ELF_SPELLING_H
+#ifndef NCPROF_FORMATS_SYMBOLS_ELF_SPELLING_H
+#define NCPROF_FORMATS_SYMBOLS_ELF_SPELLING_H
 
-#include "core/util/buffer.h"
+#include "core/base/buffer.h"
 #include "formats/symbols/elf/scopes.h"
 
 /* Returns false if the name has no end, or is too long. Without `with_signature` there is no return type,

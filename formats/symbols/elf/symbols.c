@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "core/util/id_map.h"
+#include "core/base/id_map.h"
 
 struct symbol_section {
     Elf *elf;

@@ -1,0 +1,34 @@
+#include "core/base/id_map.h"
+
+#include <string.h>
+
+#include "core/base/hash_index.h"
+
+static void grow(struct id_map *map)
+{
+    const struct id_map old = *map;
+    map->size = old.size ? old.size * 2 : 16;
+    map->shift = old.size ? old.shift - 1 : 60;
+    map->multiplier = hash_multiplier(map->shift);
+    map->slots = alloc(map->size, sizeof *map->slots);
+    memset(map->slots, 0xff, map->size * sizeof *map->slots);
+    for (size_t i = 0; i < old.size; i++)
+        if (old.slots[i].id != NO_ID)
+            *id_map_slot(map, old.slots[i].key) = old.slots[i];
+    free(old.slots);
+}
+
+void id_map_set(struct id_map *map, uint64_t key, uint32_t id)
+{
+    if (map->count * 2 >= map->size)
+        grow(map);
+    struct id_slot *slot = id_map_slot(map, key);
+    map->count += slot->id == NO_ID;
+    *slot = (struct id_slot){key, id};
+}
+
+void id_map_free(struct id_map *map)
+{
+    free(map->slots);
+    *map = (struct id_map){0};
+}

@@ -1,0 +1,23 @@
+/* How long work tells the user that it is going on, and learns that they want it stopped. */
+#ifndef NCPROF_CORE_BASE_PROGRESS_H
+#define NCPROF_CORE_BASE_PROGRESS_H
+
+#include <stdbool.h>
+
+struct progress {
+    /* Called often, and only on the thread that began the work. `fraction` is NAN where the
+     * end is not known. Returns false to cancel. */
+    bool (*report)(void *context, const char *doing, double fraction);
+    void *context;
+};
+
+/* What is being done until the first byte comes. */
+#define PROGRESS_WAITING "waiting for"
+
+/* Whether to go on. `progress` may be NULL. */
+static inline bool progress_report(const struct progress *progress, const char *doing, double fraction)
+{
+    return !progress || progress->report(progress->context, doing, fraction);
+}
+
+#endif

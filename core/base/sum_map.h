@@ -1,0 +1,53 @@
+/* Sums by a 64-bit key. The sum is kept beside its key, so adding touches one cache line. */
+#ifndef NCPROF_CORE_BASE_SUM_MAP_H
+#define NCPROF_CORE_BASE_SUM_MAP_H
+
+#include "core/base/alloc.h"
+
+/* The one key that cannot be used. */
+#define NO_KEY UINT64_MAX
+
+struct sum_slot {
+    uint64_t key;
+    double sum;
+};
+
+struct sum_map {
+    struct sum_slot *slots;
+    size_t size, count;
+    uint64_t multiplier;
+    unsigned shift;
+    ARRAY(struct sum_slot) appended;
+};
+
+void sum_map_init(struct sum_map *map);
+
+/* Gives the key a slot, with a sum of zero. */
+struct sum_slot *sum_map_claim(struct sum_map *map, uint64_t key);
+
+/* The slot that holds the key, or else the free one where it belongs. */
+static inline struct sum_slot *sum_map_slot(const struct sum_map *map, uint64_t key)
+{
+    size_t at = (size_t)((key * map->multiplier) >> map->shift);
+    while (map->slots[at].key != key && map->slots[at].key != NO_KEY)
+        at = (at + 1) & (map->size - 1);
+    return &map->slots[at];
+}
+
+static inline void sum_map_add(struct sum_map *map, uint64_t key, double value)
+{
+    struct sum_slot *slot = sum_map_slot(map, key);
+    (slot->key == key ? slot : sum_map_claim(map, key))->sum += value;
+}
+
+/* Adds an entry without looking for its key, which may then be there more than once. */
+static inline void sum_map_append(struct sum_map *map, uint64_t key, double value)
+{
+    array_push(&map->appended, (struct sum_slot){key, value});
+}
+
+/* Uses up the maps, and hands over every entry of each, by key. */
+void sum_maps_drain(struct sum_map *maps, size_t count, void (*take)(void *context, struct sum_slot entry),
+                    void *context);
+
+#endif

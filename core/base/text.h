@@ -1,0 +1,79 @@
+/* A run of bytes that someone else owns. It need not end in NUL, and a zeroed one is empty. */
+#ifndef NCPROF_CORE_BASE_TEXT_H
+#define NCPROF_CORE_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+struct text {
+    const char *start;
+    size_t length;
+};
+
+#define TEXT_NOT_FOUND ((size_t)-1)
+
+/* The two arguments that printf's "%.*s" takes. */
+#define TEXT_ARGS(text) (int)(text).length, (text).length ? (text).start : ""
+
+static inline struct text text_of(const char *string)
+{
+    return (struct text){string, strlen(string)};
+}
+
+/* The first `length` bytes, or all there are. */
+static inline struct text text_head(struct text text, size_t length)
+{
+    return (struct text){text.start, length < text.length ? length : text.length};
+}
+
+/* What follows the first `offset` bytes, which may be nothing. */
+static inline struct text text_from(struct text text, size_t offset)
+{
+    if (offset > text.length)
+        offset = text.length;
+    return offset ? (struct text){text.start + offset, text.length - offset} : text;
+}
+
+static inline bool text_same(struct text a, struct text b)
+{
+    return a.length == b.length && (a.length == 0 || memcmp(a.start, b.start, a.length) == 0);
+}
+
+static inline bool text_is(struct text text, const char *string)
+{
+    return text_same(text, text_of(string));
+}
+
+static inline bool text_starts(struct text text, const char *prefix)
+{
+    return text_is(text_head(text, strlen(prefix)), prefix);
+}
+
+static inline bool text_ends(struct text text, const char *suffix)
+{
+    const size_t length = strlen(suffix);
+    return length <= text.length && text_is(text_from(text, text.length - length), suffix);
+}
+
+/* Each gives an offset, or TEXT_NOT_FOUND. */
+static inline size_t text_find_byte(struct text text, char byte)
+{
+    const char *found = text.length ? memchr(text.start, byte, text.length) : NULL;
+    return found ? (size_t)(found - text.start) : TEXT_NOT_FOUND;
+}
+size_t text_find(struct text text, const char *needle);
+size_t text_find_last(struct text text, const char *needle);
+
+static inline bool text_holds(struct text text, const char *needle)
+{
+    return text_find(text, needle) != TEXT_NOT_FOUND;
+}
+
+/* What follows the last '/'. */
+struct text text_base_name(struct text path);
+
+/* A copy that ends in NUL, for the caller to free. */
+char *text_copy(struct text text) __attribute__((returns_nonnull, malloc));
+
+#endif

@@ -1,0 +1,194 @@
+#include "core/merge/replay.h"
+
+#include "core/merge/match.h"
+#include "core/merge/series.h"
+#include "core/model/builder_parts.h"
+#include "core/model/propagate.h"
+#include "core/model/totals.h"
+#include "core/query/tally.h"
+
+/* These say something of one part's function that holds for the whole too. */
+enum { LASTING_FLAGS = FUNCTION_KERNEL | FUNCTION_TOTAL_ESTIMATED | FUNCTION_SHARED_OUT | FUNCTION_LIBRARY };
+
+struct replay {
+    struct combination *all;
+    bool propagates; /* totals and cycles are worked out anew from the summed calls */
+    struct matches matches;
+    uint32_t *copies; /* for each function that leads its matches, the builder's */
+};
+
+static uint32_t copy_function(const struct combination *all, enum side side, struct function function)
+{
+    function.name = builder_string(all->builder, text_of(function.name));
+    function.module = builder_string(all->builder, text_of(function.module));
+    function.file = builder_string(all->builder, text_of(function.file));
+    if (!all->is_comparison || side == BEFORE)
+        function.index = 0;
+    if (all->is_comparison)
+        function.flags |= side == BEFORE ? FUNCTION_GONE : FUNCTION_NEW;
+    return builder_append_function(all->builder, function);
+}
+
+static void replay_functions(const struct replay *replay, uint32_t number)
+{
+    struct part *part = &replay->all->parts[number];
+    const struct profile *from = part->profile;
+    struct profile *to = replay->all->builder->profile;
+    const uint32_t *leaders = replay->matches.leaders + replay->matches.starts[number];
+    part->functions = alloc_ids(from->functions.count);
+    for (uint32_t i = 0; i < from->functions.count; i++) {
+        const struct function *function = profile_function(from, i);
+        if (replay->propagates && function->flags & FUNCTION_CYCLE)
+            continue;
+        uint32_t *copy = &replay->copies[leaders[i]];
+        if (*copy == NO_ID)
+            *copy = copy_function(replay->all, part->side, *replay->matches.functions[leaders[i]]);
+        else
+            to->functions.items[*copy].flags &= (uint16_t)~FUNCTION_NEW;
+        to->functions.items[*copy].flags |= function->flags & LASTING_FLAGS;
+        part->functions[i] = *copy;
+    }
+    for (uint32_t i = 0; i < from->functions.count && !replay->propagates; i++)
+        if (from->functions.items[i].cycle != NO_ID && to->functions.items[part->functions[i]].cycle == NO_ID)
+            builder_join_cycle(replay->all->builder, part->functions[i],
+                               part->functions[from->functions.items[i].cycle]);
+}
+
+/* Lines of a function's own file go with it, so that those of a program in two folders meet. */
+static struct text file_of_line(const struct builder *builder, const struct part *part, uint32_t function,
+                                const char *file)
+{
+    const struct function *own = profile_function(part->profile, function);
+    const struct function *copy = profile_function(builder->profile, part->functions[function]);
+    const bool both_state_it = *file && *copy->file && !own->file_is_guessed && !copy->file_is_guessed;
+    return text_of(both_state_it && file == own->file ? copy->file : file);
+}
+
+static void replay_arcs_and_lines(struct builder *builder, struct part *part)
+{
+    const struct profile *from = part->profile;
+    part->arcs = alloc_ids(from->arcs.count);
+    part->lines = alloc_ids(from->lines.count);
+    for (uint32_t i = 0; i < from->arcs.count; i++)
+        part->arcs[i] = builder_arc(builder, part->functions[from->arcs.items[i].caller],
+                                    part->functions[from->arcs.items[i].callee]);
+    for (uint32_t i = 0; i < from->lines.count; i++) {
+        const struct source_line *line = &from->lines.items[i];
+        part->lines[i] = builder_line(builder, part->functions[line->function],
+                                      file_of_line(builder, part, line->function, line->file), line->line);
+    }
+}
+
+static uint32_t *replay_frames(struct builder *builder, const struct part *part)
+{
+    uint32_t *frames = alloc_ids(part->profile->frames.count);
+    for (uint32_t i = 0; i < part->profile->frames.count; i++) {
+        struct frame frame = part->profile->frames.items[i];
+        frame.file = builder_string(builder, file_of_line(builder, part, frame.function, frame.file));
+        frame.function = part->functions[frame.function];
+        if (frame.flags & FRAME_LINE_PENDING)
+            frame.finder += builder->profile->line_finders.count;
+        frames[i] = builder_intern_frame(builder, frame);
+    }
+    return frames;
+}
+
+static uint32_t *replay_label_sets(struct builder *builder, const struct profile *from)
+{
+    uint32_t *sets = alloc_ids(from->label_sets.count);
+    struct label_spec *specs = alloc(from->labels.count, sizeof *specs);
+    for (uint32_t i = 0; i < from->labels.count; i++)
+        specs[i] =
+            (struct label_spec){text_of(from->labels.items[i].key), text_of(from->labels.items[i].value)};
+    for (uint32_t i = 0; i < from->label_sets.count; i++) {
+        const struct range set = from->label_sets.items[i];
+        sets[i] = builder_labels(builder, specs + set.begin, set.end - set.begin);
+    }
+    free(specs);
+    return sets;
+}
+
+static void replay_samples(struct builder *builder, const struct part *part, struct profile *from)
+{
+    uint32_t *frames = replay_frames(builder, part), *sets = replay_label_sets(builder, from);
+    id_list copy = {0};
+    for (uint32_t i = 0; i < profile_sample_count(from); i++) {
+        const struct stack stack = profile_stack(from, i);
+        array_reserve(&copy, stack.depth);
+        for (copy.count = 0; copy.count < stack.depth; copy.count++)
+            copy.items[copy.count] = frames[stack.frames[copy.count]];
+        const uint32_t sample =
+            builder_sample(builder, &copy, ROOT_FIRST, sets[from->sample_labels.items[i]]);
+        for (uint32_t metric = 0; metric < part->metrics.count; metric++)
+            builder_add_value(builder, sample, metric,
+                              from->metrics.items[part->metrics.items[metric]].values.items[i]);
+    }
+    if (part->side == AFTER)
+        builder->profile->sides[AFTER].end = profile_sample_count(builder->profile);
+    for (uint32_t i = 0; i < from->line_finders.count; i++)
+        builder_line_finder(builder, from->line_finders.items[i]);
+    from->line_finders.count = 0;
+    /* They are most of its memory, and the next part should not come on top of them. */
+    free(from->stacks.items);
+    from->stacks = (id_list){0};
+    free(copy.items);
+    free(frames);
+    free(sets);
+}
+
+static bool replay_bodies(struct replay *replay, struct profile *const *profiles)
+{
+    struct combination *all = replay->all;
+    replay->copies = alloc_ids(replay->matches.starts[all->count]);
+    for (uint32_t i = 0; i < all->count; i++) {
+        if (!combination_goes_on(all, (double)i / all->count))
+            return false;
+        replay_functions(replay, i);
+        replay_arcs_and_lines(all->builder, &all->parts[i]);
+        if (all->builder->profile->body == BODY_STACKS)
+            replay_samples(all->builder, &all->parts[i], profiles[i]);
+    }
+    return true;
+}
+
+bool replay_parts(struct combination *all, struct profile *const *profiles)
+{
+    struct builder *builder = all->builder;
+    struct replay replay = {all, .propagates = !all->is_comparison};
+    for (uint32_t i = 0; i < all->count; i++)
+        replay.propagates &= profiles[i]->totals_from_calls;
+    builder->profile->body = profiles[0]->body;
+    if (all->is_comparison) {
+        builder->profile->base = builder_string(builder, text_of(profiles[1]->title));
+        builder_expect_distinct_samples(builder);
+    }
+    const bool done = match_functions(all, &replay.matches) && replay_bodies(&replay, profiles) &&
+                      sum_figures(all, replay.propagates);
+    matches_free(&replay.matches);
+    free(replay.copies);
+    if (done && replay.propagates)
+        propagate_totals(builder);
+    return done;
+}
+
+void profile_reduce_to_arcs(struct profile *profile)
+{
+    for (uint32_t id = 0; id < profile->metrics.count; id++) {
+        /* Every metric meets the same arcs in the same order, since they come from the same stacks. */
+        struct totals *totals = totals_new(profile, &(struct selection){.metric = id}, NULL);
+        cost_column *columns = profile->metrics.items[id].columns;
+        for (uint32_t i = 0; i < profile->functions.count; i++) {
+            array_push(&columns[FUNCTION_SELF], totals->functions[i].self);
+            array_push(&columns[FUNCTION_TOTAL], totals->functions[i].total);
+        }
+        profile->arcs.count = 0;
+        for (uint32_t i = 0; i < totals->arcs.count; i++) {
+            const struct arc_totals *arc = &totals->arcs.items[i];
+            array_push(&profile->arcs, (struct arc){arc->caller, arc->callee, COST_UNKNOWN});
+            array_push(&columns[ARC_SELF], arc->self);
+            array_push(&columns[ARC_TOTAL], arc->total);
+        }
+        totals_free(totals);
+    }
+    profile->body = BODY_ARCS;
+}

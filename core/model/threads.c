@@ -1,0 +1,41 @@
+#include "core/model/threads.h"
+
+enum { THREAD_LABELS = 5 };
+
+struct thread_labels {
+    struct label_spec items[THREAD_LABELS];
+};
+
+/* The labels may point into `room`. */
+static struct thread_labels labels_of(struct thread_spec thread, struct buffer *room)
+{
+    struct text called = thread.name.length ? thread.name : thread.id;
+    if (thread.name.length && thread.id.length) {
+        buffer_printf(room, "%.*s [%.*s]", TEXT_ARGS(thread.name), TEXT_ARGS(thread.id));
+        called = buffer_text(room);
+    }
+    return (struct thread_labels){{
+        {text_of(LABEL_COMMAND), thread.command},
+        {text_of(LABEL_PROCESS), thread.process},
+        {text_of(LABEL_STATE), thread.state},
+        {text_of(LABEL_THREAD), called},
+        {text_of(LABEL_QUEUE), thread.queue},
+    }};
+}
+
+uint32_t builder_thread(struct builder *builder, struct thread_spec thread)
+{
+    struct buffer room = {0};
+    const struct thread_labels labels = labels_of(thread, &room);
+    const uint32_t set = builder_labels(builder, labels.items, THREAD_LABELS);
+    buffer_free(&room);
+    return set;
+}
+
+void builder_define_thread(struct builder *builder, uint32_t set, struct thread_spec thread)
+{
+    struct buffer room = {0};
+    const struct thread_labels labels = labels_of(thread, &room);
+    builder_define_labels(builder, set, labels.items, THREAD_LABELS);
+    buffer_free(&room);
+}

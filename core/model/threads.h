@@ -1,0 +1,26 @@
+/* Threads and processes. They are labels on samples, and this is the one place that spells them. */
+#ifndef NCPROF_CORE_MODEL_THREADS_H
+#define NCPROF_CORE_MODEL_THREADS_H
+
+#include "core/model/builder.h"
+
+#define LABEL_PROCESS "process"
+#define LABEL_THREAD "thread"
+#define LABEL_COMMAND "comm"
+#define LABEL_STATE "state"
+#define LABEL_QUEUE "queue"
+
+/* Each is empty where the file does not say. */
+struct thread_spec {
+    struct text process;  /* its id, its name, or both as the file gives them */
+    struct text id, name; /* they make one label: "main [259]", or whichever is there */
+    struct text command;  /* what Linux calls the task, which many threads may share */
+    struct text state;
+    struct text queue; /* that it serves, on macOS */
+};
+
+/* The label set of the thread's samples. Like any other, it can be reserved first and defined later. */
+uint32_t builder_thread(struct builder *builder, struct thread_spec thread);
+void builder_define_thread(struct builder *builder, uint32_t set, struct thread_spec thread);
+
+#endif

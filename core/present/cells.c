@@ -1,0 +1,208 @@
+#include "core/present/cells.h"
+
+#include "core/text/escape.h"
+#include "core/text/number.h"
+#include "core/text/shorten.h"
+
+enum { BAR_COLUMNS = 10 };
+
+struct row row_new(const struct view *view, uint32_t function)
+{
+    return (struct row){
+        .function = function,
+        .self = COST_UNKNOWN,
+        .total = COST_UNKNOWN,
+        .calls = COST_UNKNOWN,
+        .whole = view->metric->total,
+        .all_calls = COST_UNKNOWN,
+        .caller_calls = COST_UNKNOWN,
+    };
+}
+
+void row_mark(struct row *row, struct estimates estimated)
+{
+    row->estimated = estimated;
+    row->share_is_estimate = estimated.total & SIDE_BIT(AFTER);
+}
+
+static struct cost ratio(struct cost a, struct cost b)
+{
+    for (int side = 0; side < SIDES; side++)
+        a.on[side] = b.on[side] != 0 ? a.on[side] / b.on[side] : UNKNOWN;
+    return a;
+}
+
+static bool is_of_self(enum quantity quantity)
+{
+    return quantity == QUANTITY_SELF || quantity == QUANTITY_SELF_PER_CALL;
+}
+
+static struct cost raw_cost(const struct row *row, enum quantity quantity)
+{
+    return is_of_self(quantity) ? row->self : row->total;
+}
+
+/* The quantity on each side, through the lens. */
+static struct cost quantity_of(const struct view *view, const struct row *row, enum quantity quantity)
+{
+    switch (quantity) {
+    case QUANTITY_CALLS:
+        return ratio(row->calls, view->lens.divisor);
+    case QUANTITY_SELF_PER_CALL:
+    case QUANTITY_TOTAL_PER_CALL:
+        return ratio(raw_cost(row, quantity), row->calls);
+    case QUANTITY_CALLS_PER_CALL:
+        return ratio(row->calls, row->caller_calls);
+    default:
+        return view_scaled(view, raw_cost(row, quantity));
+    }
+}
+
+static bool is_change(const struct view *view, const struct column *column)
+{
+    return profile_is_comparison(view->profile) && column->form == FORM_FIGURE;
+}
+
+static double signed_value(const struct view *view, const struct row *row, const struct column *column)
+{
+    if (row->blank & QUANTITY_BIT(column->quantity))
+        return UNKNOWN;
+    if (column->form == FORM_SHARE || column->form == FORM_BAR)
+        return ratio(raw_cost(row, column->quantity), row->whole).on[AFTER];
+    const struct cost cost = quantity_of(view, row, column->quantity);
+    return is_change(view, column) ? cost.on[AFTER] - cost.on[BEFORE]
+                                   : cost.on[column->form == FORM_BEFORE ? BEFORE : AFTER];
+}
+
+static bool shows_estimate(const struct view *view, const struct row *row, const struct column *column)
+{
+    if (column->quantity == QUANTITY_CALLS || column->quantity == QUANTITY_CALLS_PER_CALL)
+        return false;
+    if (column->quantity == QUANTITY_TOTAL && column->form == FORM_SHARE)
+        return row->share_is_estimate;
+    const unsigned sides = is_of_self(column->quantity) ? row->estimated.self : row->estimated.total;
+    if (is_change(view, column))
+        return sides != 0;
+    return sides & SIDE_BIT(column->form == FORM_BEFORE ? BEFORE : AFTER);
+}
+
+double cell_value(const struct view *view, const struct row *row, const struct column *column)
+{
+    const double value = signed_value(view, row, column);
+    return is_change(view, column) ? fabs(value) : value;
+}
+
+static int bar_length(struct cost cost, struct cost whole, int steps)
+{
+    return (int)lround(fmin(fmax(known_or(ratio(cost, whole).on[AFTER], 0), 0), 1) * BAR_COLUMNS * steps);
+}
+
+/* Solid for self, and then light for the rest of the total. */
+static void add_bar(struct buffer *to, const struct row *row, bool ascii)
+{
+    static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
+    const int self = ascii ? 8 * bar_length(row->self, row->whole, 1) : bar_length(row->self, row->whole, 8);
+    const int total = bar_length(row->total, row->whole, 1);
+    for (int i = 0; i < BAR_COLUMNS; i++) {
+        const int filled = MIN_OF(self - 8 * i, 8);
+        if (filled >= 4 || (filled > 0 && i >= total))
+            buffer_add_string(to, ascii ? "#" : eighths[i + 1 < total ? 8 : filled]);
+        else
+            buffer_add_string(to, i >= total ? " " : ascii ? "." : "░");
+    }
+}
+
+static void add_value(struct buffer *to, const struct view *view, const struct column *column, double value)
+{
+    if (column->quantity == QUANTITY_CALLS || column->quantity == QUANTITY_CALLS_PER_CALL)
+        number_count(to, value);
+    else if (column->form == FORM_SHARE || (view->lens.by_share && column->quantity <= QUANTITY_TOTAL))
+        number_percent(to, value);
+    else
+        number_in_unit(to, value, view->metric->unit);
+}
+
+void cell_text(struct buffer *to, const struct view *view, const struct row *row, const struct column *column,
+               bool ascii)
+{
+    const double value = signed_value(view, row, column);
+    if (column->form == FORM_BAR) {
+        add_bar(to, row, ascii);
+        return;
+    }
+    if (!is_known(value)) {
+        buffer_add_string(to, row->blank & QUANTITY_BIT(column->quantity) ? "" : "-");
+        return;
+    }
+    if (shows_estimate(view, row, column))
+        buffer_add_string(to, "~");
+    if (is_change(view, column) && value > 0)
+        buffer_add_string(to, "+");
+    add_value(to, view, column, value);
+    if (is_change(view, column) && column->quantity <= QUANTITY_TOTAL &&
+        view_change_is_thin(view, raw_cost(row, column->quantity)))
+        buffer_add_string(to, "?");
+    if (column->quantity == QUANTITY_CALLS && !profile_is_comparison(view->profile) &&
+        is_known(row->all_calls.on[AFTER])) {
+        buffer_add_string(to, "/");
+        number_count(to, ratio(row->all_calls, view->lens.divisor).on[AFTER]);
+    }
+}
+
+void add_share(struct buffer *to, const struct view *view, struct cost cost, bool is_estimate)
+{
+    const bool compares = profile_is_comparison(view->profile);
+    const double whole = view_scaled(view, view->metric->total).on[compares ? BEFORE : AFTER];
+    const double share = whole != 0 ? view_figure(view, cost) / whole : UNKNOWN;
+    if (!is_known(share)) {
+        buffer_add_string(to, "-");
+        return;
+    }
+    buffer_add_string(to, is_estimate ? "~" : "");
+    buffer_add_string(to, compares && share > 0 ? "+" : "");
+    number_percent(to, share);
+}
+
+void add_index(struct buffer *to, const struct function *function)
+{
+    buffer_add_string(to, " [");
+    number_exact(to, function->index);
+    buffer_add_string(to, "]");
+}
+
+static void add_suffix(struct buffer *to, const struct profile *profile, const struct function *function,
+                       bool in_full)
+{
+    if (function->cycle != NO_ID && in_full) {
+        const struct text cycle = text_of(profile_function(profile, function->cycle)->name);
+        buffer_printf(to, " %.*s>", TEXT_ARGS(text_head(cycle, text_find(cycle, " as a whole"))));
+    }
+    add_index(to, function);
+    /* An address says little without its module. */
+    if (function->flags & FUNCTION_UNNAMED && *function->module && in_full) {
+        buffer_add_string(to, " in ");
+        escape_text(to, text_base_name(text_of(function->module)), true);
+    }
+    if (function->flags & (FUNCTION_NEW | FUNCTION_GONE))
+        buffer_add_string(to, function->flags & FUNCTION_NEW ? " new" : " gone");
+}
+
+void add_row_label(struct buffer *to, const struct view *view, const struct row *row, size_t columns,
+                   bool ascii)
+{
+    struct buffer part = {0};
+    if (row->function == NO_ID) {
+        escape_text(&part, row->text, ascii);
+        shorten_end(to, buffer_text(&part), columns, ascii);
+    } else {
+        const struct function *function = profile_function(view->profile, row->function);
+        add_suffix(&part, view->profile, function, true);
+        if (strlen(function->name) + part.length > columns) {
+            buffer_cut(&part, 0);
+            add_suffix(&part, view->profile, function, false);
+        }
+        shorten_name(to, function->name, columns - MIN_OF(part.length, columns), ascii);
+        buffer_add(to, buffer_text(&part));
+    }
+    buffer_free(&part);
+}

@@ -1,0 +1,71 @@
+/* A row of figures, and the columns that can be made of it. Every figure that a pane or a text report
+ * shows is worked out and written here. */
+#ifndef NCPROF_CORE_PRESENT_CELLS_H
+#define NCPROF_CORE_PRESENT_CELLS_H
+
+#include "core/query/estimates.h"
+
+enum quantity {
+    QUANTITY_SELF,
+    QUANTITY_TOTAL,
+    QUANTITY_CALLS,
+    QUANTITY_SELF_PER_CALL,
+    QUANTITY_TOTAL_PER_CALL,
+    QUANTITY_CALLS_PER_CALL, /* of the caller */
+    QUANTITY_COUNT
+};
+
+#define QUANTITY_BIT(quantity) (1U << (quantity))
+
+struct row {
+    uint32_t function; /* or NO_ID, and then `text` names the row */
+    struct text text;
+    uint32_t indent; /* in columns */
+    struct cost self, total, calls;
+    struct cost whole;        /* what its shares are of */
+    struct cost all_calls;    /* what `calls` is a part of, if it is an arc */
+    struct cost caller_calls; /* for QUANTITY_CALLS_PER_CALL */
+    unsigned blank;           /* bits of the quantities that do not apply */
+    struct estimates estimated;
+    bool share_is_estimate; /* of its total in `whole`, which can be exact when neither of those is */
+};
+
+enum form {
+    FORM_FIGURE, /* in a comparison, the change */
+    FORM_SHARE,
+    FORM_BEFORE,
+    FORM_AFTER,
+    FORM_BAR, /* self and total as shares */
+};
+
+struct column {
+    const char *title;
+    enum quantity quantity;
+    enum form form;
+    int priority; /* the highest is the last to go when room is short */
+};
+
+/* A row about that function, or NO_ID, with every figure unknown and shares of the whole run. */
+struct row row_new(const struct view *view, uint32_t function);
+
+/* Says which figures of a row are estimates, where its shares are of the whole run. */
+void row_mark(struct row *row, struct estimates estimated);
+
+/* What the column sorts by; UNKNOWN if the cell is unknown or blank. */
+double cell_value(const struct view *view, const struct row *row, const struct column *column);
+
+/* "-" if unknown, "~" before an estimate, "?" after a change that rests on few samples. */
+void cell_text(struct buffer *to, const struct view *view, const struct row *row, const struct column *column,
+               bool ascii);
+
+/* The cost's share of the run; in a comparison, its change as a share of the base. */
+void add_share(struct buffer *to, const struct view *view, struct cost cost, bool is_estimate);
+
+/* " [33]". */
+void add_index(struct buffer *to, const struct function *function);
+
+/* The row's name with its cycle, its index and whether it is new or gone, in at most `columns`. */
+void add_row_label(struct buffer *to, const struct view *view, const struct row *row, size_t columns,
+                   bool ascii);
+
+#endif

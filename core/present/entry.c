@@ -1,0 +1,177 @@
+#include "core/present/entry.h"
+
+#include "core/base/sort.h"
+#include "core/present/tables.h"
+
+static const struct column entry_columns[] = {
+    {"  share", QUANTITY_TOTAL, FORM_SHARE, 9},
+    {"total", QUANTITY_TOTAL, FORM_FIGURE, 8},
+    {"self", QUANTITY_SELF, FORM_FIGURE, 1},
+    {"calls", QUANTITY_CALLS, FORM_FIGURE, 7},
+    {"per call", QUANTITY_CALLS_PER_CALL, FORM_FIGURE, 5},
+    {0},
+};
+
+static const struct column compared_entry_columns[] = {
+    {"before", QUANTITY_TOTAL, FORM_BEFORE, 7},
+    {"after", QUANTITY_TOTAL, FORM_AFTER, 7},
+    {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 9},
+    {"before", QUANTITY_CALLS, FORM_BEFORE, 1},
+    {"after", QUANTITY_CALLS, FORM_AFTER, 1},
+    {"+/- calls", QUANTITY_CALLS, FORM_FIGURE, 5},
+    {0},
+};
+
+/* A cycle's members are listed as arcs from it. */
+static struct estimates estimates_of(const struct view *view, const struct arc_totals *arc)
+{
+    return is_cycle(view->profile, arc->caller) ? function_estimates(view, arc->callee)
+                                                : arc_estimates(view, arc);
+}
+
+static bool has_other_estimated_callee(const struct entry *entry, uint32_t item)
+{
+    for (uint32_t i = entry->own_row + 1; i < entry->arcs.count; i++)
+        if (i != item && estimates_of(entry->table.view, &entry->arcs.items[i]).total & SIDE_BIT(AFTER))
+            return true;
+    return false;
+}
+
+/* The share of a sole caller, or of a callee that surely takes everything, is exact whatever it is of. */
+static void mark_arc_row(struct row *row, const struct entry *entry, uint32_t item)
+{
+    const struct view *view = entry->table.view;
+    const struct arc_totals *arc = &entry->arcs.items[item];
+    row_mark(row, estimates_of(view, arc));
+    const bool own_is_estimate = function_estimates(view, entry->function).total & SIDE_BIT(AFTER);
+    const bool takes_all = row->total.on[AFTER] == row->whole.on[AFTER];
+    if (item < entry->own_row && takes_all)
+        row->share_is_estimate = arc_guessed_sides(view, arc) & SIDE_BIT(AFTER);
+    else if (takes_all && row->share_is_estimate)
+        row->share_is_estimate = has_other_estimated_callee(entry, item);
+    else if (own_is_estimate && row->total.on[AFTER] != 0)
+        row->share_is_estimate = true;
+}
+
+static struct row entry_row(const struct table *table, uint32_t item)
+{
+    const struct entry *entry = table->source;
+    const struct view *view = table->view;
+    struct row own = function_row(view, entry->function);
+    own.whole = own.total;
+    own.share_is_estimate = false;
+    own.blank = QUANTITY_BIT(QUANTITY_CALLS_PER_CALL);
+    if (item == entry->own_row)
+        return own;
+    const struct arc_totals *arc = &entry->arcs.items[item];
+    const bool is_caller = item < entry->own_row, is_inner = arc_is_inner(view->profile, arc);
+    const uint32_t entered = cycle_or_self(view->profile, arc->callee);
+    struct row row = row_new(view, is_caller ? arc->caller : arc->callee);
+    row.indent = 2;
+    row.self = arc->self;
+    row.total = arc->total;
+    row.calls = arc->calls;
+    /* An arc into a cycle carries a part of the whole cycle's cost and calls. */
+    row.whole = is_caller && !is_inner ? view->totals->functions[entered].total : own.total;
+    row.all_calls = is_inner ? COST_UNKNOWN : entry->outer_calls[entered];
+    row.caller_calls = own.calls;
+    row.blank = is_caller || is_cycle(view->profile, entry->function) ? own.blank : 0;
+    mark_arc_row(&row, entry, item);
+    return row;
+}
+
+void entry_init(struct entry *entry, const struct view *view)
+{
+    const struct profile *profile = view->profile;
+    *entry = (struct entry){.function = NO_ID, .cycles = cycle_members_new(profile)};
+    struct extent extent = table_extent(view);
+    extent.has_arcs = profile->body == BODY_ARCS;
+    if (view->sharing)
+        extent.estimated = QUANTITY_BIT(QUANTITY_SELF) | QUANTITY_BIT(QUANTITY_TOTAL);
+    table_init(&entry->table, view, profile_is_comparison(profile) ? compared_entry_columns : entry_columns,
+               extent);
+    entry->table.make_row = entry_row;
+    entry->table.source = entry;
+    entry->outer_calls = alloc(profile->functions.count, sizeof *entry->outer_calls);
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        entry->outer_calls[i] = view_calls(view, i);
+    for (uint32_t i = 0; i < profile->arcs.count; i++) {
+        const struct arc *arc = &profile->arcs.items[i];
+        for (int side = 0; side < SIDES && arc->caller == arc->callee; side++)
+            entry->outer_calls[arc->callee].on[side] -= known_or(arc->calls.on[side], 0);
+    }
+}
+
+/* Puts the arcs that have no row yet into rows, heaviest first; calls and then indexes settle ties. */
+static void add_rows(struct entry *entry, enum direction way)
+{
+    const struct view *view = entry->table.view;
+    const uint32_t first = entry->table.items.count, count = entry->arcs.count - first;
+    struct keyed *order = alloc(count, sizeof *order);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = (struct keyed){
+            profile_function(view->profile, arc_far_end(&entry->arcs.items[first + i], way))->index,
+            first + i};
+    sort_keyed(order, count);
+    for (int by_cost = 0; by_cost < 2; by_cost++) {
+        for (uint32_t i = 0; i < count; i++) {
+            const struct arc_totals *arc = &entry->arcs.items[order[i].id];
+            order[i].key = key_descending(by_cost ? view_rank(view, arc->total) : cost_weight(arc->calls));
+        }
+        sort_keyed(order, count);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        array_push(&entry->table.items, order[i].id);
+    free(order);
+}
+
+static void add_arcs(struct entry *entry, uint32_t function, enum direction way, bool inner_too)
+{
+    const struct view *view = entry->table.view;
+    for (uint32_t i = 0; i < totals_arc_count(view->totals, function, way); i++) {
+        const struct arc_totals *arc = totals_arc(view->totals, function, way, i);
+        if ((inner_too || !arc_is_inner(view->profile, arc)) &&
+            (!entry->only || entry->only[arc_far_end(arc, way)]))
+            array_push(&entry->arcs, *arc);
+    }
+}
+
+static void add_side(struct entry *entry, enum direction way)
+{
+    const struct view *view = entry->table.view;
+    add_arcs(entry, entry->function, way, true);
+    for (uint32_t member = entry->function;
+         is_cycle(view->profile, entry->function) && (member = entry->cycles->next[member]) != NO_ID;) {
+        const struct row own = function_row(view, member);
+        if (way == CALLERS)
+            add_arcs(entry, member, CALLERS, false);
+        else
+            array_push(&entry->arcs,
+                       (struct arc_totals){entry->function, member, own.self, own.total, own.calls});
+    }
+    add_rows(entry, way);
+}
+
+void entry_show(struct entry *entry, uint32_t function, const bool *only)
+{
+    entry->only = only;
+    entry->function = function;
+    entry->own_row = entry->arcs.count = entry->table.items.count = 0;
+    if (function == NO_ID)
+        return;
+    add_side(entry, CALLERS);
+    table_reverse(&entry->table);
+    entry->own_row = entry->arcs.count;
+    array_push(&entry->arcs, (struct arc_totals){function, function});
+    array_push(&entry->table.items, entry->own_row);
+    add_side(entry, CALLEES);
+}
+
+void entry_free(struct entry *entry)
+{
+    table_free(&entry->table);
+    cycle_members_free(entry->cycles);
+    free(entry->arcs.items);
+    free(entry->outer_calls);
+    *entry = (struct entry){.function = NO_ID};
+}

@@ -1,0 +1,106 @@
+#include "core/present/heading.h"
+
+#include "core/present/cells.h"
+#include "core/text/escape.h"
+#include "core/text/number.h"
+#include "core/text/shorten.h"
+
+enum { PER_NAME_COLUMNS = 24 };
+
+static struct buffer *add_part(heading *parts, int priority, bool is_filter)
+{
+    array_push(parts, (struct heading_part){.priority = priority, .is_filter = is_filter});
+    return &array_last(parts).text;
+}
+
+static void add_total(struct buffer *to, const struct metric *metric, enum side side)
+{
+    buffer_add_string(to, !is_known(metric->total.on[side]) ? "-" : metric->total_is_estimate ? "~" : "");
+    if (is_known(metric->total.on[side]))
+        number_in_unit(to, metric->total.on[side], metric->unit);
+}
+
+static void add_metric(struct buffer *to, const struct view *view)
+{
+    const struct metric *metric = view->metric;
+    buffer_printf(to, "%s ", metric->name);
+    if (profile_is_comparison(view->profile)) {
+        add_total(to, metric, BEFORE);
+        buffer_add_string(to, " -> ");
+    }
+    add_total(to, metric, AFTER);
+    if (metric->unit == UNIT_OTHER && strcmp(metric->unit_word, metric->name) != 0)
+        buffer_printf(to, " %s", metric->unit_word);
+}
+
+static void add_count(heading *parts, int priority, double count, const char *noun)
+{
+    struct buffer *text = add_part(parts, priority, false);
+    number_count(text, count);
+    buffer_printf(text, " %s%s", noun, count == 1 ? "" : "s");
+}
+
+static void add_lens(heading *parts, const struct view *view)
+{
+    if (view->lens.by_share) {
+        buffer_add_string(add_part(parts, 9, true), "comparing shares");
+    } else if (view->lens.per) {
+        struct buffer *text = add_part(parts, 9, true);
+        buffer_add_string(text, "per ");
+        if (*view->lens.per) {
+            buffer_add_string(text, "call of ");
+            shorten_name(text, view->lens.per, PER_NAME_COLUMNS, true);
+        } else {
+            number_count(text, view->lens.divisor.on[AFTER]);
+        }
+    }
+}
+
+static void add_filters(heading *parts, const struct view *view)
+{
+    for (uint32_t i = 0; i < view->filters.count; i++)
+        filter_describe(&view->filters.items[i], view->profile, add_part(parts, 9, true));
+    if (view->selection.dropped && view->metric->total.on[AFTER] > 0) {
+        struct buffer *text = add_part(parts, 6, true);
+        number_percent(text, view->totals->selected.on[AFTER] / view->metric->total.on[AFTER]);
+        buffer_add_string(text, " shown");
+    }
+}
+
+heading heading_new(const struct view *view)
+{
+    const struct profile *profile = view->profile;
+    heading parts = {0};
+    buffer_printf(add_part(&parts, 5, false), "%s%s%s", profile->base, *profile->base ? " -> " : "",
+                  profile->title);
+    buffer_add_string(add_part(&parts, 3, false), profile->format);
+    add_metric(add_part(&parts, 8, false), view);
+    const double samples = view->metric->samples.on[AFTER];
+    if (is_known(samples) && samples != view->metric->total.on[AFTER] && !profile_is_comparison(profile))
+        add_count(&parts, 2, samples, "sample");
+    uint32_t listed = 0;
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        listed += view_lists(view, i);
+    add_count(&parts, 1, listed, "function");
+    add_lens(&parts, view);
+    add_filters(&parts, view);
+    return parts;
+}
+
+void heading_free(heading *parts)
+{
+    for (uint32_t i = 0; i < parts->count; i++)
+        buffer_free(&parts->items[i].text);
+    free(parts->items);
+    *parts = (heading){0};
+}
+
+void heading_write(struct buffer *to, const struct view *view)
+{
+    heading parts = heading_new(view);
+    for (uint32_t i = 0; i < parts.count; i++) {
+        escape_text(to, buffer_text(&parts.items[i].text), false);
+        buffer_add_string(to, i + 1 < parts.count ? ", " : "\n");
+    }
+    heading_free(&parts);
+}

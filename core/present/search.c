@@ -1,0 +1,151 @@
+#include "core/present/search.h"
+
+#include <wctype.h>
+
+#include "core/present/cells.h"
+#include "core/query/samples.h"
+#include "core/text/number.h"
+#include "core/text/utf8.h"
+
+static inline uint32_t lower(uint32_t character)
+{
+    if (character < 0x80)
+        return character >= 'A' && character <= 'Z' ? character + ('a' - 'A') : character;
+    return (uint32_t)towlower((wint_t)character);
+}
+
+static bool starts_with(const struct search *search, struct text text)
+{
+    for (struct text wanted = buffer_text(&search->text); wanted.length;) {
+        if (text.length == 0)
+            return false;
+        const uint32_t character = scan_character(&text);
+        if ((search->ignores_case ? lower(character) : character) != scan_character(&wanted))
+            return false;
+    }
+    return true;
+}
+
+size_t search_in(const struct search *search, struct text text)
+{
+    if (search->text.length == 0 || text.length < search->text.length)
+        return TEXT_NOT_FOUND;
+    /* The first and last bytes rule out nearly every place. Setting bit 5 folds ASCII's case. */
+    const size_t last = search->text.length - 1;
+    const char first_byte = search->text.bytes[0], last_byte = search->text.bytes[last];
+    for (size_t at = 0; at + last < text.length; at++)
+        if ((((text.start[at] ^ first_byte) & ~0x20) == 0 || first_byte & 0x80) &&
+            (((text.start[at + last] ^ last_byte) & ~0x20) == 0 || last_byte & 0x80) &&
+            starts_with(search, text_from(text, at)))
+            return at;
+    return TEXT_NOT_FOUND;
+}
+
+struct matcher {
+    struct search *search;
+    const struct view *view;
+    bool may_reach_index;
+};
+
+static void match_functions(void *context, unsigned part, struct range functions)
+{
+    (void)part;
+    const struct matcher *matcher = context;
+    struct buffer label = {0};
+    for (uint32_t i = functions.begin; i < functions.end; i++) {
+        const struct function *function = profile_function(matcher->view->profile, i);
+        struct text text = text_of(function->name);
+        if (matcher->may_reach_index) {
+            buffer_set(&label, text);
+            add_index(&label, function);
+            text = buffer_text(&label);
+        }
+        matcher->search->functions[i] =
+            view_lists(matcher->view, i) && search_in(matcher->search, text) != TEXT_NOT_FOUND;
+    }
+    buffer_free(&label);
+}
+
+void search_set(struct search *search, const struct view *view, struct text text)
+{
+    struct search fresh = {.ignores_case = true};
+    buffer_add(&fresh.text, text);
+    while (text.length) {
+        const uint32_t character = scan_character(&text);
+        fresh.ignores_case &= lower(character) == character;
+    }
+    search_free(search);
+    *search = fresh;
+    if (search->text.length == 0)
+        return;
+    const uint32_t count = view->profile->functions.count;
+    struct matcher matcher = {search, view,
+                              strchr(" []0123456789", search->text.bytes[search->text.length - 1]) != NULL};
+    search->functions = alloc_zeroed(count, sizeof *search->functions);
+    parallel_for((struct range){0, count}, match_functions, &matcher, NULL);
+    for (uint32_t i = 0; i < count; i++)
+        search->count += search->functions[i];
+}
+
+void search_free(struct search *search)
+{
+    buffer_free(&search->text);
+    free(search->functions);
+    *search = (struct search){0};
+}
+
+struct union_sum {
+    const struct view *view;
+    uint8_t *marks;
+    struct cost totals[PARALLEL_PARTS];
+};
+
+static void add_marked_samples(void *context, unsigned part, struct range samples)
+{
+    struct union_sum *sum = context;
+    struct cost total = {0};
+    for (uint32_t i = samples.begin; i < samples.end; i++) {
+        const struct stack stack = profile_stack(sum->view->profile, i);
+        if (view_keeps(sum->view, i) && stack_find_marked(stack, sum->marks, 0) < stack.depth)
+            view_add_sample(sum->view, i, &total);
+    }
+    sum->totals[part] = cost_sum(sum->totals[part], total);
+}
+
+/* The functions may call one another, so their totals cannot simply be added. */
+static struct cost combined_total(const struct search *search, const struct view *view)
+{
+    struct union_sum sum = {view, marks_by_frame(view->profile, search->functions)};
+    parallel_for((struct range){0, profile_sample_count(view->profile)}, add_marked_samples, &sum, NULL);
+    free(sum.marks);
+    return cost_sum(sum.totals[0], sum.totals[1]);
+}
+
+void search_describe(const struct search *search, const struct view *view, struct buffer *to)
+{
+    if (search->count == 0) {
+        buffer_add_string(to, "no function matches");
+        return;
+    }
+    struct cost self = COST_UNKNOWN, total = COST_UNKNOWN;
+    struct estimates estimated = {0};
+    for (uint32_t i = 0; i < view->profile->functions.count; i++) {
+        if (!search->functions[i])
+            continue;
+        total = view->totals->functions[i].total;
+        estimated.self |= function_estimates(view, i).self;
+        estimated.total |= function_estimates(view, i).total;
+        for (int side = 0; side < SIDES; side++)
+            if (is_known(view->totals->functions[i].self.on[side]))
+                add_figure(&self.on[side], view->totals->functions[i].self.on[side]);
+    }
+    if (search->count > 1)
+        total = view->profile->body == BODY_STACKS ? combined_total(search, view) : COST_UNKNOWN;
+    number_count(to, search->count);
+    buffer_add_string(to, search->count == 1 ? " function, self " : " functions, self ");
+    add_share(to, view, self, estimated.self);
+    if (cost_is_known(total)) {
+        buffer_add_string(to, ", total ");
+        add_share(to, view, total, estimated.total);
+    }
+}

@@ -1,0 +1,21 @@
+/* The summary in words: what each large share is, who is to blame, and how to read this file. It says only
+ * what the profile supports. */
+#ifndef NCPROF_CORE_PRESENT_SUMMARY_H
+#define NCPROF_CORE_PRESENT_SUMMARY_H
+
+#include "core/query/view.h"
+
+struct summary_line {
+    struct buffer text; /* escaped, indented and wrapped; empty between sections */
+    bool is_heading;
+    uint32_t function; /* the evidence for this line, or NO_ID */
+    uint32_t category; /* the enum category whose section this is, or NO_ID */
+    bool names_function;
+};
+
+typedef ARRAY(struct summary_line) summary;
+
+summary summary_new(const struct view *view, size_t columns, bool ascii);
+void summary_free(summary *lines);
+
+#endif

@@ -1,0 +1,24 @@
+/* The tables that a view can be shown as. Each is released with table_free, and needs what it was made
+ * from to outlast it. */
+#ifndef NCPROF_CORE_PRESENT_TABLES_H
+#define NCPROF_CORE_PRESENT_TABLES_H
+
+#include "core/present/table.h"
+#include "core/query/tree.h"
+
+/* A function's own figures. */
+struct row function_row(const struct view *view, uint32_t function);
+
+/* The listed functions, or only those of them that `only` marks. Items are functions. */
+void flat_table(struct table *table, const struct view *view, const bool *only);
+
+/* Starts a table without rows, whose items are the tree's nodes. */
+void tree_table(struct table *table, const struct tree *tree);
+
+/* Adds the node's total in one phrase, as "1.20 s, 34.5%". */
+void tree_describe_node(struct buffer *to, const struct tree *tree, uint32_t node);
+
+/* Starts a table without rows, with columns for self and total or for total alone. */
+void plain_table(struct table *table, const struct view *view, bool has_self);
+
+#endif

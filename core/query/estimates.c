@@ -1,0 +1,70 @@
+#include "core/query/estimates.h"
+
+#include "core/query/cycles.h"
+#include "core/query/sharing.h"
+
+static struct sharing sharing_of(const struct view *view, uint32_t function)
+{
+    return view->sharing ? view->sharing[function] : (struct sharing){0};
+}
+
+static bool is_flagged(const struct view *view, uint32_t function)
+{
+    return profile_function(view->profile, function)->flags & FUNCTION_TOTAL_ESTIMATED;
+}
+
+static unsigned sides_with_some(struct cost cost)
+{
+    unsigned sides = 0;
+    for (int side = 0; side < SIDES; side++)
+        if (known_or(cost.on[side], 0) != 0)
+            sides |= SIDE_BIT(side);
+    return sides;
+}
+
+/* The sides on which the file cannot give the total. There is no doubt about what costs nothing. */
+static unsigned inexact_sides(const struct view *view, uint32_t function)
+{
+    if (!is_flagged(view, function))
+        return 0;
+    const struct function_totals *totals = view->totals->functions;
+    return sides_with_some(totals[function].total) |
+           sides_with_some(totals[cycle_or_self(view->profile, function)].total);
+}
+
+struct estimates function_estimates(const struct view *view, uint32_t function)
+{
+    const struct sharing sharing = sharing_of(view, function);
+    return (struct estimates){sharing.self, (uint8_t)(sharing.total | inexact_sides(view, function))};
+}
+
+uint8_t arc_guessed_sides(const struct view *view, const struct arc_totals *arc)
+{
+    return (uint8_t)(sharing_of(view, arc->callee).shared & sides_with_some(arc->calls));
+}
+
+struct estimates arc_estimates(const struct view *view, const struct arc_totals *arc)
+{
+    const unsigned guessed = arc_guessed_sides(view, arc);
+    unsigned total = guessed | (sharing_of(view, arc->callee).total & sides_with_some(arc->calls));
+    const uint32_t entered = cycle_or_self(view->profile, arc->callee);
+    /* Within a recursion that the file cannot resolve, the arcs are no surer than the functions. */
+    if (entered == arc->callee && is_flagged(view, arc->caller) && is_flagged(view, arc->callee))
+        total |= sides_with_some(arc->total);
+    unsigned self = 0;
+    for (int side = 0; side < SIDES; side++)
+        if (view->totals->functions[entered].self.on[side] != 0)
+            self |= guessed & SIDE_BIT(side);
+    return (struct estimates){(uint8_t)self, (uint8_t)total};
+}
+
+const char *estimate_reason(const struct view *view, uint32_t function)
+{
+    if (!function_estimates(view, function).total || !cost_is_known(view->totals->functions[function].total))
+        return NULL;
+    if (profile_function(view->profile, function)->cycle != NO_ID)
+        return "~ total leaves out the rest of its cycle";
+    if (sharing_of(view, function).total)
+        return "~ total is guessed from counts of calls";
+    return "~ total is blurred by recursion";
+}

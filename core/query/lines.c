@@ -1,0 +1,121 @@
+#include "core/query/lines.h"
+
+#include "core/query/samples.h"
+
+struct line_sum {
+    struct cost self, total;
+    uint32_t stamp;
+};
+
+struct line_tally {
+    const struct view *view;
+    uint8_t *marks;
+    uint32_t *frame_lines;
+    struct line_sum *sums[PARALLEL_PARTS];
+};
+
+static int by_position(const void *left, const void *right)
+{
+    const struct line_totals *a = left, *b = right;
+    const int order = strcmp(a->file, b->file);
+    return order ? order : ORDER_OF(a->line, b->line);
+}
+
+static bool is_leaf(const struct view *view, struct stack stack, uint32_t position)
+{
+    while (++position < stack.depth)
+        if (view->frame_functions[stack.frames[position]] != NO_ID)
+            return false;
+    return true;
+}
+
+static void add_samples(void *context, unsigned part, struct range samples)
+{
+    const struct line_tally *tally = context;
+    for (uint32_t sample = samples.begin; sample < samples.end; sample++) {
+        if (!view_keeps(tally->view, sample))
+            continue;
+        const struct stack stack = profile_stack(tally->view->profile, sample);
+        for (uint32_t at = 0; (at = stack_find_marked(stack, tally->marks, at)) < stack.depth; at++) {
+            struct line_sum *sum = &tally->sums[part][tally->frame_lines[stack.frames[at]]];
+            if (sum->stamp != sample + 1)
+                view_add_sample(tally->view, sample, &sum->total);
+            sum->stamp = sample + 1;
+            if (is_leaf(tally->view, stack, at))
+                view_add_sample(tally->view, sample, &sum->self);
+        }
+    }
+}
+
+static void place_frames(struct line_tally *tally, uint32_t function, line_list *lines)
+{
+    const struct profile *profile = tally->view->profile;
+    struct dictionary places = {0};
+    struct buffer key = {0};
+    for (uint32_t i = 0; i < profile->frames.count; i++) {
+        if (tally->view->frame_functions[i] != function)
+            continue;
+        const struct frame frame = profile_locate_frame(profile, i);
+        if (!*frame.file || frame.line == 0)
+            continue;
+        buffer_set(&key, (struct text){(const char *)&frame.line, sizeof frame.line});
+        buffer_add_string(&key, frame.file);
+        tally->marks[i] = true;
+        tally->frame_lines[i] = dictionary_add(&places, buffer_text(&key));
+        if (tally->frame_lines[i] == lines->count)
+            array_push(lines, (struct line_totals){frame.file, frame.line});
+    }
+    buffer_free(&key);
+    dictionary_free(&places);
+}
+
+static void add_up_stacks(const struct view *view, uint32_t function, line_list *lines)
+{
+    const struct profile *profile = view->profile;
+    struct line_tally tally = {view, alloc_zeroed(profile->frames.count, 1),
+                               alloc(profile->frames.count, sizeof(uint32_t))};
+    place_frames(&tally, function, lines);
+    for (int part = 0; part < PARALLEL_PARTS; part++)
+        tally.sums[part] = alloc_zeroed(lines->count, sizeof(struct line_sum));
+    if (lines->count)
+        parallel_for((struct range){0, profile_sample_count(profile)}, add_samples, &tally, NULL);
+    for (int part = 0; part < PARALLEL_PARTS; part++) {
+        for (uint32_t i = 0; i < lines->count; i++) {
+            lines->items[i].self = cost_sum(lines->items[i].self, tally.sums[part][i].self);
+            lines->items[i].total = cost_sum(lines->items[i].total, tally.sums[part][i].total);
+        }
+        free(tally.sums[part]);
+    }
+    free(tally.marks);
+    free(tally.frame_lines);
+}
+
+line_list view_lines(const struct view *view, uint32_t function)
+{
+    line_list lines = {0};
+    if (view->profile->body == BODY_STACKS)
+        add_up_stacks(view, function, &lines);
+    for (uint32_t i = 0; i < view->profile->lines.count; i++) {
+        const struct source_line *line = &view->profile->lines.items[i];
+        if (line->function == function && line->line && *line->file)
+            array_push(&lines, (struct line_totals){line->file, line->line,
+                                                    column_get(&view->metric->columns[LINE_SELF], i),
+                                                    column_get(&view->metric->columns[LINE_TOTAL], i)});
+    }
+    sort_items(lines.items, lines.count, sizeof *lines.items, by_position);
+    return lines;
+}
+
+static double heat(const struct view *view, const struct line_totals *line)
+{
+    return known_or(view_rank(view, line->total), known_or(view_rank(view, line->self), 0));
+}
+
+uint32_t hottest_line(const struct view *view, const line_list *lines)
+{
+    uint32_t hottest = NO_ID;
+    for (uint32_t i = 0; i < lines->count; i++)
+        if (hottest == NO_ID || heat(view, &lines->items[i]) > heat(view, &lines->items[hottest]))
+            hottest = i;
+    return hottest;
+}

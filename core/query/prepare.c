@@ -1,0 +1,68 @@
+#include "core/query/prepare.h"
+
+#include "core/query/tally.h"
+#include "core/runtimes/runtimes.h"
+
+struct rank {
+    enum side side;
+    double total;
+    const struct function *function;
+    uint32_t id;
+};
+
+/* So that an index does not depend on the order in which files were given. */
+static int order_of_functions(const struct function *a, const struct function *b)
+{
+    int order = strcmp(a->name, b->name);
+    if (order == 0)
+        order = strcmp(a->module, b->module);
+    if (order == 0)
+        order = strcmp(a->file, b->file);
+    return order ? order : ORDER_OF(a->line, b->line);
+}
+
+static int by_rank(const void *left, const void *right)
+{
+    const struct rank *a = left, *b = right;
+    if (a->side != b->side)
+        return a->side == AFTER ? -1 : 1;
+    if (a->total != b->total)
+        return ORDER_OF(b->total, a->total);
+    const int order = order_of_functions(a->function, b->function);
+    return order ? order : ORDER_OF(a->id, b->id);
+}
+
+static void number_functions(struct profile *profile)
+{
+    ARRAY(struct rank) ranks = {0};
+    uint32_t last = 0;
+    for (uint32_t i = 0; i < profile->functions.count; i++) {
+        const struct function *function = profile_function(profile, i);
+        const struct function_totals *totals = &profile->totals->functions[i];
+        const enum side side = function->flags & FUNCTION_GONE ? BEFORE : AFTER;
+        const double total = known_or(totals->total.on[side], known_or(totals->self.on[side], -INFINITY));
+        last = MAX_OF(last, function->index);
+        if (function->index == 0)
+            array_push(&ranks, (struct rank){side, total, function, i});
+    }
+    sort_items(ranks.items, ranks.count, sizeof *ranks.items, by_rank);
+    for (uint32_t i = 0; i < ranks.count; i++)
+        profile->functions.items[ranks.items[i].id].index = ++last;
+    free(ranks.items);
+}
+
+struct profile *prepare_profile(struct builder *builder, const struct progress *progress, struct error *error)
+{
+    struct profile *profile = builder_finish(builder, error);
+    if (!profile)
+        return NULL;
+    runtimes_classify(profile);
+    profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);
+    if (!profile->totals) {
+        error_cancel(error);
+        profile_free(profile);
+        return NULL;
+    }
+    number_functions(profile);
+    return profile;
+}

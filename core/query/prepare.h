@@ -1,0 +1,12 @@
+/* Makes a profile ready to be shown: works out what is known of each function, adds up the default metric,
+ * and gives each function its index. */
+#ifndef NCPROF_CORE_QUERY_PREPARE_H
+#define NCPROF_CORE_QUERY_PREPARE_H
+
+#include "core/model/builder.h"
+
+/* Frees the builder either way. Returns NULL on error; the caller frees the profile. */
+struct profile *prepare_profile(struct builder *builder, const struct progress *progress,
+                                struct error *error);
+
+#endif

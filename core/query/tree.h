@@ -1,0 +1,72 @@
+/* A call tree that grows as it is opened. The same tree serves top-down, bottom-up and the flame graph.
+ * Its view must outlast it. */
+#ifndef NCPROF_CORE_QUERY_TREE_H
+#define NCPROF_CORE_QUERY_TREE_H
+
+#include "core/query/estimates.h"
+
+/* Node 0 stands for everything, and has no function. */
+enum { TREE_ROOT = 0 };
+
+struct tree_node {
+    struct cost total;
+    struct cost self; /* of the stacks that end here */
+    uint32_t function, parent, depth;
+    struct range children; /* once it is grown; heaviest first */
+    struct range cursors;  /* BODY_STACKS: the samples that pass through it */
+    struct estimates estimated;
+    /* BODY_ARCS: bits of the sides on which all of its function's cost lies on this path, and of those on
+     * which the arc to it is a guessed share. */
+    uint8_t whole_sides, guessed_sides;
+    bool has_children, is_grown;
+};
+
+struct tree {
+    const struct view *view;
+    enum direction way;
+    uint32_t start; /* the function at the top, or NO_ID for all the roots or leaves */
+    ARRAY(struct tree_node) nodes;
+
+    struct tree_cursor *cursors;
+    uint32_t *child_of; /* for each function, while a node grows */
+    struct cycle_members *cycles;
+};
+
+struct tree *tree_new(const struct view *view, enum direction way, uint32_t start);
+void tree_free(struct tree *tree);
+
+/* The pointer holds until the tree next grows. */
+static inline const struct tree_node *tree_node(const struct tree *tree, uint32_t node)
+{
+    return &tree->nodes.items[node];
+}
+
+/* Grows the node if need be. */
+struct range tree_children(struct tree *tree, uint32_t node);
+
+/* The child for that function, or NO_ID. */
+uint32_t tree_child(struct tree *tree, uint32_t node, uint32_t function);
+
+/* The node after this one's subtree, or TREE_ROOT at the end. */
+uint32_t tree_past(const struct tree *tree, uint32_t node);
+
+/* The node above this one at that depth, or itself if it is no deeper. */
+uint32_t tree_ancestor(const struct tree *tree, uint32_t node, uint32_t depth);
+
+/* The category that the path to the node has put its samples in, from those of the functions. */
+enum category tree_category(const struct tree *tree, uint32_t node, const uint8_t *categories);
+
+/* The functions from the top down to the node, and back: the deepest node along such a path. */
+void tree_path(const struct tree *tree, uint32_t node, id_list *path);
+uint32_t tree_follow(struct tree *tree, const id_list *path);
+
+/* The next or previous node, in the order of a fully open tree, whose function is wanted. It wraps
+ * around, and gives NO_ID if there is none. */
+uint32_t tree_find(struct tree *tree, uint32_t from, const bool *wanted, bool backward);
+
+enum tree_visit { VISIT_CHILDREN, VISIT_SKIP, VISIT_STOP };
+
+/* Visits a new tree's nodes in order, starting with TREE_ROOT, and forgets each subtree when done with it. */
+void tree_walk(struct tree *tree, enum tree_visit (*visit)(void *context, uint32_t node), void *context);
+
+#endif

@@ -1,0 +1,34 @@
+/* The syntax of what an export says beyond its format: key="value", with blanks between. A value is escaped
+ * ASCII without quotes or semicolons, and the text never ends in a number, so nothing takes it for a stack.
+ */
+#ifndef NCPROF_FORMATS_READ_COMMON_EXPORT_FIELDS_H
+#define NCPROF_FORMATS_READ_COMMON_EXPORT_FIELDS_H
+
+#include "core/base/buffer.h"
+
+/* Each adds a blank and the field, unless the value is empty or unknown. */
+void field_add_text(struct buffer *to, const char *key, struct text value);
+void field_add_number(struct buffer *to, const char *key, double value);
+
+struct field {
+    struct text key;
+    size_t start, length; /* in `values` */
+};
+
+/* A zeroed one is ready, and can be used again and again. */
+struct fields {
+    struct text source;
+    ARRAY(struct field) list;
+    struct buffer values;
+};
+
+/* The text must outlast the look-ups. Returns false if it is anything but fields. */
+bool fields_parse(struct fields *fields, struct text text);
+void fields_free(struct fields *fields);
+
+/* A field that is missing gives an empty text, UNKNOWN and 0. */
+struct text field_text(const struct fields *fields, const char *key);
+double field_number(const struct fields *fields, const char *key);
+uint32_t field_integer(const struct fields *fields, const char *key);
+
+#endif

@@ -1,0 +1,215 @@
+/* The first pass finds when each frame ends, and so the order that the events should have had. The second
+ * plays them in that order. With O for an open and C for a close:
+ *
+ *     given     0: O b, O a     5: O c, C b     9: C a, C c
+ *     played    0: O a, O b     5: C b, O c     9: C c, C a
+ */
+#include "formats/read/common/open_close.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+#include "core/base/id_map.h"
+
+/* A frame that is or was open. */
+struct span {
+    uint32_t event;
+    uint32_t namesake; /* the place in `open` of the one before it of the same frame, plus one; or 0 */
+};
+
+struct pairing {
+    struct event *events;
+    struct reader *reader;
+    bool is_in_order;
+    ARRAY(struct span) open; /* one that has closed stays until those after it have */
+    struct id_map latest;    /* by frame: like `namesake` */
+    event_list put_off[2];   /* opens, and closes that have to wait for them */
+};
+
+static bool is_closed(const struct pairing *pairing, struct span span)
+{
+    return pairing->events[span.event].end != INFINITY;
+}
+
+static uint32_t latest_of(const struct pairing *pairing, uint32_t frame)
+{
+    const uint32_t place = id_map_get(&pairing->latest, frame);
+    return place == NO_ID ? 0 : place;
+}
+
+static void open_span(struct pairing *pairing, uint32_t number)
+{
+    struct event *event = &pairing->events[number];
+    event->end = INFINITY;
+    array_push(&pairing->open, (struct span){number, latest_of(pairing, event->frame)});
+    id_map_set(&pairing->latest, event->frame, pairing->open.count);
+}
+
+/* Returns false if that frame is not open. */
+static bool close_span(struct pairing *pairing, const struct event *event)
+{
+    const uint32_t place = latest_of(pairing, event->frame);
+    if (place == 0)
+        return false;
+    assert(place <= pairing->open.count);
+    const struct span span = pairing->open.items[place - 1];
+    pairing->events[span.event].end = event->at;
+    id_map_set(&pairing->latest, event->frame, span.namesake);
+    while (pairing->open.count && is_closed(pairing, array_last(&pairing->open)))
+        pairing->open.count--;
+    return true;
+}
+
+/* Whether each close is of the last frame open. Only the whole profile can tell: by itself, the open of a
+ * frame just before the close of its namesake looks like a call that takes no time. */
+static bool is_in_order(const event_list *events)
+{
+    id_list frames = {0};
+    bool in_order = true;
+    for (uint32_t i = 0; i < events->count && in_order; i++) {
+        if (events->items[i].opens)
+            array_push(&frames, events->items[i].frame);
+        else
+            in_order = frames.count && frames.items[--frames.count] == events->items[i].frame;
+    }
+    free(frames.items);
+    return in_order;
+}
+
+/* Closes what was open before the instant, and moves the rest of it after that, opens first. Returns where
+ * that rest begins. */
+static uint32_t close_older_first(struct pairing *pairing, struct range instant)
+{
+    uint32_t done = instant.begin;
+    pairing->put_off[0].count = pairing->put_off[1].count = 0;
+    for (uint32_t i = instant.begin; i < instant.end; i++) {
+        const struct event event = pairing->events[i];
+        if (!event.opens && close_span(pairing, &event))
+            pairing->events[done++] = event;
+        else
+            array_push(&pairing->put_off[!event.opens], event);
+    }
+    uint32_t at = done;
+    for (size_t kind = 0; kind < COUNT_OF(pairing->put_off); kind++)
+        for (uint32_t i = 0; i < pairing->put_off[kind].count; i++)
+            pairing->events[at++] = pairing->put_off[kind].items[i];
+    return done;
+}
+
+static bool fail_close(struct reader *reader, const struct event *event)
+{
+    return reader_fail(reader, "the event at %.15g closes frame %" PRIu32 ", which is not the last one open",
+                       event->at, event->frame);
+}
+
+static bool pair_instant(struct pairing *pairing, struct range instant)
+{
+    if (!pairing->is_in_order)
+        instant.begin = close_older_first(pairing, instant);
+    for (uint32_t i = instant.begin; i < instant.end; i++) {
+        if (pairing->events[i].opens)
+            open_span(pairing, i);
+        else if (!close_span(pairing, &pairing->events[i]))
+            return fail_close(pairing->reader, &pairing->events[i]);
+    }
+    return true;
+}
+
+static bool find_ends(event_list *events, struct reader *reader)
+{
+    struct pairing pairing = {events->items, reader, is_in_order(events)};
+    bool ok = true;
+    for (struct range instant = {0}; ok && instant.begin < events->count; instant.begin = instant.end) {
+        while (instant.end < events->count &&
+               events->items[instant.end].at == events->items[instant.begin].at)
+            instant.end++;
+        ok = pair_instant(&pairing, instant);
+    }
+    free(pairing.open.items);
+    id_map_free(&pairing.latest);
+    free(pairing.put_off[0].items);
+    free(pairing.put_off[1].items);
+    return ok;
+}
+
+/* A frame that is open, as the events are played. */
+struct level {
+    double end;
+    uint32_t context, frame;
+};
+
+struct playing {
+    context_list *contexts;
+    struct id_map children; /* by context and frame */
+    ARRAY(struct level) levels;
+    ARRAY(struct level) opening; /* at this instant; `context` is their order in the file */
+};
+
+static struct context *innermost(const struct playing *playing)
+{
+    return &playing->contexts->items[array_last(&playing->levels).context];
+}
+
+static int by_end(const void *left, const void *right)
+{
+    const struct level *a = left, *b = right;
+    return a->end != b->end ? ORDER_OF(b->end, a->end) : ORDER_OF(a->context, b->context);
+}
+
+/* Of frames that open together, the one that lasts longer holds the other. */
+static void open_together(struct playing *playing)
+{
+    sort_items(playing->opening.items, playing->opening.count, sizeof(struct level), by_end);
+    for (uint32_t i = 0; i < playing->opening.count; i++) {
+        struct level level = playing->opening.items[i];
+        const uint32_t parent = array_last(&playing->levels).context;
+        level.context = id_map_get(&playing->children, id_pair(parent, level.frame));
+        if (level.context == NO_ID) {
+            level.context = playing->contexts->count;
+            array_push(playing->contexts,
+                       (struct context){parent, level.frame, playing->levels.count, UNKNOWN});
+            id_map_set(&playing->children, id_pair(parent, level.frame), level.context);
+        }
+        array_push(&playing->levels, level);
+    }
+    playing->opening.count = 0;
+}
+
+static bool play(struct playing *playing, const event_list *events, struct reader *reader)
+{
+    for (const struct event *event = events->items; event < events->items + events->count; event++) {
+        const bool is_later = event > events->items && event->at > event[-1].at;
+        if (is_later || !event->opens)
+            open_together(playing);
+        if (is_later)
+            add_figure(&innermost(playing)->weight, event->at - event[-1].at);
+        if (event->opens) {
+            array_push(&playing->opening, (struct level){event->end, playing->opening.count, event->frame});
+        } else if (array_last(&playing->levels).end == event->at) {
+            add_figure(&innermost(playing)->weight, 0);
+            playing->levels.count--;
+        } else {
+            return fail_close(reader, event);
+        }
+    }
+    open_together(playing);
+    return true;
+}
+
+bool events_nest(event_list *events, double end, context_list *contexts, struct reader *reader)
+{
+    if (events->count == 0)
+        return true;
+    struct playing playing = {contexts};
+    array_push(contexts, (struct context){NO_ID, NO_ID, 0, UNKNOWN});
+    array_push(&playing.levels, (struct level){INFINITY, 0, NO_ID});
+    const bool ok = find_ends(events, reader) && play(&playing, events, reader);
+    if (ok && playing.levels.count > 1) {
+        add_figure(&innermost(&playing)->weight, fmax(end - array_last(events).at, 0));
+        builder_note(reader->builder, "Some frames are never closed. They count until their profile ends.");
+    }
+    id_map_free(&playing.children);
+    free(playing.levels.items);
+    free(playing.opening.items);
+    return ok;
+}

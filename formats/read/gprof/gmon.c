@@ -1,0 +1,260 @@
+/* gmon.out, which a program built with -pg writes. Its executable gives the names, and the figures are
+ * worked out as gprof does it. */
+#include <dirent.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "core/model/propagate.h"
+#include "formats/input/files.h"
+#include "formats/read/common/reader.h"
+#include "formats/read/gprof/caveat.h"
+#include "formats/read/gprof/program.h"
+#include "formats/read/gprof/run.h"
+
+/* The part of a bin that lies in one region. */
+struct hit {
+    uint64_t address;
+    uint32_t region;
+    double cost;
+};
+
+struct gmon {
+    struct reader *reader;
+    struct program program;
+    struct recording recording;
+    uint32_t metric;
+    ARRAY(struct hit) hits;
+    id_list used;        /* the regions that have samples or calls, in order */
+    uint32_t *functions; /* by region; NO_ID until it is defined */
+};
+
+static enum claim gmon_sniff(struct text head)
+{
+    bool is_big_endian;
+    return recording_has_header(head, &is_big_endian) ? CLAIM_CERTAIN : CLAIM_NONE;
+}
+
+static void share_bin(struct gmon *gmon, const struct bin *bin)
+{
+    const struct region *regions = gmon->program.regions.items;
+    uint64_t start = bin->start;
+    for (uint32_t region = program_region(&gmon->program, start); start < bin->end; region++) {
+        const bool is_last = region + 1 == gmon->program.regions.count;
+        const uint64_t end =
+            is_last ? bin->end : MIN_OF(bin->end, regions[region + 1].start / BIN_UNIT * BIN_UNIT);
+        if (end > start)
+            array_push(&gmon->hits, (struct hit){MAX_OF(start, regions[region].start), region,
+                                                 (double)(end - start) * bin->cost_per_byte});
+        start = end;
+    }
+}
+
+static bool share_bins(struct gmon *gmon)
+{
+    const struct bin *bins = gmon->recording.bins.items;
+    for (uint32_t i = 0; i < gmon->recording.bins.count; i++) {
+        if (i > 0 && bins[i].start < bins[i - 1].end)
+            return error_set(gmon->reader->error, "its histograms overlap, which those of one run never do");
+        share_bin(gmon, &bins[i]);
+    }
+    return true;
+}
+
+static void list_used_regions(struct gmon *gmon)
+{
+    bool *is_used = alloc_zeroed(gmon->program.regions.count, sizeof *is_used);
+    for (uint32_t i = 0; i < gmon->hits.count; i++)
+        is_used[gmon->hits.items[i].region] = true;
+    for (uint32_t i = 0; i < gmon->recording.sites.count; i++) {
+        is_used[program_region(&gmon->program, gmon->recording.sites.items[i].caller)] = true;
+        is_used[program_region(&gmon->program, gmon->recording.sites.items[i].callee)] = true;
+    }
+    for (uint32_t i = 0; i < gmon->program.regions.count; i++)
+        if (is_used[i])
+            array_push(&gmon->used, i);
+    free(is_used);
+}
+
+static void define_function(void *context, uint32_t which, const char *unused, struct source_place place)
+{
+    (void)unused;
+    struct gmon *gmon = context;
+    const uint32_t number = gmon->used.items[which];
+    const struct region *region = &gmon->program.regions.items[number];
+    if (gmon->functions[number] != NO_ID)
+        return;
+    char address[sizeof "0xffffffffffffffff"];
+    snprintf(address, sizeof address, "0x%" PRIx64, region->start);
+    const struct function_spec spec = {.name = text_of(region->name ? region->name : address),
+                                       .file = place.file,
+                                       .line = place.line,
+                                       .tag = number};
+    struct builder *builder = gmon->reader->builder;
+    gmon->functions[number] = builder_function(builder, spec);
+    if (gmon->recording.has_histogram)
+        *builder_figure(builder, FUNCTION_SELF, gmon->functions[number], gmon->metric) = 0;
+    if (!region->name)
+        builder_note(builder, "Code that the executable has no symbol for is named by where it starts. Calls "
+                              "into shared libraries built with -pg are among it.");
+}
+
+static void add_line(void *context, uint32_t which, const char *unused, struct source_place place)
+{
+    (void)unused;
+    struct gmon *gmon = context;
+    struct builder *builder = gmon->reader->builder;
+    const struct hit *hit = &gmon->hits.items[which];
+    const uint32_t line = builder_line(builder, gmon->functions[hit->region], place.file, place.line);
+    add_figure(builder_figure(builder, LINE_SELF, line, gmon->metric), hit->cost);
+}
+
+static bool find_lines(struct gmon *gmon, struct address_query query)
+{
+    query.context = gmon;
+    query.progress = gmon->reader->options->progress;
+    return !binary_has_source(gmon->program.binary) || binary_find_lines(gmon->program.binary, &query) ||
+           error_cancel(gmon->reader->error);
+}
+
+static bool add_functions(struct gmon *gmon)
+{
+    list_used_regions(gmon);
+    gmon->functions = alloc_ids(gmon->program.regions.count);
+    uint64_t *addresses = alloc(gmon->used.count, sizeof *addresses);
+    for (uint32_t i = 0; i < gmon->used.count; i++)
+        addresses[i] = gmon->program.regions.items[gmon->used.items[i]].start;
+    const bool ok = find_lines(gmon, (struct address_query){addresses, gmon->used.count, define_function});
+    free(addresses);
+    for (uint32_t i = 0; i < gmon->used.count; i++)
+        define_function(gmon, i, NULL, (struct source_place){0});
+    return ok;
+}
+
+static bool add_selves(struct gmon *gmon)
+{
+    uint64_t *addresses = alloc(gmon->hits.count, sizeof *addresses);
+    for (uint32_t i = 0; i < gmon->hits.count; i++) {
+        const struct hit *hit = &gmon->hits.items[i];
+        addresses[i] = hit->address;
+        *builder_figure(gmon->reader->builder, FUNCTION_SELF, gmon->functions[hit->region], gmon->metric) +=
+            hit->cost;
+    }
+    const bool ok = find_lines(gmon, (struct address_query){addresses, gmon->hits.count, add_line});
+    free(addresses);
+    return ok;
+}
+
+static void add_calls(struct gmon *gmon)
+{
+    struct builder *builder = gmon->reader->builder;
+    for (uint32_t i = 0; i < gmon->recording.sites.count; i++) {
+        const struct call_site *site = &gmon->recording.sites.items[i];
+        const uint32_t caller = gmon->functions[program_region(&gmon->program, site->caller)];
+        const uint32_t callee = gmon->functions[program_region(&gmon->program, site->callee)];
+        add_figure(builder_arc_calls(builder, builder_arc(builder, caller, callee)), site->count);
+        add_figure(builder_calls(builder, callee), site->count);
+    }
+}
+
+static bool build(struct gmon *gmon)
+{
+    const struct recording *recording = &gmon->recording;
+    struct builder *builder = gmon->reader->builder;
+    builder_use_arcs(builder);
+    gmon->metric = builder_metric(
+        builder, gprof_metric(text_of(recording->has_histogram ? recording->unit : "seconds")));
+    if (!share_bins(gmon) || !add_functions(gmon) || !add_selves(gmon))
+        return false;
+    add_calls(gmon);
+    propagate_totals(builder);
+    builder_metric_samples(builder, gmon->metric, recording->samples);
+    if (recording->sites.count == 0)
+        builder_note(builder, "No calls were recorded. Compile with -pg, as well as linking with it.");
+    if (recording->samples == 0)
+        builder_note(builder, "No time was recorded: the program spent too little in its own code.");
+    return true;
+}
+
+static bool read_recording(struct gmon *gmon, bool is_big_endian)
+{
+    struct reader *reader = gmon->reader;
+    const struct binary *binary = gmon->program.binary;
+    if (binary->is_big_endian != is_big_endian)
+        return error_set(reader->error, "not written by the executable %s, which has another byte order",
+                         gmon->program.path);
+    gmon->recording = (struct recording){binary->pointer_size, is_big_endian};
+    if (!recording_read(&gmon->recording, reader))
+        return false;
+    return gmon->recording.bins.count || gmon->recording.sites.count ||
+           error_set(reader->error,
+                     "it holds neither samples nor calls: the run was too short, or the program "
+                     "was not compiled with -pg");
+}
+
+static bool could_have_written(const struct reader *reader, const char *executable)
+{
+    const int descriptor = file_open_regular(reader->path, &(struct stat){0}, &(struct error){0});
+    if (descriptor < 0)
+        return false;
+    struct builder *trial = builder_new(NULL);
+    const struct load_options options = {.executable = executable, .progress = reader->options->progress};
+    const bool fits =
+        reader_run(descriptor, NULL, reader->format, &options, trial, &(struct error){0}) != NULL;
+    builder_discard(trial);
+    close(descriptor);
+    return fits;
+}
+
+/* The one program in this folder that could have written the file, or NULL. The caller frees it. */
+static char *seek_executable(const struct reader *reader)
+{
+    DIR *folder = reader->options->may_seek_executable && reader->path ? opendir(".") : NULL;
+    char *found = NULL;
+    int count = 0;
+    for (const struct dirent *entry; folder && count < 2 && (entry = readdir(folder));)
+        if (access(entry->d_name, X_OK) == 0 && file_is_executable(entry->d_name) &&
+            could_have_written(reader, entry->d_name) && count++ == 0)
+            found = alloc_string(entry->d_name);
+    if (folder)
+        closedir(folder);
+    if (count == 1)
+        return found;
+    free(found);
+    return NULL;
+}
+
+static bool gmon_read(struct reader *reader)
+{
+    bool is_big_endian;
+    if (!recording_has_header(input_peek(&reader->input, 8), &is_big_endian))
+        return reader_fail(reader, "not the header of a gmon.out of version 1");
+    char *found = reader->options->executable ? NULL : seek_executable(reader);
+    if (found)
+        builder_note(reader->builder, "The names are from ./%s, the one program here that fits.", found);
+    else if (!reader->options->executable)
+        return error_set(reader->error,
+                         "it holds only addresses, so the executable that wrote it is needed too: ncprof "
+                         "./PROGRAM %s",
+                         reader->path ? reader->path : "-");
+    struct gmon gmon = {reader};
+    const bool ok = program_open(&gmon.program, found ? found : reader->options->executable, reader->error) &&
+                    read_recording(&gmon, is_big_endian) &&
+                    program_check(&gmon.program, &gmon.recording, reader) && build(&gmon);
+    program_close(&gmon.program);
+    recording_free(&gmon.recording);
+    free(gmon.hits.items);
+    free(gmon.used.items);
+    free(gmon.functions);
+    free(found);
+    return ok;
+}
+
+const struct format gmon_format = {
+    .name = "gmon",
+    .summary = "gmon.out, with the executable built with -pg",
+    .caveat = GPROF_CAVEAT,
+    .sniff_bytes = gmon_sniff,
+    .read = gmon_read,
+    .usual_file = "gmon.out",
+};

@@ -1,0 +1,43 @@
+/* What a gmon.out holds: a histogram of the addresses that were sampled, and counts of calls from one
+ * address to another. Its pointer size and byte order are the executable's. */
+#ifndef NCPROF_FORMATS_READ_GPROF_RECORDING_H
+#define NCPROF_FORMATS_READ_GPROF_RECORDING_H
+
+#include "formats/read/common/reader.h"
+
+/* gprof places bins on multiples of this many bytes. */
+enum { BIN_UNIT = 2 };
+
+/* A bin that has samples. Its ends are rounded, so it can be narrower or wider than the average. */
+struct bin {
+    uint64_t start, end;
+    double cost_per_byte;
+};
+
+struct call_site {
+    uint64_t callee; /* where the callee calls the profiler, a little past its start */
+    uint64_t caller;
+    uint32_t count;
+};
+
+/* All but the pointer size and the byte order start zeroed. */
+struct recording {
+    unsigned pointer_size;
+    bool is_big_endian;
+
+    bool has_histogram;
+    uint64_t low, high; /* around all histograms */
+    char unit[16];      /* of the bins' costs, which are in nanoseconds if it is "seconds" */
+    double samples;
+    ARRAY(struct bin) bins;        /* sorted by start */
+    ARRAY(struct call_site) sites; /* sorted by callee */
+};
+
+/* Whether the bytes start as a gmon.out does, and if so in which byte order. */
+bool recording_has_header(struct text head, bool *is_big_endian);
+
+/* Call recording_free whether it fails or not. */
+bool recording_read(struct recording *recording, struct reader *reader);
+void recording_free(struct recording *recording);
+
+#endif

@@ -1,0 +1,423 @@
+/* speedscope's own JSON, sampled and evented, as py-spy, rbspy and many others write it. Keys come in any
+ * order, so frames are used before they are defined, and weights wait for their profile's unit. The stacks of
+ * events wait for the end of the file, since they may hold frames that are no functions. */
+#include <inttypes.h>
+
+#include "core/base/id_map.h"
+#include "core/model/threads.h"
+#include "formats/read/common/json_walk.h"
+#include "formats/read/common/metrics.h"
+#include "formats/read/common/open_close.h"
+#include "formats/read/common/reader.h"
+#include "formats/read/speedscope/dotnet.h"
+
+enum place {
+    SHARED = JSON_DOCUMENT + 1,
+    FRAMES,
+    FRAME,
+    FRAME_NAME,
+    FRAME_FILE,
+    FRAME_LINE,
+    PROFILES,
+    PROFILE,
+    PROFILE_NAME,
+    UNIT,
+    END_VALUE,
+    STACKS,
+    STACK,
+    STACK_FRAME,
+    WEIGHTS,
+    WEIGHT,
+    EVENTS,
+    EVENT,
+    EVENT_TYPE,
+    EVENT_AT,
+    EVENT_FRAME,
+};
+
+static const struct json_rule rules[] = {
+    {JSON_DOCUMENT, "shared", JSON_OBJECT, SHARED},
+    {JSON_DOCUMENT, "profiles", JSON_ARRAY, PROFILES},
+    {SHARED, "frames", JSON_ARRAY, FRAMES},
+    {FRAMES, NULL, JSON_OBJECT, FRAME},
+    {FRAME, "name", JSON_STRING, FRAME_NAME},
+    {FRAME, "file", JSON_STRING, FRAME_FILE},
+    {FRAME, "line", JSON_NUMBER, FRAME_LINE},
+    {PROFILES, NULL, JSON_OBJECT, PROFILE},
+    {PROFILE, "name", JSON_STRING, PROFILE_NAME},
+    {PROFILE, "unit", JSON_STRING, UNIT},
+    {PROFILE, "endValue", JSON_NUMBER, END_VALUE},
+    {PROFILE, "endValue", JSON_STRING, END_VALUE},
+    {PROFILE, "samples", JSON_ARRAY, STACKS},
+    {PROFILE, "weights", JSON_ARRAY, WEIGHTS},
+    {PROFILE, "events", JSON_ARRAY, EVENTS},
+    {STACKS, NULL, JSON_ARRAY, STACK},
+    {STACK, NULL, JSON_NUMBER, STACK_FRAME},
+    {WEIGHTS, NULL, JSON_NUMBER, WEIGHT},
+    {EVENTS, NULL, JSON_OBJECT, EVENT},
+    {EVENT, "type", JSON_STRING, EVENT_TYPE},
+    {EVENT, "at", JSON_NUMBER, EVENT_AT},
+    {EVENT, "frame", JSON_NUMBER, EVENT_FRAME},
+};
+
+/* One entry of "profiles", which is usually a thread. */
+struct part {
+    struct buffer name;
+    uint32_t metric;
+    double scale;
+    context_list contexts;
+};
+
+/* What is needed only while that entry is read. */
+struct reading {
+    struct buffer unit;
+    double end;
+    id_list samples;
+    ARRAY(double) weights;
+    event_list events;
+    bool has_type; /* the last event */
+};
+
+/* The labels of the stacks of one part that have the same pseudo frames. All but `part` are in
+ * `label_texts`, or NO_ID. */
+struct label_set {
+    uint32_t part, process, thread, state;
+};
+
+/* A frame, once it is defined. */
+struct definition {
+    enum pseudo_frame kind;
+    uint32_t label; /* in `label_texts`, for a pseudo frame */
+};
+
+struct speedscope {
+    struct reader *reader;
+    struct builder *builder;
+    struct id_map frames; /* by index */
+    ARRAY(struct definition) definitions;
+    uint32_t highest_used;
+    struct buffer name, file; /* of the frame being defined */
+    uint32_t line;
+    ARRAY(struct part) parts;
+    struct reading reading;
+    id_list stack;                /* frames' indexes, root first */
+    struct dictionary label_sets; /* the bytes of each struct label_set */
+    id_list labels;               /* what the builder calls each of those */
+    struct dictionary label_texts;
+    double even_weight; /* that every sample so far has had, or UNKNOWN */
+    uint64_t sample_count;
+};
+
+static enum claim speedscope_sniff(struct text line, struct text previous)
+{
+    (void)previous;
+    line = json_sniffable(line);
+    if (line.length == 0)
+        return CLAIM_NONE;
+    if (text_holds(line, "\"$schema\"") && text_holds(line, "speedscope"))
+        return CLAIM_CERTAIN;
+    const bool has_type = text_holds(line, "\"sampled\"") || text_holds(line, "\"evented\"");
+    return (has_type && text_holds(line, "\"type\"")) || text_holds(line, "\"startValue\"") ||
+                   text_holds(line, "\"endValue\"") ||
+                   (text_holds(line, "\"shared\"") && text_holds(line, "\"frames\""))
+               ? CLAIM_LIKELY
+               : CLAIM_NONE;
+}
+
+/* ---- Frames ---- */
+
+static uint32_t frame_at(struct speedscope *speedscope, uint32_t index)
+{
+    uint32_t frame = id_map_get(&speedscope->frames, index);
+    if (frame == NO_ID) {
+        frame = builder_reserve_frame(speedscope->builder);
+        id_map_set(&speedscope->frames, index, frame);
+        speedscope->highest_used = MAX_OF(speedscope->highest_used, index);
+    }
+    return frame;
+}
+
+/* py-spy has a frame for each line that it saw running, so the line is no part of the function. */
+static void define_frame(struct speedscope *speedscope)
+{
+    struct frame_spec spec = {{buffer_text(&speedscope->name), .file = buffer_text(&speedscope->file)},
+                              .line = speedscope->line};
+    if (spec.function.name.length == 0 && !(spec.function.file.length && spec.line))
+        spec.function.name = spec.function.file.length ? spec.function.file : text_of("(anonymous)");
+    builder_define_frame(speedscope->builder, frame_at(speedscope, speedscope->definitions.count), &spec, 1);
+    struct definition definition = {spec.function.file.length ? PSEUDO_NONE
+                                                              : dotnet_pseudo_frame(spec.function.name)};
+    if (definition.kind != PSEUDO_NONE)
+        definition.label =
+            dictionary_add(&speedscope->label_texts, dotnet_label(spec.function.name, definition.kind));
+    array_push(&speedscope->definitions, definition);
+    buffer_cut(&speedscope->name, 0);
+    buffer_cut(&speedscope->file, 0);
+    speedscope->line = 0;
+}
+
+/* ---- Stacks ---- */
+
+static uint32_t labels_for(struct speedscope *speedscope, struct label_set set)
+{
+    const uint32_t number =
+        dictionary_add(&speedscope->label_sets, (struct text){(const char *)&set, sizeof set});
+    if (number == speedscope->labels.count)
+        array_push(&speedscope->labels, builder_reserve_labels(speedscope->builder));
+    return speedscope->labels.items[number];
+}
+
+/* Returns false for a frame that is a function, as one that is not yet defined must be taken to be. */
+static bool take_pseudo_frame(const struct speedscope *speedscope, uint32_t index, struct label_set *set)
+{
+    if (index >= speedscope->definitions.count)
+        return false;
+    const struct definition *definition = &speedscope->definitions.items[index];
+    const bool is_at_root = speedscope->reader->stack.count == 0;
+    if (definition->kind == PSEUDO_PROCESS && is_at_root)
+        set->process = definition->label;
+    else if (definition->kind == PSEUDO_THREAD && is_at_root)
+        set->thread = definition->label;
+    else if (definition->kind == PSEUDO_STATE)
+        set->state = definition->label;
+    else if (definition->kind == PSEUDO_GROUP)
+        return is_at_root && set->process != NO_ID;
+    else
+        return definition->kind == PSEUDO_JOINT;
+    return true;
+}
+
+/* The sample for `stack`, which it empties. */
+static uint32_t take_stack(struct speedscope *speedscope, uint32_t part)
+{
+    struct label_set set = {part, NO_ID, NO_ID, NO_ID};
+    for (uint32_t i = 0; i < speedscope->stack.count; i++) {
+        const uint32_t index = speedscope->stack.items[i];
+        if (!take_pseudo_frame(speedscope, index, &set)) {
+            const uint32_t frame = frame_at(speedscope, index);
+            reader_push(speedscope->reader, frame);
+        }
+    }
+    speedscope->stack.count = 0;
+    reader_ok(speedscope->reader); /* sets the error for a stack that is too deep */
+    return reader_sample(speedscope->reader, ROOT_FIRST, labels_for(speedscope, set));
+}
+
+static struct text label_text(const struct speedscope *speedscope, uint32_t label)
+{
+    return label == NO_ID ? text_of("") : dictionary_key(&speedscope->label_texts, label);
+}
+
+static void define_labels(const struct speedscope *speedscope)
+{
+    for (uint32_t i = 0; i < speedscope->labels.count; i++) {
+        struct label_set set;
+        memcpy(&set, dictionary_key(&speedscope->label_sets, i).start, sizeof set);
+        const struct text thread = set.thread != NO_ID ? label_text(speedscope, set.thread)
+                                                       : buffer_text(&speedscope->parts.items[set.part].name);
+        const struct thread_spec spec = {label_text(speedscope, set.process), .name = thread,
+                                         .state = label_text(speedscope, set.state)};
+        builder_define_thread(speedscope->builder, speedscope->labels.items[i], spec);
+    }
+}
+
+static void add_weight(struct builder *builder, const struct part *part, uint32_t sample, double weight)
+{
+    builder_add_value(builder, sample, part->metric, part->scale > 1 ? round(weight * part->scale) : weight);
+}
+
+static bool add_contexts(struct speedscope *speedscope, uint32_t number)
+{
+    const struct part *part = &speedscope->parts.items[number];
+    const struct context *contexts = part->contexts.items;
+    for (uint32_t i = 0; i < part->contexts.count && reader_ok(speedscope->reader); i++) {
+        if (!is_known(contexts[i].weight))
+            continue;
+        array_reserve(&speedscope->stack, contexts[i].depth);
+        speedscope->stack.count = contexts[i].depth;
+        for (const struct context *context = &contexts[i]; context->depth;
+             context = &contexts[context->parent])
+            speedscope->stack.items[context->depth - 1] = context->frame;
+        add_weight(speedscope->builder, part, take_stack(speedscope, number), contexts[i].weight);
+        speedscope->even_weight = UNKNOWN;
+    }
+    return reader_ok(speedscope->reader);
+}
+
+/* ---- Profiles ---- */
+
+static void free_reading(struct reading *reading)
+{
+    buffer_free(&reading->unit);
+    free(reading->samples.items);
+    free(reading->weights.items);
+    free(reading->events.items);
+    *reading = (struct reading){0};
+}
+
+/* Profiles in different units cannot be added, so each unit is a metric. */
+static uint32_t metric_in(struct builder *builder, enum unit unit, struct text word)
+{
+    struct metric_spec spec = {word, unit, METRIC_OTHER,
+                               "The file's weights. It does not say what they count.", .unit_word = word};
+    if (unit == UNIT_NANOSECONDS)
+        spec = (struct metric_spec){
+            text_of("time"), unit, METRIC_OTHER,
+            "Time, summed over threads. The file does not say whether waiting is in it."};
+    else if (unit == UNIT_BYTES)
+        spec =
+            (struct metric_spec){text_of("space"), unit, METRIC_MEMORY,
+                                 "Bytes. The file does not say whether they were allocated or are in use."};
+    else if (unit == UNIT_PLAIN)
+        spec.name = text_of("samples");
+    return builder_metric(builder, spec);
+}
+
+static bool end_part(struct speedscope *speedscope)
+{
+    struct part *part = &array_last(&speedscope->parts);
+    struct reading *reading = &speedscope->reading;
+    if (reading->samples.count && reading->events.count)
+        return reader_fail(speedscope->reader, "a profile has both events and samples");
+    if (reading->samples.count != reading->weights.count)
+        return reader_fail(speedscope->reader, "a profile has %" PRIu32 " samples but %" PRIu32 " weights",
+                           reading->samples.count, reading->weights.count);
+    if (!events_nest(&reading->events, reading->end, &part->contexts, speedscope->reader))
+        return false;
+    const enum unit unit = unit_standardise(buffer_text(&reading->unit), &part->scale);
+    part->metric = metric_in(speedscope->builder, unit, buffer_text(&reading->unit));
+    for (uint32_t i = 0; i < reading->samples.count; i++)
+        add_weight(speedscope->builder, part, reading->samples.items[i], reading->weights.items[i]);
+    free_reading(reading);
+    return reader_ok(speedscope->reader);
+}
+
+static bool end_event(struct speedscope *speedscope)
+{
+    const event_list *events = &speedscope->reading.events;
+    const struct event *event = &array_last(events);
+    if (!speedscope->reading.has_type || !is_known(event->at) || event->frame == NO_ID)
+        return reader_fail(speedscope->reader, "an event lacks its frame, its time, or a type of O or C");
+    if (events->count > 1 && event->at < event[-1].at)
+        return reader_fail(speedscope->reader, "the event at %.15g comes after a later one", event->at);
+    return true;
+}
+
+static bool take_weight(struct speedscope *speedscope, double weight)
+{
+    if (speedscope->sample_count++ == 0)
+        speedscope->even_weight = weight;
+    else if (speedscope->even_weight != weight)
+        speedscope->even_weight = UNKNOWN;
+    array_push(&speedscope->reading.weights, weight);
+    return weight >= 0 || reader_fail(speedscope->reader, "a sample has a negative weight");
+}
+
+static bool take(void *context, unsigned place, const struct json_value *value)
+{
+    struct speedscope *speedscope = context;
+    struct reading *reading = &speedscope->reading;
+    switch (place) {
+    case STACK_FRAME:
+        array_push(&speedscope->stack, NO_ID);
+        return json_natural(speedscope->reader, value, &array_last(&speedscope->stack));
+    case WEIGHT:
+        return take_weight(speedscope, value->number);
+    case EVENT:
+        array_push(&reading->events, (struct event){.at = UNKNOWN, .frame = NO_ID});
+        reading->has_type = false;
+        break;
+    case EVENT_TYPE:
+        array_last(&reading->events).opens = text_is(value->string, "O");
+        reading->has_type = text_is(value->string, "O") || text_is(value->string, "C");
+        break;
+    case EVENT_AT:
+        array_last(&reading->events).at = value->number;
+        break;
+    case EVENT_FRAME:
+        return json_natural(speedscope->reader, value, &array_last(&reading->events).frame);
+    case FRAME_NAME:
+    case FRAME_FILE:
+        buffer_set(place == FRAME_NAME ? &speedscope->name : &speedscope->file, value->string);
+        break;
+    case FRAME_LINE:
+        speedscope->line = json_position(value->number);
+        break;
+    case PROFILE:
+        array_push(&speedscope->parts, (struct part){0});
+        break;
+    case PROFILE_NAME:
+    case UNIT:
+        buffer_set(place == UNIT ? &reading->unit : &array_last(&speedscope->parts).name, value->string);
+        break;
+    case END_VALUE:
+        reading->end = value->number;
+        break;
+    default:
+        break;
+    }
+    return true;
+}
+
+static bool close_place(void *context, unsigned place)
+{
+    struct speedscope *speedscope = context;
+    if (place == EVENT)
+        return end_event(speedscope);
+    if (place == PROFILE)
+        return end_part(speedscope);
+    if (place == FRAME)
+        define_frame(speedscope);
+    if (place == STACK) {
+        const uint32_t sample = take_stack(speedscope, speedscope->parts.count - 1);
+        array_push(&speedscope->reading.samples, sample);
+    }
+    return true;
+}
+
+static bool finish(struct speedscope *speedscope)
+{
+    for (uint32_t i = 0; i < speedscope->parts.count; i++)
+        if (!add_contexts(speedscope, i))
+            return false;
+    if (speedscope->frames.count > speedscope->definitions.count)
+        return error_set(speedscope->reader->error,
+                         "frame %" PRIu32 " is used, but the file defines only %" PRIu32 " frames",
+                         speedscope->highest_used, speedscope->definitions.count);
+    define_labels(speedscope);
+    /* Uneven weights can mean that the writer joined samples, and then their number is lost. */
+    if (is_known(speedscope->even_weight) && builder_profile(speedscope->builder)->metrics.count == 1)
+        builder_metric_samples(speedscope->builder, 0, (double)speedscope->sample_count);
+    return true;
+}
+
+static bool speedscope_read(struct reader *reader)
+{
+    static const struct json_schema schema = {rules, COUNT_OF(rules), take, close_place};
+    struct speedscope speedscope = {reader, reader->builder, .even_weight = UNKNOWN};
+    const bool ok = json_walk(reader, &schema, &speedscope) && finish(&speedscope);
+    for (uint32_t i = 0; i < speedscope.parts.count; i++) {
+        buffer_free(&speedscope.parts.items[i].name);
+        free(speedscope.parts.items[i].contexts.items);
+    }
+    free(speedscope.parts.items);
+    free_reading(&speedscope.reading);
+    free(speedscope.definitions.items);
+    free(speedscope.stack.items);
+    free(speedscope.labels.items);
+    dictionary_free(&speedscope.label_sets);
+    dictionary_free(&speedscope.label_texts);
+    id_map_free(&speedscope.frames);
+    buffer_free(&speedscope.name);
+    buffer_free(&speedscope.file);
+    return ok;
+}
+
+const struct format speedscope_format = {
+    .name = "speedscope",
+    .summary = "speedscope JSON (py-spy, rbspy, dotnet-trace)",
+    .caveat = "A speedscope file keeps no call counts, and does not say whether waiting was measured: py-spy "
+              "leaves it out unless run with --idle.",
+    .sniff_line = speedscope_sniff,
+    .read = speedscope_read,
+};

@@ -1,0 +1,99 @@
+#include "formats/read/valgrind/graph.h"
+
+#include "core/base/scan.h"
+
+uint32_t graph_record(struct graph *graph, struct place place)
+{
+    uint32_t *record = memo_id(&graph->record_numbers, (struct text){(const char *)&place, sizeof place});
+    if (*record == NO_ID) {
+        *record = graph->records.count;
+        array_push(&graph->records, (struct record){place, NO_ID});
+    }
+    return *record;
+}
+
+uint32_t graph_call(struct graph *graph, uint32_t caller, uint32_t callee)
+{
+    uint32_t call = id_map_get(&graph->call_numbers, id_pair(caller, callee));
+    if (call == NO_ID) {
+        call = graph->calls.count;
+        array_push(&graph->calls, (struct call){caller, callee, NO_ID});
+        id_map_set(&graph->call_numbers, id_pair(caller, callee), call);
+    }
+    return call;
+}
+
+static bool scan_depth(struct text *name)
+{
+    struct text rest = *name, digits;
+    uint64_t depth;
+    if (!scan_after_last(&rest, "'", &digits) || !parse_integer(digits, &depth) || depth < 2 || !rest.length)
+        return false;
+    *name = rest;
+    return true;
+}
+
+uint32_t graph_function(struct graph *graph, uint32_t record)
+{
+    struct record *found = &graph->records.items[record];
+    if (found->function == NO_ID) {
+        struct function_spec spec = {dictionary_key(&graph->strings, found->place.name),
+                                     dictionary_key(&graph->strings, found->place.object),
+                                     dictionary_key(&graph->strings, found->place.file)};
+        found->is_nested = scan_depth(&spec.name);
+        found->function = builder_function(graph->builder, spec);
+        graph->has_nested |= found->is_nested;
+    }
+    return found->function;
+}
+
+void graph_match_callees(struct graph *graph)
+{
+    struct id_map defined = {0};
+    for (uint32_t i = 0; i < graph->records.count; i++) {
+        const struct record *record = &graph->records.items[i];
+        if (record->function != NO_ID) {
+            id_map_set(&defined, id_pair(record->place.name, record->place.file), i);
+            id_map_set(&defined, id_pair(record->place.name, NO_ID), i);
+        }
+    }
+    for (uint32_t i = 0; i < graph->records.count; i++) {
+        struct record *record = &graph->records.items[i];
+        uint32_t match = id_map_get(&defined, id_pair(record->place.name, record->place.file));
+        if (match == NO_ID)
+            match = id_map_get(&defined, id_pair(record->place.name, NO_ID));
+        if (record->function == NO_ID && match != NO_ID)
+            *record = graph->records.items[match];
+    }
+    id_map_free(&defined);
+}
+
+void graph_add_arcs(struct graph *graph)
+{
+    /* A converter from a sampling profiler writes 0 for every count. */
+    bool counts_calls = false;
+    for (uint32_t i = 0; i < graph->calls.count; i++)
+        counts_calls |= graph->calls.items[i].count > 0;
+    for (uint32_t i = 0; i < graph->calls.count; i++) {
+        struct call *call = &graph->calls.items[i];
+        const uint32_t callee = graph_function(graph, call->callee);
+        call->arc = builder_arc(graph->builder, graph_function(graph, call->caller), callee);
+        if (counts_calls) {
+            add_figure(builder_arc_calls(graph->builder, call->arc), call->count);
+            add_figure(builder_calls(graph->builder, callee), call->count);
+        }
+    }
+}
+
+void graph_free(struct graph *graph)
+{
+    dictionary_free(&graph->strings);
+    memo_free(&graph->record_numbers);
+    free(graph->records.items);
+    id_map_free(&graph->call_numbers);
+    free(graph->calls.items);
+    for (size_t i = 0; i < LIMIT_METRICS; i++) {
+        free(graph->selves[i].items);
+        free(graph->call_costs[i].items);
+    }
+}

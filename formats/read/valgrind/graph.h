@@ -1,0 +1,65 @@
+/* A callgrind file's call graph as it is written, and how that becomes totals. Valgrind keeps a record of
+ * a function for each depth of recursion, "f" and "f'2", and the profile has them as one function. */
+#ifndef NCPROF_FORMATS_READ_VALGRIND_GRAPH_H
+#define NCPROF_FORMATS_READ_VALGRIND_GRAPH_H
+
+#include "core/base/id_map.h"
+#include "core/base/limits.h"
+#include "core/base/memo.h"
+#include "core/model/builder.h"
+
+/* Numbers in the graph's `strings`. */
+struct place {
+    uint32_t object, file, name;
+};
+
+struct record {
+    struct place place;
+    uint32_t function; /* NO_ID while it has only been called */
+    bool is_nested;    /* within another call of the same function */
+};
+
+struct call {
+    uint32_t caller, callee; /* records */
+    uint32_t arc;            /* the builder's, once that is known */
+    double count;
+};
+
+typedef ARRAY(double) amounts;
+
+/* All but the builder start zeroed. */
+struct graph {
+    struct builder *builder;
+    struct dictionary strings;
+    struct memo record_numbers; /* of places */
+    ARRAY(struct record) records;
+    struct id_map call_numbers;
+    ARRAY(struct call) calls;
+    amounts selves[LIMIT_METRICS], call_costs[LIMIT_METRICS]; /* by record and by call; may be short */
+    bool has_nested;
+};
+
+/* Each finds the item, or adds it. */
+uint32_t graph_record(struct graph *graph, struct place place);
+uint32_t graph_call(struct graph *graph, uint32_t caller, uint32_t callee);
+
+/* The builder's function for a record. */
+uint32_t graph_function(struct graph *graph, uint32_t record);
+
+/* For producers that leave out a callee's file or object even where it is not the caller's: takes each
+ * record that was only called for the function of that name that has costs. */
+void graph_match_callees(struct graph *graph);
+
+/* Gives the builder the functions and arcs, with their calls. */
+void graph_add_arcs(struct graph *graph);
+
+void graph_free(struct graph *graph);
+
+static inline double *amount_at(amounts *list, uint32_t item)
+{
+    while (list->count <= item)
+        array_push(list, 0);
+    return &list->items[item];
+}
+
+#endif

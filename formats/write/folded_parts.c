@@ -1,0 +1,121 @@
+#include "formats/write/folded_parts.h"
+
+#include "core/text/number.h"
+#include "formats/read/flamegraph/folded_comments.h"
+
+static struct text key_of(const id_list *functions)
+{
+    return (struct text){(const char *)functions->items, functions->count * sizeof *functions->items};
+}
+
+static bool has_lines(struct folded_parts *parts)
+{
+    const struct profile *profile = parts->view->profile;
+    for (uint32_t i = 0; i < profile->frames.count; i++)
+        if (frame_position(profile, parts->positions, i).line)
+            return true;
+    return false;
+}
+
+struct folded_parts folded_parts_new(const struct view *view)
+{
+    const struct profile *profile = view->profile;
+    struct folded_parts parts = {view, alloc_zeroed(profile->frames.count, sizeof *parts.positions)};
+    if (!has_lines(&parts))
+        return parts;
+    parts.earlier = alloc_ids(profile_sample_count(profile));
+    id_list functions = {0};
+    for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
+        const struct stack stack = profile_stack(profile, sample);
+        if (!view_keeps(view, sample) || view->metric->values.items[sample] == 0)
+            continue;
+        functions.count = 0;
+        for (uint32_t i = 0; i < stack.depth; i++)
+            if (view->frame_functions[stack.frames[i]] != NO_ID)
+                array_push(&functions, view->frame_functions[stack.frames[i]]);
+        if (functions.count == 0)
+            continue;
+        uint32_t *last = memo_id(&parts.last_samples, key_of(&functions));
+        parts.earlier[sample] = *last;
+        *last = sample;
+    }
+    free(functions.items);
+    return parts;
+}
+
+void folded_parts_free(struct folded_parts *parts)
+{
+    free(parts->positions);
+    memo_free(&parts->last_samples);
+    free(parts->earlier);
+    dictionary_free(&parts->files);
+}
+
+/* A file gets its own comment when it is first needed. */
+static uint32_t file_number(struct folded_parts *parts, struct buffer *to, const char *path)
+{
+    const uint32_t known = parts->files.entries.count,
+                   number = dictionary_add(&parts->files, text_of(path)) + 1;
+    if (number > known) {
+        buffer_add_string(to, COMMENT_FILE);
+        field_add_number(to, "number", number);
+        field_add_text(to, "path", text_of(path));
+        buffer_add_string(to, "\n");
+    }
+    return number;
+}
+
+/* Returns whether any frame has a line. */
+static bool spell_lines(struct folded_parts *parts, struct buffer *to, uint32_t sample, struct buffer *lines)
+{
+    const struct profile *profile = parts->view->profile;
+    const struct stack stack = profile_stack(profile, sample);
+    bool has_any = false;
+    buffer_cut(lines, 0);
+    for (uint32_t i = 0; i < stack.depth; i++) {
+        if (parts->view->frame_functions[stack.frames[i]] == NO_ID)
+            continue;
+        const struct position position = frame_position(profile, parts->positions, stack.frames[i]);
+        has_any |= position.line != 0;
+        if (lines->length)
+            buffer_add_string(lines, ",");
+        number_exact(lines, position.line);
+        if (position.file) {
+            buffer_add_string(lines, "@");
+            number_exact(lines, file_number(parts, to, position.file));
+        }
+    }
+    return has_any;
+}
+
+void folded_parts_write(struct folded_parts *parts, struct buffer *to, const id_list *functions,
+                        struct text stack)
+{
+    if (!parts->earlier || functions->count == 0)
+        return;
+    struct dictionary distinct = {0};
+    cost_column weights = {0};
+    struct buffer lines = {0};
+    bool has_any = false;
+    for (uint32_t sample = memo_find(&parts->last_samples, key_of(functions)); sample != NO_ID;
+         sample = parts->earlier[sample]) {
+        has_any |= spell_lines(parts, to, sample, &lines);
+        const uint32_t part = dictionary_add(&distinct, buffer_text(&lines));
+        while (weights.count <= part)
+            array_push(&weights, (struct cost){0});
+        view_add_sample(parts->view, sample, &weights.items[part]);
+    }
+    const uint32_t checksum = stack_checksum(stack);
+    for (uint32_t i = 0; i < weights.count && has_any; i++) {
+        buffer_add_string(to, COMMENT_PART);
+        field_add_number(to, "of", checksum);
+        if (profile_is_comparison(parts->view->profile))
+            field_add_number(to, "base", weights.items[i].on[BEFORE]);
+        field_add_number(to, "weight", weights.items[i].on[AFTER]);
+        field_add_text(to, "lines", dictionary_key(&distinct, i));
+        buffer_add_string(to, "\n");
+    }
+    dictionary_free(&distinct);
+    free(weights.items);
+    buffer_free(&lines);
+}

@@ -1,0 +1,356 @@
+/* pprof's protobuf, gzipped, with every metric. A comparison's base is negated and labelled, as pprof's own
+ * -diff_base does it. */
+#include "formats/write/writers.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "core/base/id_map.h"
+#include "core/base/limits.h"
+#include "formats/read/common/metric_facts.h"
+#include "formats/read/pprof/tables.h"
+#include "formats/write/positions.h"
+
+enum { MOST_DECIMALS = 9, LONGEST_LABEL = 32, DEFLATE_BYTES = 64 * 1024 };
+
+/* A frame and those inlined into it are one location. A chain is such a run of frames, or the start of one.
+ */
+struct chain {
+    uint32_t frame;
+    uint32_t outer;    /* the chain without that last frame */
+    uint32_t location; /* its id, or 0 while no sample has used it */
+};
+
+enum { EMPTY_CHAIN = 0 };
+
+struct exporter {
+    struct report *report;
+    const struct profile *profile;
+    double *scales; /* for each metric: the power of ten that makes its values whole */
+    struct dictionary strings;
+    struct id_map mapping_ids;   /* from the module's string */
+    struct id_map function_ids;  /* from the file's string and the function */
+    struct id_map chain_numbers; /* from the outer chain and the frame */
+    ARRAY(struct chain) chains;
+    id_list locations; /* their chains */
+    uint32_t *tags;
+    struct position *positions;
+    struct buffer packed;
+    z_stream zlib;
+};
+
+static uint64_t string(struct exporter *exporter, const char *text)
+{
+    return dictionary_add(&exporter->strings, text_of(text));
+}
+
+static void compress_packed(struct exporter *exporter, int flush)
+{
+    char compressed[DEFLATE_BYTES];
+    exporter->zlib.next_in = (const Bytef *)buffer_string(&exporter->packed);
+    exporter->zlib.avail_in = (uInt)exporter->packed.length;
+    do {
+        exporter->zlib.next_out = (Bytef *)compressed;
+        exporter->zlib.avail_out = sizeof compressed;
+        deflate(&exporter->zlib, flush);
+        buffer_add(&exporter->report->text,
+                   (struct text){compressed, sizeof compressed - exporter->zlib.avail_out});
+    } while (exporter->zlib.avail_out == 0);
+    buffer_cut(&exporter->packed, 0);
+    report_flush(exporter->report);
+}
+
+/* Messages that follow one another merge into one, so the profile is written a few fields at a time. */
+static void emit(struct exporter *exporter, Pprof__Profile *part)
+{
+    part->base = (ProtobufCMessage)PROTOBUF_C_MESSAGE_INIT(&pprof__profile__descriptor);
+    const size_t start = exporter->packed.length;
+    buffer_repeat(&exporter->packed, 0, pprof__profile__get_packed_size(part));
+    pprof__profile__pack(part, (uint8_t *)exporter->packed.bytes + start);
+    if (exporter->packed.length >= DEFLATE_BYTES)
+        compress_packed(exporter, Z_NO_FLUSH);
+}
+
+static bool is_whole(double value)
+{
+    return fabs(value - round(value)) <= fabs(value) * 1e-13 && fabs(value) < 0x1p63;
+}
+
+static bool choose_scales(struct exporter *exporter)
+{
+    for (uint32_t id = 0; id < exporter->profile->metrics.count; id++) {
+        const struct metric *metric = &exporter->profile->metrics.items[id];
+        int decimals = 0;
+        double scale = 1;
+        for (uint32_t i = 0; i < metric->values.count && decimals <= MOST_DECIMALS;) {
+            if (is_whole(metric->values.items[i] * scale) || !view_keeps(exporter->report->view, i)) {
+                i++;
+            } else {
+                scale = pow(10, ++decimals);
+                i = 0;
+            }
+        }
+        if (decimals > MOST_DECIMALS)
+            return error_set(exporter->report->error,
+                             "pprof holds only whole numbers, and no scale makes those of %s whole",
+                             metric->name);
+        exporter->scales[id] = scale;
+    }
+    return true;
+}
+
+static void emit_sample_types(struct exporter *exporter)
+{
+    struct buffer unit = {0}, facts = {0};
+    for (uint32_t i = 0; i < exporter->profile->metrics.count; i++) {
+        const struct metric *metric = &exporter->profile->metrics.items[i];
+        buffer_set(&unit, text_of(metric->unit_word));
+        if (exporter->scales[i] != 1)
+            buffer_printf(&unit, "/%.0f", exporter->scales[i]);
+        Pprof__ValueType type = PPROF__VALUE_TYPE__INIT, *types = &type;
+        type.name = string(exporter, metric->name);
+        type.unit = string(exporter, buffer_string(&unit));
+        buffer_cut(&facts, 0);
+        metric_facts_write(&facts, exporter->report->view, metric);
+        type.facts = string(exporter, buffer_string(&facts));
+        emit(exporter, &(Pprof__Profile){.n_sample_types = 1, .sample_types = &types});
+    }
+    emit(exporter,
+         &(Pprof__Profile){.default_sample_type = string(exporter, exporter->report->view->metric->name)});
+    buffer_free(&unit);
+    buffer_free(&facts);
+}
+
+struct sample_parts {
+    ARRAY(uint64_t) locations;
+    ARRAY(int64_t) values;
+    ARRAY(ProtobufCBinaryData) labels;
+    uint8_t (*packed_labels)[LONGEST_LABEL];
+};
+
+static void add_label(struct exporter *exporter, struct sample_parts *parts, struct label label)
+{
+    Pprof__Label message = PPROF__LABEL__INIT;
+    message.key = string(exporter, label.key);
+    message.text = string(exporter, label.value);
+    uint8_t *packed = parts->packed_labels[parts->labels.count];
+    array_push(&parts->labels, (ProtobufCBinaryData){pprof__label__pack(&message, packed), packed});
+}
+
+static uint32_t extend_chain(struct exporter *exporter, uint32_t outer, uint32_t frame)
+{
+    uint32_t number = id_map_get(&exporter->chain_numbers, id_pair(outer, frame));
+    if (number == NO_ID) {
+        number = exporter->chains.count;
+        array_push(&exporter->chains, (struct chain){frame, outer});
+        id_map_set(&exporter->chain_numbers, id_pair(outer, frame), number);
+    }
+    return number;
+}
+
+static uint32_t location_id(struct exporter *exporter, const uint32_t *frames, uint32_t count)
+{
+    uint32_t number = EMPTY_CHAIN;
+    for (uint32_t i = 0; i < count; i++)
+        number = extend_chain(exporter, number, frames[i]);
+    struct chain *chain = &exporter->chains.items[number];
+    if (chain->location == 0) {
+        array_push(&exporter->locations, number);
+        chain->location = exporter->locations.count;
+    }
+    return chain->location;
+}
+
+static void add_locations(struct exporter *exporter, struct sample_parts *parts, struct stack stack)
+{
+    const uint32_t *functions = exporter->report->view->frame_functions;
+    for (uint32_t end = stack.depth; end > 0;) {
+        uint32_t begin = end - 1;
+        if (functions[stack.frames[begin]] != NO_ID) {
+            while (begin > 0 && exporter->profile->frames.items[stack.frames[begin]].flags & FRAME_INLINED &&
+                   functions[stack.frames[begin - 1]] != NO_ID)
+                begin--;
+            array_push(&parts->locations, location_id(exporter, stack.frames + begin, end - begin));
+        }
+        end = begin;
+    }
+}
+
+/* Writes the sample that the parts make, and empties them. */
+static void emit_parts(struct exporter *exporter, struct sample_parts *parts, enum side side)
+{
+    if (side == BEFORE) {
+        add_label(exporter, parts, (struct label){PPROF_BASE_KEY, PPROF_BASE_VALUE});
+        for (uint32_t i = 0; i < parts->values.count; i++)
+            parts->values.items[i] = -parts->values.items[i];
+    }
+    Pprof__Sample sample = PPROF__SAMPLE__INIT, *samples = &sample;
+    sample.n_location_ids = parts->locations.count;
+    sample.location_ids = parts->locations.items;
+    sample.n_values = parts->values.count;
+    sample.values = parts->values.items;
+    sample.n_labels = parts->labels.count;
+    sample.labels = parts->labels.items;
+    emit(exporter, &(Pprof__Profile){.n_samples = 1, .samples = &samples});
+    parts->locations.count = parts->values.count = parts->labels.count = 0;
+}
+
+static void emit_sample(struct exporter *exporter, struct sample_parts *parts, uint32_t id)
+{
+    const struct profile *profile = exporter->profile;
+    const struct range labels = profile->label_sets.items[profile->sample_labels.items[id]];
+    add_locations(exporter, parts, profile_stack(profile, id));
+    for (uint32_t i = 0; i < profile->metrics.count; i++)
+        array_push(&parts->values, llround(profile->metrics.items[i].values.items[id] * exporter->scales[i]));
+    for (uint32_t i = labels.begin; i < labels.end; i++)
+        add_label(exporter, parts, profile->labels.items[i]);
+    emit_parts(exporter, parts, profile_side(profile, id));
+}
+
+static void emit_samples(struct exporter *exporter)
+{
+    const struct profile *profile = exporter->profile;
+    struct sample_parts parts = {.packed_labels = alloc(LIMIT_LABELS + 1, LONGEST_LABEL)};
+    bool has_base = false;
+    for (uint32_t i = 0; i < profile_sample_count(profile) && !exporter->report->is_stopped; i++) {
+        if (view_keeps(exporter->report->view, i)) {
+            emit_sample(exporter, &parts, i);
+            has_base |= profile_side(profile, i) == BEFORE;
+        }
+    }
+    /* Only a sample can say that the file is a comparison. */
+    if (profile_is_comparison(profile) && !has_base) {
+        while (parts.values.count < profile->metrics.count)
+            array_push(&parts.values, 0);
+        emit_parts(exporter, &parts, BEFORE);
+    }
+    free(parts.locations.items);
+    free(parts.values.items);
+    free(parts.labels.items);
+    free(parts.packed_labels);
+}
+
+static uint64_t mapping_id(struct exporter *exporter, const char *module)
+{
+    const uint64_t file = string(exporter, module);
+    if (id_map_get(&exporter->mapping_ids, file) == NO_ID) {
+        Pprof__Mapping mapping = PPROF__MAPPING__INIT, *mappings = &mapping;
+        mapping.id = exporter->mapping_ids.count + 1;
+        mapping.file = file;
+        mapping.has_functions = true;
+        id_map_set(&exporter->mapping_ids, file, (uint32_t)mapping.id);
+        emit(exporter, &(Pprof__Profile){.n_mappings = 1, .mappings = &mappings});
+    }
+    return id_map_get(&exporter->mapping_ids, file);
+}
+
+/* `other_file` is NULL for the function's own. */
+static uint64_t function_id(struct exporter *exporter, uint32_t id, const char *other_file)
+{
+    const struct function *from = profile_function(exporter->profile, id);
+    const uint64_t key = id_pair(other_file ? (uint32_t)string(exporter, other_file) : 0, id);
+    if (id_map_get(&exporter->function_ids, key) == NO_ID) {
+        Pprof__Identity identity = PPROF__IDENTITY__INIT;
+        identity.module = string(exporter, from->module);
+        identity.file = string(exporter, stated_file(from));
+        identity.line = from->line;
+        identity.tag = exporter->tags[id];
+        identity.is_kernel = (from->flags & FUNCTION_KERNEL) != 0;
+        Pprof__Function function = PPROF__FUNCTION__INIT, *functions = &function;
+        function.id = exporter->function_ids.count + 1;
+        function.name = string(exporter, from->name);
+        function.file = string(exporter, other_file ? other_file : from->file);
+        function.start_line = other_file ? 0 : from->line;
+        function.identity = &identity;
+        id_map_set(&exporter->function_ids, key, (uint32_t)function.id);
+        emit(exporter, &(Pprof__Profile){.n_functions = 1, .functions = &functions});
+    }
+    return id_map_get(&exporter->function_ids, key);
+}
+
+static void emit_location(struct exporter *exporter, uint32_t number)
+{
+    const struct profile *profile = exporter->profile;
+    const struct chain *chains = exporter->chains.items;
+    Pprof__Location location = PPROF__LOCATION__INIT, *locations = &location;
+    location.id = chains[number].location;
+    for (uint32_t at = number; at != EMPTY_CHAIN; at = chains[at].outer)
+        location.n_lines++;
+    Pprof__Line *lines = alloc(location.n_lines, sizeof *lines);
+    location.lines = alloc(location.n_lines, sizeof(Pprof__Line *));
+    const struct frame *frame = &profile->frames.items[chains[number].frame];
+    for (uint32_t i = 0, at = number; at != EMPTY_CHAIN; i++, at = chains[at].outer) {
+        const struct position position = frame_position(profile, exporter->positions, chains[at].frame);
+        frame = &profile->frames.items[chains[at].frame];
+        lines[i] = (Pprof__Line)PPROF__LINE__INIT;
+        lines[i].function_id = function_id(exporter, frame->function, position.file);
+        lines[i].line = position.line;
+        location.lines[i] = &lines[i];
+    }
+    location.mapping_id = mapping_id(exporter, profile_function(profile, frame->function)->module);
+    location.is_inlined = (frame->flags & FRAME_INLINED) != 0;
+    emit(exporter, &(Pprof__Profile){.n_locations = 1, .locations = &locations});
+    free(location.lines);
+    free(lines);
+}
+
+/* pprof takes the first mapping for the program's. */
+static void emit_executable(struct exporter *exporter)
+{
+    for (uint32_t i = 0; i < exporter->profile->functions.count; i++) {
+        const struct function *function = profile_function(exporter->profile, i);
+        if (view_lists(exporter->report->view, i) && *function->module &&
+            !(function->flags & FUNCTION_LIBRARY)) {
+            mapping_id(exporter, function->module);
+            return;
+        }
+    }
+}
+
+/* Only what the samples use is named, since what a filter left out may not be meant for whoever gets the
+ * file. */
+static void emit_tables(struct exporter *exporter)
+{
+    emit_executable(exporter);
+    for (uint32_t i = 0; i < exporter->locations.count && !exporter->report->is_stopped; i++)
+        emit_location(exporter, exporter->locations.items[i]);
+    for (uint32_t i = 0; i < exporter->strings.entries.count; i++) {
+        const struct text text = dictionary_key(&exporter->strings, i);
+        char *copy = text_copy(text);
+        emit(exporter, &(Pprof__Profile){.n_strings = 1,
+                                         .strings = &(ProtobufCBinaryData){text.length, (uint8_t *)copy}});
+        free(copy);
+    }
+}
+
+bool write_pprof(struct report *report)
+{
+    const struct profile *profile = report->view->profile;
+    struct exporter exporter = {report, profile, alloc_zeroed(profile->metrics.count, sizeof(double))};
+    const bool ok = report_needs_stacks(report) && choose_scales(&exporter);
+    if (ok) {
+        if (deflateInit2(&exporter.zlib, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY) !=
+            Z_OK)
+            alloc_failed();
+        string(&exporter, "");
+        array_push(&exporter.chains, (struct chain){0});
+        exporter.tags = distinct_tags(profile);
+        exporter.positions = alloc_zeroed(profile->frames.count, sizeof *exporter.positions);
+        emit_sample_types(&exporter);
+        emit_samples(&exporter);
+        emit_tables(&exporter);
+        compress_packed(&exporter, Z_FINISH);
+        deflateEnd(&exporter.zlib);
+    }
+    free(exporter.scales);
+    dictionary_free(&exporter.strings);
+    id_map_free(&exporter.mapping_ids);
+    id_map_free(&exporter.function_ids);
+    id_map_free(&exporter.chain_numbers);
+    free(exporter.chains.items);
+    free(exporter.locations.items);
+    free(exporter.tags);
+    free(exporter.positions);
+    buffer_free(&exporter.packed);
+    return ok;
+}

@@ -1,0 +1,116 @@
+/* The reports that are a heading and a table or text, as a pane would show them. */
+#include "formats/write/writers.h"
+
+#include "core/present/heading.h"
+#include "core/present/summary.h"
+#include "core/present/tables.h"
+
+enum { SUMMARY_COLUMNS = 79, MEASURED_ROWS = 1000, BATCH_ROWS = 4096 };
+
+/* An estimated tree can have exponentially many paths. Below this share of the run, a function's callees are
+ * listed only the first time. */
+static const double SMALLEST_REPEATED_SHARE = 0.001;
+enum { MOST_REPEATED_NODES = 200000 };
+
+struct batch {
+    const struct table *table;
+    struct buffer texts[PARALLEL_PARTS];
+};
+
+static void write_rows(void *context, unsigned part, struct range rows)
+{
+    struct batch *batch = context;
+    struct buffer text = batch->texts[part];
+    buffer_cut(&text, 0);
+    for (uint32_t i = rows.begin; i < rows.end; i++) {
+        const struct row row = table_row(batch->table, i);
+        table_write_row(&text, batch->table, &row);
+    }
+    batch->texts[part] = text;
+}
+
+void report_add_table(struct report *report, struct table *table)
+{
+    const uint32_t count = table->items.count;
+    struct batch batch = {table};
+    table_measure(table, (struct range){0, MIN_OF(count, MEASURED_ROWS)});
+    table_write_titles(&report->text, table);
+    for (uint32_t at = 0; at < count && report_flush(report); at += BATCH_ROWS) {
+        const uint32_t end = MIN_OF(count, at + BATCH_ROWS), middle = at + (end - at) / 2;
+        parallel_each((struct range[]){{at, middle}, {middle, end}}, write_rows, &batch);
+        for (int part = 0; part < PARALLEL_PARTS; part++)
+            buffer_add(&report->text, buffer_text(&batch.texts[part]));
+    }
+    for (int part = 0; part < PARALLEL_PARTS; part++)
+        buffer_free(&batch.texts[part]);
+}
+
+bool write_flat(struct report *report)
+{
+    struct table table;
+    flat_table(&table, report->view, NULL);
+    heading_write(&report->text, report->view);
+    report_add_table(report, &table);
+    table_free(&table);
+    return true;
+}
+
+struct tree_writer {
+    struct report *report;
+    struct tree *tree;
+    struct table table;
+    bool *opened; /* for each function */
+    uint32_t repeats;
+};
+
+static bool should_open(struct tree_writer *writer, const struct tree_node *node)
+{
+    const struct view *view = writer->report->view;
+    if (view->profile->body == BODY_STACKS || !node->has_children)
+        return true;
+    if (!writer->opened[node->function])
+        return writer->opened[node->function] = true;
+    return cost_weight(node->total) > SMALLEST_REPEATED_SHARE * cost_weight(view->metric->total) &&
+           writer->repeats++ < MOST_REPEATED_NODES;
+}
+
+static enum tree_visit write_node(void *context, uint32_t node)
+{
+    struct tree_writer *writer = context;
+    if (node == TREE_ROOT)
+        return VISIT_CHILDREN;
+    const struct row row = writer->table.make_row(&writer->table, node);
+    const bool opens = should_open(writer, tree_node(writer->tree, node));
+    struct buffer *text = &writer->report->text;
+    table_write_row(text, &writer->table, &row);
+    if (!opens)
+        buffer_splice(text, text->length - 1, 0, text_of(" (callees as above)"));
+    return !report_flush(writer->report) ? VISIT_STOP : opens ? VISIT_CHILDREN : VISIT_SKIP;
+}
+
+bool write_tree(struct report *report)
+{
+    const struct view *view = report->view;
+    struct tree_writer writer = {report, tree_new(view, CALLEES, NO_ID),
+                                 .opened = alloc_zeroed(view->profile->functions.count, sizeof(bool))};
+    tree_table(&writer.table, writer.tree);
+
+    heading_write(&report->text, view);
+    table_write_titles(&report->text, &writer.table);
+    tree_walk(writer.tree, write_node, &writer);
+    table_free(&writer.table);
+    tree_free(writer.tree);
+    free(writer.opened);
+    return true;
+}
+
+bool write_summary(struct report *report)
+{
+    summary lines = summary_new(report->view, SUMMARY_COLUMNS, false);
+    heading_write(&report->text, report->view);
+    buffer_add_string(&report->text, "\n");
+    for (uint32_t i = 0; i < lines.count; i++)
+        buffer_printf(&report->text, "%s\n", buffer_string(&lines.items[i].text));
+    summary_free(&lines);
+    return true;
+}

@@ -1,0 +1,37 @@
+/* What the report writers share. */
+#ifndef NCPROF_FORMATS_WRITE_WRITERS_H
+#define NCPROF_FORMATS_WRITE_WRITERS_H
+
+#include "core/present/table.h"
+#include "formats/write/report.h"
+
+struct report {
+    const struct view *view;
+    struct buffer text; /* written, and not yet in the file */
+    FILE *file;
+    const struct progress *progress;
+    bool is_stopped;
+    struct error *error;
+};
+
+/* Call now and then. Returns false once the file takes no more or the user cancels, so that the writer can
+ * stop. */
+bool report_flush(struct report *report);
+
+/* The listed functions and the cycles. The caller frees the items. */
+id_list report_functions_by_index(const struct view *view);
+
+/* Fails with the reason if the profile has only arcs. */
+bool report_needs_stacks(struct report *report);
+
+void report_add_table(struct report *report, struct table *table);
+
+bool write_flat(struct report *report);
+bool write_graph(struct report *report);
+bool write_tree(struct report *report);
+bool write_summary(struct report *report);
+bool write_folded(struct report *report);
+bool write_json(struct report *report);
+bool write_pprof(struct report *report);
+
+#endif
