@@ -42,12 +42,12 @@ static struct cost raw_cost(const struct row *row, enum quantity quantity)
     return is_of_self(quantity) ? row->self : row->total;
 }
 
-/* The quantity on each side, through the lens. */
+/* The quantity on each side, through the scaling. */
 static struct cost quantity_of(const struct view *view, const struct row *row, enum quantity quantity)
 {
     switch (quantity) {
     case QUANTITY_CALLS:
-        return ratio(row->calls, view->lens.divisor);
+        return ratio(row->calls, view->scaling.divisor);
     case QUANTITY_SELF_PER_CALL:
     case QUANTITY_TOTAL_PER_CALL:
         return ratio(raw_cost(row, quantity), row->calls);
@@ -116,7 +116,7 @@ static void add_value(struct buffer *to, const struct view *view, const struct c
 {
     if (column->quantity == QUANTITY_CALLS || column->quantity == QUANTITY_CALLS_PER_CALL)
         number_count(to, value);
-    else if (column->form == FORM_SHARE || (view->lens.by_share && column->quantity <= QUANTITY_TOTAL))
+    else if (column->form == FORM_SHARE || (view->scaling.by_share && column->quantity <= QUANTITY_TOTAL))
         number_percent(to, value);
     else
         number_in_unit(to, value, view->metric->unit);
@@ -145,7 +145,7 @@ void cell_text(struct buffer *to, const struct view *view, const struct row *row
     if (column->quantity == QUANTITY_CALLS && !profile_is_comparison(view->profile) &&
         is_known(row->all_calls.on[AFTER])) {
         buffer_add_string(to, "/");
-        number_count(to, ratio(row->all_calls, view->lens.divisor).on[AFTER]);
+        number_count(to, ratio(row->all_calls, view->scaling.divisor).on[AFTER]);
     }
 }
 

@@ -42,16 +42,16 @@ static void add_count(heading *parts, int priority, double count, const char *no
 
 static void add_lens(heading *parts, const struct view *view)
 {
-    if (view->lens.by_share) {
+    if (view->scaling.by_share) {
         buffer_add_string(add_part(parts, 9, true), "comparing shares");
-    } else if (view->lens.per) {
+    } else if (view->scaling.per) {
         struct buffer *text = add_part(parts, 9, true);
         buffer_add_string(text, "per ");
-        if (*view->lens.per) {
+        if (*view->scaling.per) {
             buffer_add_string(text, "call of ");
-            shorten_name(text, view->lens.per, PER_NAME_COLUMNS, true);
+            shorten_name(text, view->scaling.per, PER_NAME_COLUMNS, true);
         } else {
-            number_count(text, view->lens.divisor.on[AFTER]);
+            number_count(text, view->scaling.divisor.on[AFTER]);
         }
     }
 }

@@ -30,7 +30,7 @@ static size_t usual_width(const struct view *view, const struct column *column, 
     largest.calls = (struct cost){{calls, is_change ? 0 : calls}};
     largest.all_calls = extent.has_arcs ? largest.calls : COST_UNKNOWN;
     size_t width = cell_width(view, &largest, column);
-    if (!is_calls && column->form != FORM_SHARE && !view->lens.by_share)
+    if (!is_calls && column->form != FORM_SHARE && !view->scaling.by_share)
         width = MAX_OF(width, (is_time ? strlen("10.0 ms") : is_size ? strlen("10.0 MiB") : 0) + is_change);
     const bool has_tilde = extent.estimated & QUANTITY_BIT(column->quantity) && column->form != FORM_SHARE &&
                            column->form != FORM_BAR;

@@ -38,7 +38,7 @@ struct view *view_new(const struct profile *profile, uint32_t metric, const stru
     view->profile = profile;
     view->metric = &profile->metrics.items[metric];
     view->selection.metric = metric;
-    view->lens = PLAIN_LENS;
+    view->scaling = NO_SCALING;
     copy_filters(view, filters, filter_count);
     if (!add_up(view, progress, error)) {
         view_free(view);
@@ -69,7 +69,7 @@ void view_free(struct view *view)
 
 struct cost view_scaled(const struct view *view, struct cost cost)
 {
-    const struct cost divisor = view->lens.by_share ? view->metric->total : view->lens.divisor;
+    const struct cost divisor = view->scaling.by_share ? view->metric->total : view->scaling.divisor;
     for (int side = 0; side < SIDES; side++)
         cost.on[side] = divisor.on[side] != 0 ? cost.on[side] / divisor.on[side] : UNKNOWN;
     return cost;

@@ -1,22 +1,24 @@
-/* A view is a profile seen through a metric and some filters. Only its lens changes: to filter
+/* A view is a profile seen through a metric and some filters. Only its scaling changes: to filter
  * further, make another. The profile must outlast it. */
 #ifndef NCPROF_CORE_QUERY_VIEW_H
 #define NCPROF_CORE_QUERY_VIEW_H
 
+#include "core/model/capability.h"
 #include "core/query/filter.h"
 
 /* How figures are shown, as opposed to which. */
-struct lens {
+struct scaling {
     struct cost divisor; /* every figure is divided by this */
     const char *per;     /* the function whose calls those are, or "" for a plain number; NULL if none */
     bool by_share;       /* a comparison is of shares of each run */
 };
 
-#define PLAIN_LENS ((struct lens){.divisor = {{1, 1}}})
+#define NO_SCALING ((struct scaling){.divisor = {{1, 1}}})
 
 struct view {
     const struct profile *profile;
-    struct lens lens;
+    struct scaling scaling;
+    const struct progress *progress; /* of every query on it; may be NULL, and may be changed */
     const struct metric *metric;
     ARRAY(struct filter) filters;
     struct selection selection;
@@ -32,6 +34,14 @@ struct view {
 struct view *view_new(const struct profile *profile, uint32_t metric, const struct filter *filters,
                       uint32_t filter_count, const struct progress *progress, struct error *error);
 void view_free(struct view *view);
+
+/* A query that can take long calls this every few milliseconds. Once it has returned false, the query stops,
+ * gives nothing (false, NO_ID, NULL or an empty list), and leaves whatever it keeps as if it had not begun.
+ */
+static inline bool view_goes_on(const struct view *view, const char *doing, double fraction)
+{
+    return progress_report(view->progress, doing, fraction);
+}
 
 static inline bool view_keeps(const struct view *view, uint32_t sample)
 {
@@ -59,7 +69,7 @@ static inline struct cost view_calls(const struct view *view, uint32_t function)
     return view->selection.dropped ? COST_UNKNOWN : profile_function(view->profile, function)->calls;
 }
 
-/* The cost as the lens shows it. */
+/* The cost as the scaling shows it. */
 struct cost view_scaled(const struct view *view, struct cost cost);
 
 /* What a cost comes to: its figure or, in a comparison, its change. */

@@ -1,4 +1,4 @@
-/* Changes the view: its filters, its metric and its lens. */
+/* Changes the view: its filters, its metric and its scaling. */
 #include "tui/actions/handlers.h"
 
 #include "core/base/scan.h"
@@ -30,7 +30,7 @@ static bool change_view(struct browser *browser, uint32_t metric, const struct f
         browser_complain(browser, "%s", error.message);
         return false;
     }
-    view->lens = browser->view->lens;
+    view->scaling = browser->view->scaling;
     invalidate_panes(browser);
     view_free(browser->view);
     browser->view = view;
@@ -123,10 +123,10 @@ void do_labels(struct browser *browser, struct request request)
         browser_focus(browser, PANE_LABELS);
 }
 
-static void set_lens(struct browser *browser, struct lens lens)
+static void set_lens(struct browser *browser, struct scaling scaling)
 {
     invalidate_panes(browser);
-    browser->view->lens = lens;
+    browser->view->scaling = scaling;
     take_up_view(browser);
 }
 
@@ -140,8 +140,8 @@ void do_undo(struct browser *browser, struct request request)
     const uint32_t undone = all ? view->filters.count : MIN_OF(MAX_OF(request.count, 1), view->filters.count);
     if (undone)
         change_view(browser, view->selection.metric, view->filters.items, view->filters.count - undone);
-    else if (view->lens.per || view->lens.by_share)
-        set_lens(browser, PLAIN_LENS);
+    else if (view->scaling.per || view->scaling.by_share)
+        set_lens(browser, NO_SCALING);
     else if (!was_narrowed)
         browser_complain(browser, "there is no filter to undo");
 }
@@ -201,11 +201,11 @@ void do_per_call(struct browser *browser, struct request request)
     if (request.argument && !parse_divisor(request.argument, &divisor))
         browser_complain(browser, "'%s' is not a number to divide by", request.argument);
     else if (divisor > 0)
-        set_lens(browser, (struct lens){{{divisor, divisor}}, ""});
-    else if (view->lens.per)
-        set_lens(browser, PLAIN_LENS);
+        set_lens(browser, (struct scaling){{{divisor, divisor}}, ""});
+    else if (view->scaling.per)
+        set_lens(browser, NO_SCALING);
     else if (calls.on[AFTER] > 0 && (calls.on[BEFORE] > 0 || !profile_is_comparison(view->profile)))
-        set_lens(browser, (struct lens){calls, profile_function(view->profile, function)->name});
+        set_lens(browser, (struct scaling){calls, profile_function(view->profile, function)->name});
     else
         ask_for_divisor(browser);
 }
@@ -213,10 +213,10 @@ void do_per_call(struct browser *browser, struct request request)
 void do_shares(struct browser *browser, struct request request)
 {
     (void)request;
-    struct lens lens = PLAIN_LENS;
-    lens.by_share = !browser->view->lens.by_share;
+    struct scaling scaling = NO_SCALING;
+    scaling.by_share = !browser->view->scaling.by_share;
     if (profile_is_comparison(browser->view->profile))
-        set_lens(browser, lens);
+        set_lens(browser, scaling);
     else
         browser_complain(browser, "this is no comparison; start one with --base=FILE");
 }
