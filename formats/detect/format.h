@@ -6,7 +6,8 @@
 
 struct reader;
 
-/* How sure a format is that something is its own. */
+/* A claim is how sure a format is that a line or a file is its own. Claims are compared, so they go from the
+ * weakest to the strongest. */
 enum claim {
     CLAIM_NONE,
     CLAIM_MAYBE,   /* prose could look like this; it counts only if most lines do */

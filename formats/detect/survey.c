@@ -22,7 +22,7 @@ struct evidence {
         touching; /* lines with no blank before them, up to its first and last records */
 };
 
-struct search {
+struct census {
     const struct format *const *candidates;
     struct evidence evidence[MOST_FORMATS];
     uint64_t lines;       /* that are neither empty nor comments */
@@ -38,21 +38,21 @@ static uint64_t records_of(const struct evidence *evidence)
     return evidence->lines[CLAIM_LIKELY] + evidence->lines[CLAIM_CERTAIN];
 }
 
-static void end_paragraph(struct search *search)
+static void end_paragraph(struct census *census)
 {
-    for (size_t i = 0; search->candidates[i]; i++) {
-        struct evidence *evidence = &search->evidence[i];
+    for (size_t i = 0; census->candidates[i]; i++) {
+        struct evidence *evidence = &census->evidence[i];
         evidence->fills_paragraph |=
-            evidence->in_paragraph && evidence->in_paragraph * 2 >= search->paragraph_lines;
+            evidence->in_paragraph && evidence->in_paragraph * 2 >= census->paragraph_lines;
         evidence->in_paragraph = 0;
     }
-    search->paragraph_lines = 0;
+    census->paragraph_lines = 0;
 }
 
-static enum claim verdict(const struct search *search, size_t candidate)
+static enum claim verdict(const struct census *census, size_t candidate)
 {
-    const struct evidence *evidence = &search->evidence[candidate];
-    const uint64_t lines = search->lines + search->other_lines;
+    const struct evidence *evidence = &census->evidence[candidate];
+    const uint64_t lines = census->lines + census->other_lines;
     if (evidence->best == CLAIM_CERTAIN)
         return CLAIM_CERTAIN;
     if ((evidence->lines[CLAIM_MAYBE] + records_of(evidence)) * 2 > lines)
@@ -61,79 +61,79 @@ static enum claim verdict(const struct search *search, size_t candidate)
         return CLAIM_NONE;
     const bool stands_out =
         evidence->longest_run >= CONVINCING_RUN || (evidence->fills_paragraph && lines <= SHORT_TEXT_LINES);
-    return search->candidates[candidate]->is_plain && !stands_out ? CLAIM_NONE : evidence->best;
+    return census->candidates[candidate]->is_plain && !stands_out ? CLAIM_NONE : evidence->best;
 }
 
-static void weigh(struct search *search, size_t candidate, const struct preview *preview)
+static void weigh(struct census *census, size_t candidate, const struct preview *preview)
 {
     const enum claim claim =
-        format_claims_line(search->candidates[candidate], preview->line, preview->previous);
-    struct evidence *evidence = &search->evidence[candidate];
+        format_claims_line(census->candidates[candidate], preview->line, preview->previous);
+    struct evidence *evidence = &census->evidence[candidate];
     if (claim == CLAIM_NONE) {
         evidence->run = 0;
         return;
     }
     if (claim > evidence->best && evidence->best < CLAIM_LIKELY) {
         evidence->quote_depth = preview->quote_depth;
-        evidence->touching_before = search->touching;
+        evidence->touching_before = census->touching;
     }
     evidence->best = MAX_OF(evidence->best, claim);
     if (claim >= MIN_OF(evidence->best, CLAIM_LIKELY))
-        evidence->touching = search->touching;
+        evidence->touching = census->touching;
     evidence->lines[claim]++;
     evidence->in_paragraph++;
     evidence->run += claim >= CLAIM_LIKELY;
     evidence->longest_run = MAX_OF(evidence->longest_run, evidence->run);
-    const bool counts = claim >= CLAIM_LIKELY && verdict(search, candidate) != CLAIM_NONE;
-    search->has_records |= counts;
-    if (!search->settled && counts && (claim == CLAIM_CERTAIN || records_of(evidence) >= ENOUGH_RECORDS))
-        search->settled = search->candidates[candidate];
+    const bool counts = claim >= CLAIM_LIKELY && verdict(census, candidate) != CLAIM_NONE;
+    census->has_records |= counts;
+    if (!census->settled && counts && (claim == CLAIM_CERTAIN || records_of(evidence) >= ENOUGH_RECORDS))
+        census->settled = census->candidates[candidate];
 }
 
 /* A heading of something that is not read decides the matter, unless a profile has begun above it. */
-static bool is_refused(struct search *search, struct text line)
+static bool is_refused(struct census *census, struct text line)
 {
-    const struct refusal *refusal = search->has_records ? NULL : refusal_of_line(line);
-    if (refusal && (!search->refusal || refusal->is_sure))
-        search->refusal = refusal;
+    const struct refusal *refusal = census->has_records ? NULL : refusal_of_line(line);
+    if (refusal && (!census->refusal || refusal->is_sure))
+        census->refusal = refusal;
     return refusal && refusal->is_sure;
 }
 
-static void weigh_line(struct search *search, const struct preview *preview)
+static void weigh_line(struct census *census, const struct preview *preview)
 {
     if (preview->follows_blank)
-        end_paragraph(search);
+        end_paragraph(census);
     else
-        search->touching++;
-    search->other_lines = preview->passed_over;
-    search->lines += preview->line.start[0] != '#';
-    search->paragraph_lines += preview->line.start[0] != '#';
-    for (size_t i = 0; search->candidates[i]; i++)
-        if (!search->settled || search->settled == search->candidates[i])
-            weigh(search, i, preview);
+        census->touching++;
+    census->other_lines = preview->passed_over;
+    census->lines += preview->line.start[0] != '#';
+    census->paragraph_lines += preview->line.start[0] != '#';
+    for (size_t i = 0; census->candidates[i]; i++)
+        if (!census->settled || census->settled == census->candidates[i])
+            weigh(census, i, preview);
 }
 
-static bool is_better(const struct search *search, size_t candidate, size_t best)
+static bool is_better(const struct census *census, size_t candidate, size_t best)
 {
-    if (search->settled)
-        return search->candidates[candidate] == search->settled;
-    const enum claim claim = verdict(search, candidate);
-    if (claim != verdict(search, best))
-        return claim > verdict(search, best);
-    return search->evidence[candidate].lines[claim] > search->evidence[best].lines[claim];
+    if (census->settled)
+        return census->candidates[candidate] == census->settled;
+    const enum claim claim = verdict(census, candidate);
+    if (claim != verdict(census, best))
+        return claim > verdict(census, best);
+    return census->evidence[candidate].lines[claim] > census->evidence[best].lines[claim];
 }
 
-static void conclude(const struct search *search, struct survey *survey)
+static void conclude(const struct census *census, struct survey *survey)
 {
     size_t best = 0;
-    for (size_t i = 1; search->candidates[i]; i++)
-        if (is_better(search, i, best))
+    for (size_t i = 1; census->candidates[i]; i++)
+        if (is_better(census, i, best))
             best = i;
-    const struct evidence *evidence = &search->evidence[best];
-    survey->claim = search->settled ? evidence->best : verdict(search, best);
+    const struct evidence *evidence = &census->evidence[best];
+    survey->claim = census->settled ? evidence->best : verdict(census, best);
     if (survey->claim == CLAIM_NONE)
         return;
-    survey->format = search->candidates[best];
+    survey->format = census->candidates[best];
     survey->weight = records_of(evidence) * RECORD_WEIGHT + evidence->lines[CLAIM_MAYBE];
     survey->quote_depth = evidence->quote_depth;
     const uint64_t surest =
@@ -149,27 +149,27 @@ struct survey survey_text(struct text text, const struct format *const *candidat
         count++;
     assert(count > 0 && count <= MOST_FORMATS);
 
-    struct search search = {.candidates = candidates};
+    struct census census = {.candidates = candidates};
     struct preview preview = {.rest = text, .prefix = prefix};
     const bool may_refuse = count > 1;
     bool refused = false;
     for (unsigned after = 0; after < LINES_AFTER && !refused && preview_next(&preview);) {
-        refused = may_refuse && is_refused(&search, preview.line);
+        refused = may_refuse && is_refused(&census, preview.line);
         if (prefix->count == 0 && log_stamp_of(preview.line).certain)
-            search.log_lines++;
+            census.log_lines++;
         else
-            weigh_line(&search, &preview);
-        after += search.settled != NULL;
+            weigh_line(&census, &preview);
+        after += census.settled != NULL;
     }
-    end_paragraph(&search);
-    search.other_lines = preview.passed_over;
+    end_paragraph(&census);
+    census.other_lines = preview.passed_over;
     struct survey survey = {
-        .refusal = search.refusal,
-        .is_settled = search.settled || refused,
-        .is_log = search.log_lines > search.lines,
+        .refusal = census.refusal,
+        .is_settled = census.settled || refused,
+        .is_log = census.log_lines > census.lines,
         .length = text.length - preview.rest.length,
     };
     if (!refused)
-        conclude(&search, &survey);
+        conclude(&census, &survey);
     return survey;
 }

@@ -6,14 +6,14 @@
 enum { ROUNDINGS_TO_IGNORE = 3 };
 
 struct open_row {
-    struct tree_row row;
+    struct indented_row row;
     uint32_t depth; /* of the stack above it */
     bool has_children;
-    double least[TREE_METRICS]; /* that its children's totals can stand for, before rounding */
-    double held[TREE_METRICS];  /* by its children's samples */
+    double least[INDENTED_METRICS]; /* that its children's totals can stand for, before rounding */
+    double held[INDENTED_METRICS];  /* by its children's samples */
 };
 
-static void add_sample(struct tree *tree, const double *values)
+static void add_sample(struct indented_tree *tree, const double *values)
 {
     struct builder *builder = tree->reader->builder;
     const uint32_t sample = builder_sample(builder, &tree->reader->stack, ROOT_FIRST, tree->labels);
@@ -22,7 +22,7 @@ static void add_sample(struct tree *tree, const double *values)
 }
 
 /* Returns whether any of the values is above zero. */
-static bool hold(const struct tree *tree, struct open_row *open, const double *values)
+static bool hold(const struct indented_tree *tree, struct open_row *open, const double *values)
 {
     bool any = false;
     for (uint32_t i = 0; i < tree->metric_count; i++) {
@@ -32,9 +32,9 @@ static bool hold(const struct tree *tree, struct open_row *open, const double *v
     return any;
 }
 
-static void add_self(struct tree *tree, struct open_row *open)
+static void add_self(struct indented_tree *tree, struct open_row *open)
 {
-    double self[TREE_METRICS] = {0};
+    double self[INDENTED_METRICS] = {0};
     for (uint32_t i = 0; i < tree->metric_count; i++) {
         const double rest = open->row.total[i] - open->held[i];
         self[i] = tree->unlisted ? open->row.self[i] : MAX_OF(rest, 0);
@@ -44,9 +44,9 @@ static void add_self(struct tree *tree, struct open_row *open)
         add_sample(tree, self);
 }
 
-static void add_unlisted(struct tree *tree, struct open_row *open)
+static void add_unlisted(struct indented_tree *tree, struct open_row *open)
 {
-    double rest[TREE_METRICS] = {0};
+    double rest[INDENTED_METRICS] = {0};
     for (uint32_t i = 0; i < tree->metric_count; i++)
         if (open->row.total[i] - open->held[i] > ROUNDINGS_TO_IGNORE * tree->metrics[i].rounding)
             rest[i] = open->row.total[i] - open->held[i];
@@ -57,7 +57,7 @@ static void add_unlisted(struct tree *tree, struct open_row *open)
     add_sample(tree, rest);
 }
 
-static void close_row(struct tree *tree)
+static void close_row(struct indented_tree *tree)
 {
     struct open_row *open = &tree->path.items[--tree->path.count];
     add_self(tree, open);
@@ -67,7 +67,7 @@ static void close_row(struct tree *tree)
     hold(tree, &array_last(&tree->path), open->held);
 }
 
-static void open_top(struct tree *tree)
+static void open_top(struct indented_tree *tree)
 {
     struct open_row top = {0};
     for (uint32_t i = 0; i < tree->metric_count; i++)
@@ -77,7 +77,7 @@ static void open_top(struct tree *tree)
 }
 
 /* Returns whether the parent's total has room for the row. */
-static bool adopt(const struct tree *tree, struct open_row *parent, const struct tree_row *row)
+static bool adopt(const struct indented_tree *tree, struct open_row *parent, const struct indented_row *row)
 {
     bool fits = true;
     parent->has_children = true;
@@ -89,7 +89,7 @@ static bool adopt(const struct tree *tree, struct open_row *parent, const struct
     return fits;
 }
 
-void tree_add(struct tree *tree, const struct tree_row *row)
+void indented_add(struct indented_tree *tree, const struct indented_row *row)
 {
     if (tree->path.count == 0)
         open_top(tree);
@@ -111,7 +111,7 @@ void tree_add(struct tree *tree, const struct tree_row *row)
         reader_push(tree->reader, row->frame);
 }
 
-void tree_end(struct tree *tree)
+void indented_end(struct indented_tree *tree)
 {
     while (tree->path.count > 1)
         close_row(tree);
@@ -120,9 +120,9 @@ void tree_end(struct tree *tree)
     tree->path.count = 0;
 }
 
-bool tree_finish(struct tree *tree)
+bool indented_finish(struct indented_tree *tree)
 {
-    tree_end(tree);
+    indented_end(tree);
     free(tree->path.items);
     if (tree->rows > 1 && !tree->is_nested) {
         if (!is_known(tree->metrics[0].whole))
@@ -140,7 +140,7 @@ bool tree_finish(struct tree *tree)
     return reader_ok(tree->reader);
 }
 
-void tree_note_open_end(const struct tree *tree)
+void indented_note_open_end(const struct indented_tree *tree)
 {
     builder_note(tree->reader->builder,
                  "The text stops within the tree, at line %" PRIu64

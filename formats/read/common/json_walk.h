@@ -1,5 +1,17 @@
 /* Streams a JSON document past a reader, which lists the places in it that it cares about. All else is
- * passed over, and so is any prose around the document. */
+ * passed over, and so is any prose around the document.
+ *
+ * A place is the reader's own number for one position in the document's shape. With the rules
+ *
+ *     {JSON_DOCUMENT, "nodes", JSON_ARRAY,  NODES}
+ *     {NODES,         NULL,    JSON_OBJECT, NODE}
+ *     {NODE,          "id",    JSON_NUMBER, NODE_ID}
+ *
+ * the text {"nodes": [{"id": 7, "extra": {"id": 8}}]} gives these calls, and "extra" none:
+ *
+ *     take(JSON_DOCUMENT) take(NODES) take(NODE) take(NODE_ID, 7) close(NODE) close(NODES)
+ * close(JSON_DOCUMENT)
+ */
 #ifndef NCPROF_FORMATS_READ_COMMON_JSON_WALK_H
 #define NCPROF_FORMATS_READ_COMMON_JSON_WALK_H
 

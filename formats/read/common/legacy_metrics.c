@@ -129,9 +129,11 @@ bool record_section_set(struct record_section *section, struct text line)
     key = trim(key);
     if (text_is(key, "format") && text_is(trim(line), "java"))
         return !reader_fail(section->reader, "Java's contention profiles are not supported");
-    double *setting = text_is(key, "cycles/second")     ? &section->cycles_per_second
-                      : text_is(key, "sampling period") ? &section->period
-                                                        : NULL;
+    double *setting = NULL;
+    if (text_is(key, "cycles/second"))
+        setting = &section->cycles_per_second;
+    else if (text_is(key, "sampling period"))
+        setting = &section->period;
     uint64_t value;
     if (setting && parse_integer(trim(line), &value))
         *setting = (double)value;
@@ -174,7 +176,8 @@ static double scale_of(const struct record_section *section, const struct record
 
 static unsigned number_count(enum record_shape shape)
 {
-    return shape == SHAPE_HEAP ? RECORD_NUMBERS : shape == SHAPE_DELAY ? 2 : 1;
+    static const unsigned counts[] = {[SHAPE_COUNT] = 1, [SHAPE_DELAY] = 2, [SHAPE_HEAP] = RECORD_NUMBERS};
+    return counts[shape];
 }
 
 void record_section_count(struct record_section *section, const struct record *record, uint32_t sample)

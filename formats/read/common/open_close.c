@@ -12,21 +12,21 @@
 #include "core/base/id_map.h"
 
 /* A frame that is or was open. */
-struct span {
+struct open_frame {
     uint32_t event;
     uint32_t namesake; /* the place in `open` of the one before it of the same frame, plus one; or 0 */
 };
 
 struct pairing {
-    struct event *events;
+    struct frame_event *events;
     struct reader *reader;
     bool is_in_order;
-    ARRAY(struct span) open; /* one that has closed stays until those after it have */
-    struct id_map latest;    /* by frame: like `namesake` */
-    event_list put_off[2];   /* opens, and closes that have to wait for them */
+    ARRAY(struct open_frame) open; /* one that has closed stays until those after it have */
+    struct id_map latest;          /* by frame: like `namesake` */
+    event_list put_off[2];         /* opens, and closes that have to wait for them */
 };
 
-static bool is_closed(const struct pairing *pairing, struct span span)
+static bool is_closed(const struct pairing *pairing, struct open_frame span)
 {
     return pairing->events[span.event].end != INFINITY;
 }
@@ -39,20 +39,20 @@ static uint32_t latest_of(const struct pairing *pairing, uint32_t frame)
 
 static void open_span(struct pairing *pairing, uint32_t number)
 {
-    struct event *event = &pairing->events[number];
+    struct frame_event *event = &pairing->events[number];
     event->end = INFINITY;
-    array_push(&pairing->open, (struct span){number, latest_of(pairing, event->frame)});
+    array_push(&pairing->open, (struct open_frame){number, latest_of(pairing, event->frame)});
     id_map_set(&pairing->latest, event->frame, pairing->open.count);
 }
 
 /* Returns false if that frame is not open. */
-static bool close_span(struct pairing *pairing, const struct event *event)
+static bool close_span(struct pairing *pairing, const struct frame_event *event)
 {
     const uint32_t place = latest_of(pairing, event->frame);
     if (place == 0)
         return false;
     assert(place <= pairing->open.count);
-    const struct span span = pairing->open.items[place - 1];
+    const struct open_frame span = pairing->open.items[place - 1];
     pairing->events[span.event].end = event->at;
     id_map_set(&pairing->latest, event->frame, span.namesake);
     while (pairing->open.count && is_closed(pairing, array_last(&pairing->open)))
@@ -83,7 +83,7 @@ static uint32_t close_older_first(struct pairing *pairing, struct range instant)
     uint32_t done = instant.begin;
     pairing->put_off[0].count = pairing->put_off[1].count = 0;
     for (uint32_t i = instant.begin; i < instant.end; i++) {
-        const struct event event = pairing->events[i];
+        const struct frame_event event = pairing->events[i];
         if (!event.opens && close_span(pairing, &event))
             pairing->events[done++] = event;
         else
@@ -96,7 +96,7 @@ static uint32_t close_older_first(struct pairing *pairing, struct range instant)
     return done;
 }
 
-static bool fail_close(struct reader *reader, const struct event *event)
+static bool fail_close(struct reader *reader, const struct frame_event *event)
 {
     return reader_fail(reader, "the event at %.15g closes frame %" PRIu32 ", which is not the last one open",
                        event->at, event->frame);
@@ -135,25 +135,24 @@ static bool find_ends(event_list *events, struct reader *reader)
 /* A frame that is open, as the events are played. */
 struct level {
     double end;
-    uint32_t context, frame;
+    uint32_t stack, frame;
 };
 
 struct playing {
-    context_list *contexts;
-    struct id_map children; /* by context and frame */
+    struct open_stacks *stacks;
     ARRAY(struct level) levels;
-    ARRAY(struct level) opening; /* at this instant; `context` is their order in the file */
+    ARRAY(struct level) opening; /* at this instant; `stack` is their order in the file */
 };
 
-static struct context *innermost(const struct playing *playing)
+static double *innermost_weight(const struct playing *playing)
 {
-    return &playing->contexts->items[array_last(&playing->levels).context];
+    return &playing->stacks->weights.items[array_last(&playing->levels).stack];
 }
 
 static int by_end(const void *left, const void *right)
 {
     const struct level *a = left, *b = right;
-    return a->end != b->end ? ORDER_OF(b->end, a->end) : ORDER_OF(a->context, b->context);
+    return a->end != b->end ? ORDER_OF(b->end, a->end) : ORDER_OF(a->stack, b->stack);
 }
 
 /* Of frames that open together, the one that lasts longer holds the other. */
@@ -162,14 +161,10 @@ static void open_together(struct playing *playing)
     sort_items(playing->opening.items, playing->opening.count, sizeof(struct level), by_end);
     for (uint32_t i = 0; i < playing->opening.count; i++) {
         struct level level = playing->opening.items[i];
-        const uint32_t parent = array_last(&playing->levels).context;
-        level.context = id_map_get(&playing->children, id_pair(parent, level.frame));
-        if (level.context == NO_ID) {
-            level.context = playing->contexts->count;
-            array_push(playing->contexts,
-                       (struct context){parent, level.frame, playing->levels.count, UNKNOWN});
-            id_map_set(&playing->children, id_pair(parent, level.frame), level.context);
-        }
+        level.stack =
+            prefix_tree_child(&playing->stacks->tree, array_last(&playing->levels).stack, level.frame);
+        if (level.stack == playing->stacks->weights.count)
+            array_push(&playing->stacks->weights, UNKNOWN);
         array_push(&playing->levels, level);
     }
     playing->opening.count = 0;
@@ -177,16 +172,16 @@ static void open_together(struct playing *playing)
 
 static bool play(struct playing *playing, const event_list *events, struct reader *reader)
 {
-    for (const struct event *event = events->items; event < events->items + events->count; event++) {
+    for (const struct frame_event *event = events->items; event < events->items + events->count; event++) {
         const bool is_later = event > events->items && event->at > event[-1].at;
         if (is_later || !event->opens)
             open_together(playing);
         if (is_later)
-            add_figure(&innermost(playing)->weight, event->at - event[-1].at);
+            add_figure(innermost_weight(playing), event->at - event[-1].at);
         if (event->opens) {
             array_push(&playing->opening, (struct level){event->end, playing->opening.count, event->frame});
         } else if (array_last(&playing->levels).end == event->at) {
-            add_figure(&innermost(playing)->weight, 0);
+            add_figure(innermost_weight(playing), 0);
             playing->levels.count--;
         } else {
             return fail_close(reader, event);
@@ -196,20 +191,26 @@ static bool play(struct playing *playing, const event_list *events, struct reade
     return true;
 }
 
-bool events_nest(event_list *events, double end, context_list *contexts, struct reader *reader)
+bool events_nest(event_list *events, double end, struct open_stacks *stacks, struct reader *reader)
 {
     if (events->count == 0)
         return true;
-    struct playing playing = {contexts};
-    array_push(contexts, (struct context){NO_ID, NO_ID, 0, UNKNOWN});
+    struct playing playing = {stacks};
+    prefix_tree_add(&stacks->tree, NO_ID, NO_ID);
+    array_push(&stacks->weights, UNKNOWN);
     array_push(&playing.levels, (struct level){INFINITY, 0, NO_ID});
     const bool ok = find_ends(events, reader) && play(&playing, events, reader);
     if (ok && playing.levels.count > 1) {
-        add_figure(&innermost(&playing)->weight, fmax(end - array_last(events).at, 0));
+        add_figure(innermost_weight(&playing), fmax(end - array_last(events).at, 0));
         builder_note(reader->builder, "Some frames are never closed. They count until their profile ends.");
     }
-    id_map_free(&playing.children);
     free(playing.levels.items);
     free(playing.opening.items);
     return ok;
+}
+
+void open_stacks_free(struct open_stacks *stacks)
+{
+    prefix_tree_free(&stacks->tree);
+    free(stacks->weights.items);
 }

@@ -14,7 +14,7 @@ struct summary_row {
 
 struct ghc {
     struct reader *reader;
-    struct tree tree;
+    struct indented_tree tree;
     struct memo frames;
     struct buffer key; /* room to make a key of `frames` */
     ARRAY(struct summary_row) summary;
@@ -84,12 +84,12 @@ static void read_tree_row(struct ghc *ghc, const struct ghc_row *row, size_t col
 {
     if (ghc->tree.rows == 0)
         choose_units(ghc, row);
-    struct tree_row added = {column, ghc->reader->line_number, find_frame(ghc, row->centre)};
+    struct indented_row added = {column, ghc->reader->line_number, find_frame(ghc, row->centre)};
     for (int i = 0; i < GHC_METRICS; i++) {
         added.self[i] = self_of(ghc, row, i);
         added.total[i] = row->total[i] * ghc->tree.metrics[i].whole / GHC_ALL_TENTHS;
     }
-    tree_add(&ghc->tree, &added);
+    indented_add(&ghc->tree, &added);
     add_figure(builder_calls(ghc->reader->builder, function_of(ghc, added.frame)), (double)row->entries);
     ghc->last_row = ghc->reader->line_number;
 }
@@ -186,9 +186,10 @@ static void define_metric(struct ghc *ghc, int which)
          METRIC_MEMORY},
     };
     struct builder *builder = ghc->reader->builder;
-    const struct tree_metric *metric = &ghc->tree.metrics[which];
+    const struct indented_metric *metric = &ghc->tree.metrics[which];
     const bool has_whole = is_known(ghc->wholes[which]);
-    const double run = has_whole ? ghc->wholes[which] * (which == GHC_TIME ? ghc->tick : 1) : 100;
+    const double worth = which == GHC_TIME ? ghc->tick : 1;
+    const double run = has_whole ? ghc->wholes[which] * worth : 100;
     /* Rounded shares can add up to a little more than all. */
     const double units =
         ghc->uses_counts[which] ? metric->whole : MAX_OF(metric->whole, ghc->tree.held[which]);
@@ -224,12 +225,12 @@ static void note_limits(const struct ghc *ghc)
 static bool ghc_read(struct reader *reader)
 {
     struct ghc ghc = {.reader = reader, .wholes = {UNKNOWN, UNKNOWN}};
-    ghc.tree = (struct tree){reader, .step = 1, .metric_count = GHC_METRICS,
-                             .unlisted = "(rounded away or cut off)"};
+    ghc.tree = (struct indented_tree){reader, .step = 1, .metric_count = GHC_METRICS,
+                                      .unlisted = "(rounded away or cut off)"};
     for (int i = 0; i < GHC_METRICS; i++)
         ghc.tree.metrics[i].id = builder_reserve_metric(reader->builder);
     read_report(&ghc);
-    const bool ok = tree_finish(&ghc.tree);
+    const bool ok = indented_finish(&ghc.tree);
     if (ghc.tree.rows == 0)
         builder_use_arcs(reader->builder);
     for (int i = 0; i < GHC_METRICS; i++)

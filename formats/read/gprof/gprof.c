@@ -14,16 +14,16 @@ struct neighbour {
     bool follows_gap, may_be_prose;
 };
 
-struct entry {
+struct gprof_entry {
     struct gprof_row row; /* without its name */
     uint32_t function;    /* NO_ID if there is no entry, or it could not be read */
 };
 
-struct report {
+struct gprof_report {
     struct reader *reader;
     struct gprof_run run;
     struct listing listing;
-    struct entry entry;
+    struct gprof_entry entry;
     ARRAY(struct neighbour) neighbours;
     enum row_kind previous;
     enum heading previous_heading;
@@ -31,7 +31,7 @@ struct report {
     bool follows_gap, has_entries, has_rules, has_gnu_columns, is_over;
 };
 
-static const struct entry NO_ENTRY = {.function = NO_ID};
+static const struct gprof_entry NO_ENTRY = {.function = NO_ID};
 
 /* Guile's statprof has rows of the same shape, but its second column is no running sum. */
 static bool continues_flat_table(const struct gprof_row *row, struct text previous)
@@ -67,7 +67,7 @@ static enum claim gprof_sniff(struct text line, struct text previous)
 }
 
 /* A row without times is an arc only within a cycle or from a function to itself. */
-static bool can_adjoin(const struct entry *entry, const struct gprof_row *row)
+static bool can_adjoin(const struct gprof_entry *entry, const struct gprof_row *row)
 {
     if (entry->function == NO_ID)
         return false;
@@ -76,7 +76,8 @@ static bool can_adjoin(const struct entry *entry, const struct gprof_row *row)
     return row->index == entry->row.index && row->calls == entry->row.recursive_calls;
 }
 
-static void attach(struct report *report, struct range range, const struct entry *entry, bool are_callers)
+static void attach(struct gprof_report *report, struct range range, const struct gprof_entry *entry,
+                   bool are_callers)
 {
     for (uint32_t i = range.begin; i < range.end; i++) {
         const struct neighbour *neighbour = &report->neighbours.items[i];
@@ -95,7 +96,7 @@ static void attach(struct report *report, struct range range, const struct entry
 
 /* Where the callers of `next` begin. An excerpt may have no rule between its entries. Then a blank line
  * parts them, or failing that the callers are those whose calls are a part of its calls. */
-static uint32_t find_first_caller(const struct report *report, const struct entry *next)
+static uint32_t find_first_caller(const struct gprof_report *report, const struct gprof_entry *next)
 {
     const struct neighbour *rows = report->neighbours.items;
     if (report->entry.function == NO_ID)
@@ -121,7 +122,7 @@ static uint32_t find_first_caller(const struct report *report, const struct entr
 }
 
 /* Shares the waiting rows between the entry that ends and the one that begins. */
-static void begin_entry(struct report *report, struct entry next)
+static void begin_entry(struct gprof_report *report, struct gprof_entry next)
 {
     const uint32_t count = report->neighbours.count;
     const uint32_t first_caller = next.function == NO_ID ? count : find_first_caller(report, &next);
@@ -131,16 +132,16 @@ static void begin_entry(struct report *report, struct entry next)
     report->entry = next;
 }
 
-static void read_entry(struct report *report, const struct gprof_row *row)
+static void read_entry(struct gprof_report *report, const struct gprof_row *row)
 {
     const uint32_t function = listing_function(&report->listing, row);
     listing_add_entry(&report->listing, function, row);
     gprof_run_add_row(&report->run, row);
-    begin_entry(report, (struct entry){*row, function});
+    begin_entry(report, (struct gprof_entry){*row, function});
     report->has_entries = true;
 }
 
-static void read_neighbour(struct report *report, const struct gprof_row *row)
+static void read_neighbour(struct gprof_report *report, const struct gprof_row *row)
 {
     /* A sentence can start with a number and end with an [index]. */
     const bool is_bare = row->kind != ROW_ARC && !row->cycle;
@@ -156,7 +157,7 @@ static bool tops_flat_table(const struct gprof_row *row)
 }
 
 /* The running sum falls where a text quotes some rows again. */
-static void read_flat_row(struct report *report, const struct gprof_row *row)
+static void read_flat_row(struct gprof_report *report, const struct gprof_row *row)
 {
     begin_entry(report, NO_ENTRY);
     if (row->cumulative < report->run.cumulative ||
@@ -171,7 +172,7 @@ static void read_flat_row(struct report *report, const struct gprof_row *row)
 }
 
 /* A report has one table of each kind. BSD's has a line of granularity above each, and GNU's only one. */
-static bool heading_starts_another(const struct report *report, enum heading heading)
+static bool heading_starts_another(const struct gprof_report *report, enum heading heading)
 {
     const bool has_flat_table = report->listing.flat_rows.count > 0;
     if (heading == HEADING_FLAT)
@@ -181,7 +182,7 @@ static bool heading_starts_another(const struct report *report, enum heading hea
 }
 
 /* Where there are no headings to go by, it is the figures that tell. */
-static bool starts_another(const struct report *report, const struct gprof_row *row, struct text line)
+static bool starts_another(const struct gprof_report *report, const struct gprof_row *row, struct text line)
 {
     if (row->kind == ROW_PROSE)
         return heading_starts_another(report, gprof_run_heading(&report->run, line));
@@ -200,7 +201,7 @@ static bool starts_another(const struct report *report, const struct gprof_row *
 }
 
 /* Rows that wait for an entry may be the callers of the next report's first, so they go to neither. */
-static void end_report(struct report *report, struct text rest)
+static void end_report(struct gprof_report *report, struct text rest)
 {
     for (uint32_t i = 0; i < report->neighbours.count; i++)
         reader_skip_line_at(report->reader, report->neighbours.items[i].line_number);
@@ -209,7 +210,7 @@ static void end_report(struct report *report, struct text rest)
     report->is_over = true;
 }
 
-static void read_row(struct report *report, const struct gprof_row *row)
+static void read_row(struct gprof_report *report, const struct gprof_row *row)
 {
     switch (row->kind) {
     case ROW_FLAT:
@@ -245,12 +246,12 @@ static void read_row(struct report *report, const struct gprof_row *row)
     report->follows_gap = false;
 }
 
-static bool is_within_entry(const struct report *report)
+static bool is_within_entry(const struct gprof_report *report)
 {
     return report->entry.function != NO_ID || report->neighbours.count || report->previous == ROW_SPONTANEOUS;
 }
 
-static void read_prose(struct report *report, struct text line)
+static void read_prose(struct gprof_report *report, struct text line)
 {
     if (report->previous_heading == HEADING_GRANULARITY && text_holds(line, "%"))
         report->has_gnu_columns = true;
@@ -258,7 +259,7 @@ static void read_prose(struct report *report, struct text line)
     gprof_run_read_prose(&report->run, line);
 }
 
-static void read_line(struct report *report, struct text line)
+static void read_line(struct gprof_report *report, struct text line)
 {
     const bool within_table =
         is_within_entry(report) || (report->previous == ROW_FLAT && !report->follows_gap);
@@ -287,7 +288,8 @@ static void read_line(struct report *report, struct text line)
 static bool gprof_read(struct reader *reader)
 {
     struct builder *builder = reader->builder;
-    struct report report = {reader, gprof_run_new(), {builder, builder_reserve_metric(builder)}, NO_ENTRY};
+    struct gprof_report report = {
+        reader, gprof_run_new(), {builder, builder_reserve_metric(builder)}, NO_ENTRY};
     builder_use_arcs(builder);
     for (struct text line; !report.is_over && reader_line(reader, &line);)
         read_line(&report, line);

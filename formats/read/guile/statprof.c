@@ -231,7 +231,7 @@ static void build_table(struct statprof *statprof)
 
 /* ---- The tree style ---- */
 
-static void add_branches(const struct statprof *statprof, struct tree *tree)
+static void add_branches(const struct statprof *statprof, struct indented_tree *tree)
 {
     const bool is_exact = statprof->samples < EXACT_SAMPLES;
     const double whole = tree->metrics[0].whole;
@@ -240,9 +240,9 @@ static void add_branches(const struct statprof *statprof, struct tree *tree)
         const uint32_t *frame = &statprof->frame_runs.items[branch->frames];
         const double total = round(branch->percent * 10) * (whole / 1000);
         const double count = is_exact ? round(total) : total;
-        tree_add(tree, &(struct tree_row){branch->column, branch->line_number, *frame, {count}});
+        indented_add(tree, &(struct indented_row){branch->column, branch->line_number, *frame, {count}});
         while (*++frame != NO_ID)
-            tree_extend(tree, *frame);
+            indented_extend(tree, *frame);
     }
 }
 
@@ -255,12 +255,12 @@ static bool build_tree(struct statprof *statprof)
     const bool is_exact = statprof->samples < EXACT_SAMPLES, has_time = is_known(statprof->time);
     const double whole = is_exact ? statprof->samples : 1000;
     const uint32_t metric = builder_reserve_metric(builder);
-    struct tree tree = {.reader = statprof->reader, .step = 2, .metric_count = 1};
-    tree.metrics[0] = (struct tree_metric){metric, whole * PERCENT_ROUNDING / 100, whole};
+    struct indented_tree tree = {.reader = statprof->reader, .step = 2, .metric_count = 1};
+    tree.metrics[0] = (struct indented_metric){metric, whole * PERCENT_ROUNDING / 100, whole};
     add_branches(statprof, &tree);
     if (!has_time)
-        tree_note_open_end(&tree);
-    const bool ok = tree_finish(&tree);
+        indented_note_open_end(&tree);
+    const bool ok = indented_finish(&tree);
     const double run = known_or(statprof->time, 100);
     const char *about = has_time ? "Processor time, shared out by samples."
                                  : "A share of the samples. The text does not say how long the run took.";

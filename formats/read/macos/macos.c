@@ -87,7 +87,7 @@ void macos_open(struct macos_report *report, struct reader *reader)
 {
     *report =
         (struct macos_report){.tree = {.reader = reader, .step = 2, .metric_count = 1}, .interval = UNKNOWN};
-    report->tree.metrics[0] = (struct tree_metric){builder_reserve_metric(reader->builder), 0, UNKNOWN};
+    report->tree.metrics[0] = (struct indented_metric){builder_reserve_metric(reader->builder), 0, UNKNOWN};
 }
 
 void macos_take_interval(struct macos_report *report, struct text text)
@@ -101,8 +101,8 @@ void macos_take_interval(struct macos_report *report, struct text text)
 /* The samples that a thread's rows leave over are a part of the run, with no stack. */
 static void end_thread(struct macos_report *report)
 {
-    struct tree *tree = &report->tree;
-    tree_end(tree);
+    struct indented_tree *tree = &report->tree;
+    indented_end(tree);
     const double rest = tree->metrics[0].whole - tree->held[0];
     report->samples += tree->held[0];
     if (rest > 0) {
@@ -129,8 +129,9 @@ void macos_begin_thread(struct macos_report *report, struct macos_thread thread)
 
 void macos_add_row(struct macos_report *report, const struct macos_row *row, uint32_t frame)
 {
-    tree_add(&report->tree,
-             &(struct tree_row){row->column, report->tree.reader->line_number, frame, {(double)row->count}});
+    indented_add(
+        &report->tree,
+        &(struct indented_row){row->column, report->tree.reader->line_number, frame, {(double)row->count}});
 }
 
 /* Reports that were sampled at different intervals can be added and compared only by this. */
@@ -159,6 +160,6 @@ bool macos_close(struct macos_report *report, struct metric_spec counts)
         add_time(report, counts.kind);
     memo_free(&report->frames);
     buffer_free(&report->process);
-    return tree_finish(&report->tree) &&
+    return indented_finish(&report->tree) &&
            (report->tree.rows > 0 || reader_fail(reader, "the report ends with no samples in a call tree"));
 }

@@ -27,7 +27,7 @@ struct macos_thread {
 };
 
 struct macos_report {
-    struct tree tree;
+    struct indented_tree tree;
     struct memo frames; /* by their text */
     struct buffer process;
     double samples;

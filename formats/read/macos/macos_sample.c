@@ -3,7 +3,7 @@
 #include "formats/read/common/reader.h"
 #include "formats/read/macos/macos.h"
 
-struct sample {
+struct sample_report {
     struct reader *reader;
     struct macos_report report;
     size_t thread_column;
@@ -55,13 +55,13 @@ static enum claim sample_sniff(struct text line, struct text previous)
     return is_frame || parse_thread(&row, &thread) ? CLAIM_LIKELY : CLAIM_NONE;
 }
 
-static bool follows_row(const struct sample *sample)
+static bool follows_row(const struct sample_report *sample)
 {
     return sample->last_row && sample->last_row == sample->reader->previous_line_number;
 }
 
 /* A frame of 10.6 is a bare symbol, so only its place tells it from a sentence that starts with a number. */
-static bool is_bare_frame(const struct sample *sample, const struct macos_row *row)
+static bool is_bare_frame(const struct sample_report *sample, const struct macos_row *row)
 {
     uint64_t address;
     if (sample->has_modules)
@@ -71,7 +71,7 @@ static bool is_bare_frame(const struct sample *sample, const struct macos_row *r
 }
 
 /* NO_ID if the row is no frame. */
-static uint32_t find_frame(struct sample *sample, const struct macos_row *row)
+static uint32_t find_frame(struct sample_report *sample, const struct macos_row *row)
 {
     uint32_t *frame = memo_id(&sample->report.frames, row->text);
     if (*frame != NO_ID)
@@ -86,7 +86,7 @@ static uint32_t find_frame(struct sample *sample, const struct macos_row *row)
     return *frame = builder_frame(sample->reader->builder, spec);
 }
 
-static void read_row(struct sample *sample, const struct macos_row *row)
+static void read_row(struct sample_report *sample, const struct macos_row *row)
 {
     struct macos_thread thread;
     if (parse_thread(row, &thread)) {
@@ -106,7 +106,7 @@ static void read_row(struct sample *sample, const struct macos_row *row)
     }
 }
 
-static void read_other(struct sample *sample, struct text line)
+static void read_other(struct sample_report *sample, struct text line)
 {
     struct text interval;
     if (is_title(line)) {
@@ -126,7 +126,7 @@ static void read_other(struct sample *sample, struct text line)
 
 static bool sample_read(struct reader *reader)
 {
-    struct sample sample = {.reader = reader};
+    struct sample_report sample = {.reader = reader};
     macos_open(&sample.report, reader);
     struct macos_row row;
     for (struct text line; reader_line(reader, &line);) {
@@ -140,7 +140,7 @@ static bool sample_read(struct reader *reader)
             read_other(&sample, trim(line));
     }
     if (sample.last_row == reader->line_number)
-        tree_note_open_end(&sample.report.tree);
+        indented_note_open_end(&sample.report.tree);
     const struct metric_spec counts = {
         .kind = METRIC_WALL,
         .about = "How often a thread was found here, running or waiting, summed over all threads."};

@@ -10,7 +10,7 @@ struct spindump {
     struct memo kernel_frames;
     /* Rows before any process or thread. They are the "Heaviest stack", which repeats a path of a tree
      * below, or else the start of an excerpt. */
-    ARRAY(struct tree_row) leading;
+    ARRAY(struct indented_row) leading;
     uint64_t heaviest_stacks;
     uint64_t last_row;   /* its line number */
     struct buffer event; /* that the report is about, such as "disk writes" */
@@ -169,7 +169,7 @@ static void read_row(struct spindump *spindump, const struct macos_row *row)
         macos_add_row(&spindump->report, row, frame);
     else if (spindump->heaviest_stacks <= 1)
         array_push(&spindump->leading,
-                   (struct tree_row){row->column, reader->line_number, frame, {(double)row->count}});
+                   (struct indented_row){row->column, reader->line_number, frame, {(double)row->count}});
 }
 
 static void read_other(struct spindump *spindump, struct text line)
@@ -204,8 +204,8 @@ static void read_other(struct spindump *spindump, struct text line)
 
 static void settle_leading_rows(struct spindump *spindump)
 {
-    struct tree *tree = &spindump->report.tree;
-    struct tree_row *rows = spindump->leading.items;
+    struct indented_tree *tree = &spindump->report.tree;
+    struct indented_row *rows = spindump->leading.items;
     const uint32_t count = spindump->leading.count;
     uint32_t level = 1;
     while (level < count && rows[level].column == rows[0].column)
@@ -216,7 +216,7 @@ static void settle_leading_rows(struct spindump *spindump)
     for (uint32_t i = 0; i < count && reader_ok(spindump->reader); i++) {
         if (spindump->heaviest_stacks)
             rows[i].column = tree->step * i;
-        tree_add(tree, &rows[i]);
+        indented_add(tree, &rows[i]);
     }
     if (spindump->heaviest_stacks)
         builder_note(spindump->reader->builder,
@@ -261,7 +261,7 @@ static bool spindump_read(struct reader *reader)
     }
     settle_leading_rows(&spindump);
     if (spindump.last_row == reader->line_number)
-        tree_note_open_end(&spindump.report.tree);
+        indented_note_open_end(&spindump.report.tree);
     free(spindump.leading.items);
     memo_free(&spindump.kernel_frames);
     const bool ok = macos_close(&spindump.report, describe_counts(&spindump));

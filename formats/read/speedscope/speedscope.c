@@ -61,15 +61,15 @@ static const struct json_rule rules[] = {
 };
 
 /* One entry of "profiles", which is usually a thread. */
-struct part {
+struct speedscope_part {
     struct buffer name;
     uint32_t metric;
     double scale;
-    context_list contexts;
+    struct open_stacks stacks;
 };
 
 /* What is needed only while that entry is read. */
-struct reading {
+struct part_reading {
     struct buffer unit;
     double end;
     id_list samples;
@@ -98,8 +98,8 @@ struct speedscope {
     uint32_t highest_used;
     struct buffer name, file; /* of the frame being defined */
     uint32_t line;
-    ARRAY(struct part) parts;
-    struct reading reading;
+    ARRAY(struct speedscope_part) parts;
+    struct part_reading reading;
     id_list stack;                /* frames' indexes, root first */
     struct dictionary label_sets; /* the bytes of each struct label_set */
     id_list labels;               /* what the builder calls each of those */
@@ -221,24 +221,31 @@ static void define_labels(const struct speedscope *speedscope)
     }
 }
 
-static void add_weight(struct builder *builder, const struct part *part, uint32_t sample, double weight)
+static void add_weight(struct builder *builder, const struct speedscope_part *part, uint32_t sample,
+                       double weight)
 {
     builder_add_value(builder, sample, part->metric, part->scale > 1 ? round(weight * part->scale) : weight);
 }
 
-static bool add_contexts(struct speedscope *speedscope, uint32_t number)
+static void reverse(id_list *ids)
 {
-    const struct part *part = &speedscope->parts.items[number];
-    const struct context *contexts = part->contexts.items;
-    for (uint32_t i = 0; i < part->contexts.count && reader_ok(speedscope->reader); i++) {
-        if (!is_known(contexts[i].weight))
+    for (uint32_t low = 0, high = ids->count; low + 1 < high; low++, high--) {
+        const uint32_t id = ids->items[low];
+        ids->items[low] = ids->items[high - 1];
+        ids->items[high - 1] = id;
+    }
+}
+
+static bool add_open_stacks(struct speedscope *speedscope, uint32_t number)
+{
+    const struct speedscope_part *part = &speedscope->parts.items[number];
+    const double *weights = part->stacks.weights.items;
+    for (uint32_t i = 0; i < part->stacks.weights.count && reader_ok(speedscope->reader); i++) {
+        if (!is_known(weights[i]))
             continue;
-        array_reserve(&speedscope->stack, contexts[i].depth);
-        speedscope->stack.count = contexts[i].depth;
-        for (const struct context *context = &contexts[i]; context->depth;
-             context = &contexts[context->parent])
-            speedscope->stack.items[context->depth - 1] = context->frame;
-        add_weight(speedscope->builder, part, take_stack(speedscope, number), contexts[i].weight);
+        prefix_tree_stack(&part->stacks.tree, i, &speedscope->stack);
+        reverse(&speedscope->stack);
+        add_weight(speedscope->builder, part, take_stack(speedscope, number), weights[i]);
         speedscope->even_weight = UNKNOWN;
     }
     return reader_ok(speedscope->reader);
@@ -246,13 +253,13 @@ static bool add_contexts(struct speedscope *speedscope, uint32_t number)
 
 /* ---- Profiles ---- */
 
-static void free_reading(struct reading *reading)
+static void free_reading(struct part_reading *reading)
 {
     buffer_free(&reading->unit);
     free(reading->samples.items);
     free(reading->weights.items);
     free(reading->events.items);
-    *reading = (struct reading){0};
+    *reading = (struct part_reading){0};
 }
 
 /* Profiles in different units cannot be added, so each unit is a metric. */
@@ -275,14 +282,14 @@ static uint32_t metric_in(struct builder *builder, enum unit unit, struct text w
 
 static bool end_part(struct speedscope *speedscope)
 {
-    struct part *part = &array_last(&speedscope->parts);
-    struct reading *reading = &speedscope->reading;
+    struct speedscope_part *part = &array_last(&speedscope->parts);
+    struct part_reading *reading = &speedscope->reading;
     if (reading->samples.count && reading->events.count)
         return reader_fail(speedscope->reader, "a profile has both events and samples");
     if (reading->samples.count != reading->weights.count)
         return reader_fail(speedscope->reader, "a profile has %" PRIu32 " samples but %" PRIu32 " weights",
                            reading->samples.count, reading->weights.count);
-    if (!events_nest(&reading->events, reading->end, &part->contexts, speedscope->reader))
+    if (!events_nest(&reading->events, reading->end, &part->stacks, speedscope->reader))
         return false;
     const enum unit unit = unit_standardise(buffer_text(&reading->unit), &part->scale);
     part->metric = metric_in(speedscope->builder, unit, buffer_text(&reading->unit));
@@ -295,7 +302,7 @@ static bool end_part(struct speedscope *speedscope)
 static bool end_event(struct speedscope *speedscope)
 {
     const event_list *events = &speedscope->reading.events;
-    const struct event *event = &array_last(events);
+    const struct frame_event *event = &array_last(events);
     if (!speedscope->reading.has_type || !is_known(event->at) || event->frame == NO_ID)
         return reader_fail(speedscope->reader, "an event lacks its frame, its time, or a type of O or C");
     if (events->count > 1 && event->at < event[-1].at)
@@ -316,7 +323,7 @@ static bool take_weight(struct speedscope *speedscope, double weight)
 static bool take(void *context, unsigned place, const struct json_value *value)
 {
     struct speedscope *speedscope = context;
-    struct reading *reading = &speedscope->reading;
+    struct part_reading *reading = &speedscope->reading;
     switch (place) {
     case STACK_FRAME:
         array_push(&speedscope->stack, NO_ID);
@@ -324,7 +331,7 @@ static bool take(void *context, unsigned place, const struct json_value *value)
     case WEIGHT:
         return take_weight(speedscope, value->number);
     case EVENT:
-        array_push(&reading->events, (struct event){.at = UNKNOWN, .frame = NO_ID});
+        array_push(&reading->events, (struct frame_event){.at = UNKNOWN, .frame = NO_ID});
         reading->has_type = false;
         break;
     case EVENT_TYPE:
@@ -344,7 +351,7 @@ static bool take(void *context, unsigned place, const struct json_value *value)
         speedscope->line = json_position(value->number);
         break;
     case PROFILE:
-        array_push(&speedscope->parts, (struct part){0});
+        array_push(&speedscope->parts, (struct speedscope_part){0});
         break;
     case PROFILE_NAME:
     case UNIT:
@@ -378,7 +385,7 @@ static bool close_place(void *context, unsigned place)
 static bool finish(struct speedscope *speedscope)
 {
     for (uint32_t i = 0; i < speedscope->parts.count; i++)
-        if (!add_contexts(speedscope, i))
+        if (!add_open_stacks(speedscope, i))
             return false;
     if (speedscope->frames.count > speedscope->definitions.count)
         return error_set(speedscope->reader->error,
@@ -398,7 +405,7 @@ static bool speedscope_read(struct reader *reader)
     const bool ok = json_walk(reader, &schema, &speedscope) && finish(&speedscope);
     for (uint32_t i = 0; i < speedscope.parts.count; i++) {
         buffer_free(&speedscope.parts.items[i].name);
-        free(speedscope.parts.items[i].contexts.items);
+        open_stacks_free(&speedscope.parts.items[i].stacks);
     }
     free(speedscope.parts.items);
     free_reading(&speedscope.reading);

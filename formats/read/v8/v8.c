@@ -5,6 +5,7 @@
 #include "core/base/sort.h"
 #include "formats/read/common/json_walk.h"
 #include "formats/read/common/metrics.h"
+#include "formats/read/common/prefix_tree.h"
 #include "formats/read/common/reader.h"
 #include "formats/read/v8/v8_document.h"
 
@@ -14,16 +15,11 @@ struct weight {
     double of[FIGURES];
 };
 
-/* All that a walk to the root needs of a node, kept small so that many stay in the cache. */
-struct step {
-    uint32_t parent, frame;
-};
-
 struct v8 {
     struct reader *reader;
     struct v8_document document;
-    struct weight *weights; /* for each node, and then for samples that have none */
-    struct step *steps;
+    struct weight *weights;    /* for each node, and then for samples that have none */
+    struct prefix_tree stacks; /* numbered as the nodes are */
     uint32_t metrics[FIGURES]; /* NO_ID for a figure that the file lacks */
     struct buffer name, path;
 };
@@ -93,9 +89,9 @@ static void time_samples(struct v8 *v8)
 {
     struct v8_document *document = &v8->document;
     const uint32_t last = document->samples.count - 1;
-    double end = document->times.count > last + 1 ? document->times.items[last + 1]
-                 : document->end_is_coarse        ? UNKNOWN
-                                                  : document->end;
+    double end = document->end_is_coarse ? UNKNOWN : document->end;
+    if (document->times.count > document->samples.count)
+        end = document->times.items[last + 1];
     sort_samples(document);
     const double *times = document->times.items;
     if (!(end >= times[last]) || !is_known(document->start))
@@ -234,12 +230,8 @@ static bool add_node(struct v8 *v8, uint32_t number)
     const struct weight weight = v8->weights[number];
     if (node->has_children && weight.of[MAIN] == 0 && weight.of[COUNT] == 0)
         return true;
-    for (uint32_t at = number; at != NO_ID; at = v8->steps[at].parent) {
-        if (reader->stack.count == v8->document.nodes.count)
-            return error_set(reader->error, "the nodes are no tree: one is its own ancestor");
-        if (v8->steps[at].frame != NO_ID)
-            reader_push(reader, v8->steps[at].frame);
-    }
+    if (!prefix_tree_stack(&v8->stacks, number, &reader->stack))
+        return error_set(reader->error, "the nodes are no tree: one is its own ancestor");
     if (reader->stack.count == 0 || !add_lines(v8, node, weight))
         add_sample(v8, weight);
     reader->stack.count = 0;
@@ -253,7 +245,7 @@ static bool build(struct v8 *v8)
         return error_set(v8->reader->error, "the profile has no samples%s",
                          count ? ": V8 keeps only those of objects that are still alive" : "");
     v8->weights = alloc_zeroed((size_t)count + 1, sizeof *v8->weights);
-    v8->steps = alloc(count, sizeof *v8->steps);
+    array_reserve(&v8->stacks.nodes, count);
     builder_expect_distinct_samples(v8->reader->builder);
     if (v8->document.is_heap)
         weigh_heap(v8);
@@ -261,7 +253,7 @@ static bool build(struct v8 *v8)
         weigh_cpu(v8);
     for (uint32_t i = 0; i < count; i++) {
         const struct v8_node *node = &v8->document.nodes.items[i];
-        v8->steps[i] = (struct step){node->parent, frame_of(v8, node, 0)};
+        prefix_tree_add(&v8->stacks, node->parent, frame_of(v8, node, 0));
     }
     for (uint32_t i = 0; i < count; i++)
         if (!add_node(v8, i))
@@ -277,7 +269,7 @@ static bool v8_read(struct reader *reader)
     const bool ok = v8_document_read(&v8.document, reader) && build(&v8);
     v8_document_free(&v8.document);
     free(v8.weights);
-    free(v8.steps);
+    prefix_tree_free(&v8.stacks);
     buffer_free(&v8.name);
     buffer_free(&v8.path);
     return ok;

@@ -23,12 +23,12 @@ struct found_line {
 
 struct callgrind {
     struct reader *reader;
-    struct header header;
-    struct graph graph;
+    struct callgrind_header header;
+    struct callgrind_graph graph;
     struct id_map names[NAME_KINDS];
-    struct place place;    /* of the current function */
-    struct place callee;   /* NO_ID for what is as in the caller */
-    uint32_t record, file; /* the file is that of inlined code, or else the function's */
+    struct identity identity; /* of the current function */
+    struct identity callee;   /* NO_ID for what is as in the caller */
+    uint32_t record, file;    /* the file is that of inlined code, or else the function's */
     uint64_t line, most_figures;
     struct found_line last_line;
     enum awaited awaited;
@@ -36,7 +36,7 @@ struct callgrind {
     bool follows_data;
 };
 
-static const struct place NO_PLACE = {NO_ID, NO_ID, NO_ID};
+static const struct identity NO_IDENTITY = {NO_ID, NO_ID, NO_ID};
 
 static bool is_compressed(struct text name)
 {
@@ -107,19 +107,19 @@ static bool read_specification(struct callgrind *callgrind, struct text line)
     } else if (scan_literal(&line, "cob=")) {
         callgrind->callee.object = read_name(callgrind, OBJECTS, line);
     } else if (scan_literal(&line, "fn=")) {
-        callgrind->place.name = read_name(callgrind, FUNCTIONS, line);
-        callgrind->record = graph_record(&callgrind->graph, callgrind->place);
-        callgrind->file = callgrind->place.file;
-        callgrind->callee = NO_PLACE;
+        callgrind->identity.name = read_name(callgrind, FUNCTIONS, line);
+        callgrind->record = graph_record(&callgrind->graph, callgrind->identity);
+        callgrind->file = callgrind->identity.file;
+        callgrind->callee = NO_IDENTITY;
         if (callgrind->awaited != AWAITS_SELF)
             reader_skip_line_at(callgrind->reader, callgrind->reader->previous_line_number);
         callgrind->awaited = AWAITS_SELF;
     } else if (scan_literal(&line, "fl=")) {
-        callgrind->file = callgrind->place.file = read_name(callgrind, FILES, line);
+        callgrind->file = callgrind->identity.file = read_name(callgrind, FILES, line);
     } else if (scan_literal(&line, "fi=") || scan_literal(&line, "fe=")) {
         callgrind->file = read_name(callgrind, FILES, line);
     } else if (scan_literal(&line, "ob=")) {
-        callgrind->place.object = read_name(callgrind, OBJECTS, line);
+        callgrind->identity.object = read_name(callgrind, OBJECTS, line);
     } else if (scan_literal(&line, "jfi=")) {
         read_name(callgrind, FILES, line);
     } else if (scan_literal(&line, "jfn=")) {
@@ -140,14 +140,19 @@ static bool scan_position(struct text *row, uint64_t *position)
     uint64_t number;
     if (!callgrind_scan_number(&word, &number) || word.length)
         return false;
-    *position = is_ahead ? *position + number : is_behind ? *position - number : number;
+    if (is_ahead)
+        *position += number;
+    else if (is_behind)
+        *position -= number;
+    else
+        *position = number;
     return true;
 }
 
 /* The builder's line for the current costs, or NO_ID. */
 static uint32_t find_line(struct callgrind *callgrind)
 {
-    struct graph *graph = &callgrind->graph;
+    struct callgrind_graph *graph = &callgrind->graph;
     const uint32_t function = graph_function(graph, callgrind->record);
     if (callgrind->header.line_position == NO_ID || callgrind->line == 0 || callgrind->line > INT32_MAX)
         return NO_ID;
@@ -163,9 +168,9 @@ static uint32_t find_line(struct callgrind *callgrind)
 
 static uint32_t count_call(struct callgrind *callgrind)
 {
-    struct graph *graph = &callgrind->graph;
-    struct place callee = callgrind->callee;
-    callee.object = callee.object != NO_ID ? callee.object : callgrind->place.object;
+    struct callgrind_graph *graph = &callgrind->graph;
+    struct identity callee = callgrind->callee;
+    callee.object = callee.object != NO_ID ? callee.object : callgrind->identity.object;
     callee.file = callee.file != NO_ID ? callee.file : callgrind->file;
     const uint32_t call = graph_call(graph, callgrind->record, graph_record(graph, callee));
     graph->calls.items[call].count += callgrind->call_count;
@@ -174,7 +179,7 @@ static uint32_t count_call(struct callgrind *callgrind)
 
 static void add_costs(struct callgrind *callgrind, const double *costs)
 {
-    struct graph *graph = &callgrind->graph;
+    struct callgrind_graph *graph = &callgrind->graph;
     const bool is_call = callgrind->awaited == AWAITS_CALL;
     const uint32_t item = is_call ? count_call(callgrind) : callgrind->record, line = find_line(callgrind);
     for (uint32_t i = 0; i < callgrind->header.event_count; i++) {
@@ -193,7 +198,7 @@ static void add_costs(struct callgrind *callgrind, const double *costs)
 
 static bool read_costs(struct callgrind *callgrind, struct text row)
 {
-    struct header *header = &callgrind->header;
+    struct callgrind_header *header = &callgrind->header;
     if (callgrind->record == NO_ID)
         return false;
     if (!header->names_events && text_starts(row, "0x"))
@@ -224,7 +229,7 @@ static void read_line(struct callgrind *callgrind, struct text line)
     else if (callgrind->follows_data)
         reader_skip_line(callgrind->reader);
     if (callgrind->awaited != AWAITS_SELF)
-        callgrind->callee = (struct place){NO_ID, NO_ID, callgrind->callee.name};
+        callgrind->callee = (struct identity){NO_ID, NO_ID, callgrind->callee.name};
     callgrind->awaited = AWAITS_SELF;
 }
 
@@ -240,8 +245,8 @@ static bool fits_memory(struct callgrind *callgrind)
 
 static void note_missing_costs(struct callgrind *callgrind)
 {
-    const struct header *header = &callgrind->header;
-    struct graph *graph = &callgrind->graph;
+    const struct callgrind_header *header = &callgrind->header;
+    struct callgrind_graph *graph = &callgrind->graph;
     if (callgrind->awaited != AWAITS_SELF || (header->producer != PRODUCER_OTHER && !header->is_closed))
         reader_note_cut(callgrind->reader);
     double sum = 0;
@@ -273,8 +278,8 @@ static void forget_totals(struct builder *builder, uint32_t metric)
 
 static bool finish(struct callgrind *callgrind)
 {
-    struct graph *graph = &callgrind->graph;
-    const struct header *header = &callgrind->header;
+    struct callgrind_graph *graph = &callgrind->graph;
+    const struct callgrind_header *header = &callgrind->header;
     const struct profile *profile = builder_profile(graph->builder);
     if (profile->functions.count == 0)
         return reader_fail(callgrind->reader, "no costs found");
@@ -298,7 +303,7 @@ static bool callgrind_read(struct reader *reader)
         .reader = reader,
         .header = header_new(),
         .graph.builder = reader->builder,
-        .callee = NO_PLACE,
+        .callee = NO_IDENTITY,
         .record = NO_ID,
         .most_figures = memory_for_load() / (4 * sizeof(struct cost)),
     };

@@ -2,17 +2,18 @@
 
 #include "core/base/scan.h"
 
-uint32_t graph_record(struct graph *graph, struct place place)
+uint32_t graph_record(struct callgrind_graph *graph, struct identity identity)
 {
-    uint32_t *record = memo_id(&graph->record_numbers, (struct text){(const char *)&place, sizeof place});
+    uint32_t *record =
+        memo_id(&graph->record_numbers, (struct text){(const char *)&identity, sizeof identity});
     if (*record == NO_ID) {
         *record = graph->records.count;
-        array_push(&graph->records, (struct record){place, NO_ID});
+        array_push(&graph->records, (struct callgrind_record){identity, NO_ID});
     }
     return *record;
 }
 
-uint32_t graph_call(struct graph *graph, uint32_t caller, uint32_t callee)
+uint32_t graph_call(struct callgrind_graph *graph, uint32_t caller, uint32_t callee)
 {
     uint32_t call = id_map_get(&graph->call_numbers, id_pair(caller, callee));
     if (call == NO_ID) {
@@ -33,13 +34,13 @@ static bool scan_depth(struct text *name)
     return true;
 }
 
-uint32_t graph_function(struct graph *graph, uint32_t record)
+uint32_t graph_function(struct callgrind_graph *graph, uint32_t record)
 {
-    struct record *found = &graph->records.items[record];
+    struct callgrind_record *found = &graph->records.items[record];
     if (found->function == NO_ID) {
-        struct function_spec spec = {dictionary_key(&graph->strings, found->place.name),
-                                     dictionary_key(&graph->strings, found->place.object),
-                                     dictionary_key(&graph->strings, found->place.file)};
+        struct function_spec spec = {dictionary_key(&graph->strings, found->identity.name),
+                                     dictionary_key(&graph->strings, found->identity.object),
+                                     dictionary_key(&graph->strings, found->identity.file)};
         found->is_nested = scan_depth(&spec.name);
         found->function = builder_function(graph->builder, spec);
         graph->has_nested |= found->is_nested;
@@ -47,28 +48,28 @@ uint32_t graph_function(struct graph *graph, uint32_t record)
     return found->function;
 }
 
-void graph_match_callees(struct graph *graph)
+void graph_match_callees(struct callgrind_graph *graph)
 {
     struct id_map defined = {0};
     for (uint32_t i = 0; i < graph->records.count; i++) {
-        const struct record *record = &graph->records.items[i];
+        const struct callgrind_record *record = &graph->records.items[i];
         if (record->function != NO_ID) {
-            id_map_set(&defined, id_pair(record->place.name, record->place.file), i);
-            id_map_set(&defined, id_pair(record->place.name, NO_ID), i);
+            id_map_set(&defined, id_pair(record->identity.name, record->identity.file), i);
+            id_map_set(&defined, id_pair(record->identity.name, NO_ID), i);
         }
     }
     for (uint32_t i = 0; i < graph->records.count; i++) {
-        struct record *record = &graph->records.items[i];
-        uint32_t match = id_map_get(&defined, id_pair(record->place.name, record->place.file));
+        struct callgrind_record *record = &graph->records.items[i];
+        uint32_t match = id_map_get(&defined, id_pair(record->identity.name, record->identity.file));
         if (match == NO_ID)
-            match = id_map_get(&defined, id_pair(record->place.name, NO_ID));
+            match = id_map_get(&defined, id_pair(record->identity.name, NO_ID));
         if (record->function == NO_ID && match != NO_ID)
             *record = graph->records.items[match];
     }
     id_map_free(&defined);
 }
 
-void graph_add_arcs(struct graph *graph)
+void graph_add_arcs(struct callgrind_graph *graph)
 {
     /* A converter from a sampling profiler writes 0 for every count. */
     bool counts_calls = false;
@@ -85,7 +86,7 @@ void graph_add_arcs(struct graph *graph)
     }
 }
 
-void graph_free(struct graph *graph)
+void graph_free(struct callgrind_graph *graph)
 {
     dictionary_free(&graph->strings);
     memo_free(&graph->record_numbers);

@@ -9,12 +9,12 @@
 #include "core/model/builder.h"
 
 /* Numbers in the graph's `strings`. */
-struct place {
+struct identity {
     uint32_t object, file, name;
 };
 
-struct record {
-    struct place place;
+struct callgrind_record {
+    struct identity identity;
     uint32_t function; /* NO_ID while it has only been called */
     bool is_nested;    /* within another call of the same function */
 };
@@ -28,11 +28,11 @@ struct call {
 typedef ARRAY(double) amounts;
 
 /* All but the builder start zeroed. */
-struct graph {
+struct callgrind_graph {
     struct builder *builder;
     struct dictionary strings;
     struct memo record_numbers; /* of places */
-    ARRAY(struct record) records;
+    ARRAY(struct callgrind_record) records;
     struct id_map call_numbers;
     ARRAY(struct call) calls;
     amounts selves[LIMIT_METRICS], call_costs[LIMIT_METRICS]; /* by record and by call; may be short */
@@ -40,20 +40,20 @@ struct graph {
 };
 
 /* Each finds the item, or adds it. */
-uint32_t graph_record(struct graph *graph, struct place place);
-uint32_t graph_call(struct graph *graph, uint32_t caller, uint32_t callee);
+uint32_t graph_record(struct callgrind_graph *graph, struct identity identity);
+uint32_t graph_call(struct callgrind_graph *graph, uint32_t caller, uint32_t callee);
 
 /* The builder's function for a record. */
-uint32_t graph_function(struct graph *graph, uint32_t record);
+uint32_t graph_function(struct callgrind_graph *graph, uint32_t record);
 
 /* For producers that leave out a callee's file or object even where it is not the caller's: takes each
  * record that was only called for the function of that name that has costs. */
-void graph_match_callees(struct graph *graph);
+void graph_match_callees(struct callgrind_graph *graph);
 
 /* Gives the builder the functions and arcs, with their calls. */
-void graph_add_arcs(struct graph *graph);
+void graph_add_arcs(struct callgrind_graph *graph);
 
-void graph_free(struct graph *graph);
+void graph_free(struct callgrind_graph *graph);
 
 static inline double *amount_at(amounts *list, uint32_t item)
 {

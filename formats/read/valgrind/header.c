@@ -30,9 +30,9 @@ static const struct {
     {"sysCpuTime", METRIC_OTHER, "Nanoseconds of processor time in system calls."},
 };
 
-struct header header_new(void)
+struct callgrind_header header_new(void)
 {
-    return (struct header){.producer = PRODUCER_OTHER, .position_count = 1};
+    return (struct callgrind_header){.producer = PRODUCER_OTHER, .position_count = 1};
 }
 
 bool callgrind_scan_number(struct text *text, uint64_t *value)
@@ -53,7 +53,8 @@ static enum unit find_unit(struct text name, double *scale)
     return is_standard ? unit : UNIT_PLAIN;
 }
 
-static struct metric_spec describe_event(const struct header *header, struct text name, double *scale)
+static struct metric_spec describe_event(const struct callgrind_header *header, struct text name,
+                                         double *scale)
 {
     const enum unit unit = find_unit(name, scale);
     if (header->producer == PRODUCER_XDEBUG && text_starts(name, "Time")) {
@@ -75,11 +76,11 @@ static struct metric_spec describe_event(const struct header *header, struct tex
     return spec;
 }
 
-static bool add_event(struct header *header, struct reader *reader, struct text name)
+static bool add_event(struct callgrind_header *header, struct reader *reader, struct text name)
 {
     if (header->event_count == LIMIT_METRICS)
         return reader_fail(reader, "more than the limit of %d events", LIMIT_METRICS);
-    struct event event;
+    struct callgrind_event event;
     event.metric = builder_metric(reader->builder, describe_event(header, name, &event.scale));
     for (uint32_t i = 0; i < header->event_count; i++)
         if (header->events[i].metric == event.metric)
@@ -88,7 +89,7 @@ static bool add_event(struct header *header, struct reader *reader, struct text 
     return true;
 }
 
-static bool add_unnamed_event(struct header *header, struct reader *reader)
+static bool add_unnamed_event(struct callgrind_header *header, struct reader *reader)
 {
     char name[sizeof "event4294967295"];
     snprintf(name, sizeof name, "event%u", (unsigned)header->event_count + 1);
@@ -110,7 +111,8 @@ static bool parse_cost(struct text word, double *cost)
     return true;
 }
 
-bool header_parse_costs(struct header *header, struct reader *reader, struct text row, double *costs)
+bool header_parse_costs(struct callgrind_header *header, struct reader *reader, struct text row,
+                        double *costs)
 {
     uint32_t column = 0;
     for (double cost; row.length; column++) {
@@ -124,7 +126,7 @@ bool header_parse_costs(struct header *header, struct reader *reader, struct tex
     return true;
 }
 
-static void read_events(struct header *header, struct reader *reader, struct text names)
+static void read_events(struct callgrind_header *header, struct reader *reader, struct text names)
 {
     header->event_count = 0;
     header->names_events = true;
@@ -133,7 +135,7 @@ static void read_events(struct header *header, struct reader *reader, struct tex
         continue;
 }
 
-static void read_positions(struct header *header, struct text names)
+static void read_positions(struct callgrind_header *header, struct text names)
 {
     uint32_t count = 0, line_position = NO_ID;
     for (; names.length; count++) {
@@ -149,7 +151,7 @@ static void read_positions(struct header *header, struct text names)
     }
 }
 
-static void read_sums(struct header *header, struct reader *reader, struct text row, double *sums)
+static void read_sums(struct callgrind_header *header, struct reader *reader, struct text row, double *sums)
 {
     double costs[LIMIT_METRICS];
     if (!header_parse_costs(header, reader, row, costs))
@@ -158,7 +160,7 @@ static void read_sums(struct header *header, struct reader *reader, struct text 
         sums[header->events[i].metric] += known_or(costs[i], 0);
 }
 
-static void read_summary(struct header *header, struct reader *reader, struct text row)
+static void read_summary(struct callgrind_header *header, struct reader *reader, struct text row)
 {
     /* Xdebug's is the time since the start and the peak of memory, which the costs do not add up to. */
     if (header->producer != PRODUCER_XDEBUG)
@@ -173,7 +175,7 @@ static enum producer producer_named(struct text creator)
     return text_starts(creator, "xdebug") ? PRODUCER_XDEBUG : PRODUCER_OTHER;
 }
 
-void header_read_line(struct header *header, struct reader *reader, struct text line)
+void header_read_line(struct callgrind_header *header, struct reader *reader, struct text line)
 {
     struct text key;
     if (!scan_until(&line, ":", &key))

@@ -9,29 +9,30 @@
 enum producer { PRODUCER_CALLGRIND, PRODUCER_XDEBUG, PRODUCER_OTHER };
 
 /* A column of costs. */
-struct event {
+struct callgrind_event {
     uint32_t metric;
     double scale;
 };
 
 /* Start with header_new. */
-struct header {
+struct callgrind_header {
     enum producer producer;
     uint32_t position_count, line_position; /* the latter is NO_ID if no column holds a line */
-    struct event events[LIMIT_METRICS];
+    struct callgrind_event events[LIMIT_METRICS];
     uint32_t event_count;
     bool names_events, is_closed; /* closed by the line that its producer writes last */
     double summary[LIMIT_METRICS], totals[LIMIT_METRICS]; /* by metric, over all parts */
 };
 
-struct header header_new(void);
+struct callgrind_header header_new(void);
 
 /* Passes over any other line. */
-void header_read_line(struct header *header, struct reader *reader, struct text line);
+void header_read_line(struct callgrind_header *header, struct reader *reader, struct text line);
 
 /* Reads a row of costs into `costs`, by column, with zeros for those left out and UNKNOWN for those
  * below zero. If no "events:" line came first, it adds an event for each new column. */
-bool header_parse_costs(struct header *header, struct reader *reader, struct text row, double *costs);
+bool header_parse_costs(struct callgrind_header *header, struct reader *reader, struct text row,
+                        double *costs);
 
 /* Decimal or hexadecimal. */
 bool callgrind_scan_number(struct text *text, uint64_t *value);

@@ -19,11 +19,11 @@ struct sums {
     double *components;
 };
 
-static void add_selves(struct sums *sums, struct graph *graph, const struct components *components,
+static void add_selves(struct sums *sums, struct callgrind_graph *graph, const struct components *components,
                        uint32_t metric)
 {
     for (uint32_t i = 0; i < graph->records.count; i++) {
-        const struct record *record = &graph->records.items[i];
+        const struct callgrind_record *record = &graph->records.items[i];
         if (record->function == NO_ID)
             continue;
         struct function_sums *function = &sums->functions[record->function];
@@ -36,13 +36,13 @@ static void add_selves(struct sums *sums, struct graph *graph, const struct comp
     }
 }
 
-static void add_calls(struct sums *sums, struct graph *graph, const struct components *components,
+static void add_calls(struct sums *sums, struct callgrind_graph *graph, const struct components *components,
                       uint32_t metric)
 {
     for (uint32_t i = 0; i < graph->calls.count; i++) {
         const struct call *call = &graph->calls.items[i];
-        const struct record *caller = &graph->records.items[call->caller];
-        const struct record *callee = &graph->records.items[call->callee];
+        const struct callgrind_record *caller = &graph->records.items[call->caller];
+        const struct callgrind_record *callee = &graph->records.items[call->callee];
         struct function_sums *function = &sums->functions[caller->function];
         const double cost = *amount_at(&graph->call_costs[metric], i);
         sums->arcs[call->arc].total += cost;
@@ -89,7 +89,7 @@ static void settle_arcs(const struct sums *sums, struct builder *builder, const 
     }
 }
 
-void inclusive_add_figures(struct graph *graph)
+void inclusive_add_figures(struct callgrind_graph *graph)
 {
     const struct profile *profile = builder_profile(graph->builder);
     struct components components =

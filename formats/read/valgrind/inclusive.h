@@ -7,6 +7,6 @@
 #include "formats/read/valgrind/graph.h"
 
 /* Sets the selves and totals of functions and arcs in every metric, after graph_add_arcs. */
-void inclusive_add_figures(struct graph *graph);
+void inclusive_add_figures(struct callgrind_graph *graph);
 
 #endif
