@@ -1,5 +1,3 @@
-/* Asking every format about every line would take ten times as long as reading. But a new format brings new
- * kinds of line, so it is enough to ask about the first few of each kind, by its first and last bytes. */
 #include "formats/detect/foreign.h"
 
 #include <inttypes.h>
@@ -9,20 +7,7 @@
 #include "formats/detect/preview.h"
 #include "formats/detect/refusals.h"
 
-enum {
-    KIND_BITS = 7,
-    KINDS = 1 << 2 * KIND_BITS,
-    PROBES_OF_A_KIND = 16,
-    LINES_AHEAD = 64,
-    FEWEST_RECORDS = 2
-};
-
-static uint8_t *probes_of(const struct foreign *foreign, struct text line)
-{
-    const unsigned mask = (1 << KIND_BITS) - 1;
-    const unsigned first = (unsigned char)line.start[0], last = (unsigned char)line.start[line.length - 1];
-    return &foreign->probes[(first & mask) << KIND_BITS | (last & mask)];
-}
+enum { LINES_AHEAD = 64, FEWEST_RECORDS = 2 };
 
 static bool is_ours(const struct foreign *foreign, struct text line, struct text previous)
 {
@@ -113,14 +98,11 @@ bool foreign_lets_pass(struct foreign *foreign, struct text *line, uint64_t line
     if (foreign->other && other_goes_on(foreign, *line, ahead))
         return false;
     foreign->other = NULL;
-    if (!foreign->format || line->length == 0)
+    if (!foreign_is_wary(foreign, *line))
         return true;
-    if (!foreign->probes)
-        foreign->probes = alloc_zeroed(KINDS, 1);
-    uint8_t *probes = probes_of(foreign, *line);
-    if (*probes == PROBES_OF_A_KIND)
-        return true;
-    foreign->other = probe(foreign, *line, line_number, ahead);
+    uint8_t *probes = foreign_probes_of(foreign, *line);
+    if (foreign->format)
+        foreign->other = probe(foreign, *line, line_number, ahead);
     /* The next profile of that format will start with the same kind of line. */
     if (foreign->other)
         line->length = 0;
@@ -131,6 +113,5 @@ bool foreign_lets_pass(struct foreign *foreign, struct text *line, uint64_t line
 
 void foreign_free(struct foreign *foreign)
 {
-    free(foreign->probes);
     dictionary_free(&foreign->noted);
 }

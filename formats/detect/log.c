@@ -74,7 +74,8 @@ static bool takes_over(struct log *log, struct text line, struct lookahead ahead
     log->prefix = log->successor;
     log->successor.count = 0;
     log->settled_until = 0;
-    return log->has_several_processes = true;
+    log->has_several_processes = true;
+    return true;
 }
 
 static enum log_line leave_out(struct log *log, struct text line, struct text message, enum likeness likeness)
@@ -104,7 +105,7 @@ static struct text with_tabs(struct log *log, struct text message)
     return buffer_text(&log->scratch);
 }
 
-static enum log_line take_prefix(struct log *log, struct text *line, struct lookahead ahead)
+enum log_line log_take_prefix(struct log *log, struct text *line, struct lookahead ahead)
 {
     struct text message = *line;
     const enum likeness likeness = log_prefix_take(&log->prefix, &message);
@@ -123,7 +124,8 @@ static bool is_followed_by_entry(const struct log *log, struct lookahead ahead)
 /* An entry starts the profile, or is a message of its own. Not every first line can be told by itself: a
  * thread's title cannot, nor JSON's brace. So one that is unclear is passed on, unless it would break into
  * a record, or could pass for a plain one. */
-static enum log_line take_entry(struct log *log, struct text *line, struct lookahead ahead)
+enum log_line log_take_entry(const struct log *log, struct text *line, struct lookahead ahead,
+                             bool is_within_record)
 {
     struct cuts cuts;
     cuts_list(&cuts, *line, NULL, 0);
@@ -135,17 +137,7 @@ static enum log_line take_entry(struct log *log, struct text *line, struct looka
         return LOG_OURS;
     if (log->format->is_plain)
         return claim == CLAIM_MAYBE ? LOG_RECORD_OF_ANOTHER : LOG_ANOTHERS;
-    return log->is_within_profile ? LOG_ANOTHERS : LOG_OURS;
-}
-
-enum log_line log_take_line(struct log *log, struct text *line, struct lookahead ahead)
-{
-    enum log_line kind = log->prefix.count ? take_prefix(log, line, ahead) : LOG_OURS;
-    if (kind == LOG_OURS && log_starts_entry(*line))
-        kind = take_entry(log, line, ahead);
-    if (kind == LOG_OURS)
-        log->is_within_profile = line->length > 0;
-    return kind;
+    return is_within_record ? LOG_ANOTHERS : LOG_OURS;
 }
 
 void log_free(struct log *log)

@@ -17,14 +17,18 @@ struct log {
     uint64_t settled_until;      /* the offset up to which that is known */
     struct dictionary left_out;  /* processes that have had records between ours */
     bool has_several_processes;
-    bool is_within_profile;
     struct buffer scratch;
 };
 
 enum log_line { LOG_OURS, LOG_ANOTHERS, LOG_RECORD_OF_ANOTHER };
 
-/* Takes the prefixes off a line that is ours. It then holds until the next call. */
-enum log_line log_take_line(struct log *log, struct text *line, struct lookahead ahead);
+/* Each takes its prefix off a line that is ours, which then holds until the next call. The first is for every
+ * line, if there is a prefix. The second is for a line that starts an entry; `is_within_record` says that the
+ * line before it was not empty. */
+enum log_line log_take_prefix(struct log *log, struct text *line, struct lookahead ahead);
+enum log_line log_take_entry(const struct log *log, struct text *line, struct lookahead ahead,
+                             bool is_within_record);
+
 void log_free(struct log *log);
 
 #endif

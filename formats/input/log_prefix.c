@@ -305,13 +305,3 @@ struct log_stamp log_stamp_of(struct text line)
     }
     return search.found;
 }
-
-bool log_starts_entry(struct text line)
-{
-    enum { LATEST_COLON = 32 };
-    if (line.length == 0 || is_blank(line.start[0]))
-        return false;
-    const bool has_mark =
-        line.start[0] == '[' || text_find_byte(text_head(line, LATEST_COLON), ':') != TEXT_NOT_FOUND;
-    return has_mark && log_stamp_of(line).is_entry;
-}

@@ -4,6 +4,7 @@
 #define NCPROF_FORMATS_INPUT_LOG_PREFIX_H
 
 #include "core/base/buffer.h"
+#include "core/base/scan.h"
 
 enum { LONGEST_PREFIX = 256, MOST_PREFIX_WORDS = 12 };
 
@@ -52,6 +53,13 @@ struct log_stamp {
 struct log_stamp log_stamp_of(struct text line);
 
 /* Whether the line is an entry with a time of day or a level near its start. Quick enough for every line. */
-bool log_starts_entry(struct text line);
+static inline bool log_starts_entry(struct text line)
+{
+    enum { SHORTEST_ENTRY = 8, LATEST_COLON = 32 };
+    if (line.length < SHORTEST_ENTRY || is_blank(line.start[0]))
+        return false;
+    const bool has_colon = text_find_byte(text_head(line, LATEST_COLON), ':') != TEXT_NOT_FOUND;
+    return (has_colon || line.start[0] == '[') && log_stamp_of(line).is_entry;
+}
 
 #endif

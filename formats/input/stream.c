@@ -109,7 +109,8 @@ static bool begin_member(struct stream *stream)
     }
     stream->compression = next;
     next->begin_member(&stream->inflater);
-    return stream->is_in_member = true;
+    stream->is_in_member = true;
+    return true;
 }
 
 /* Several members may follow one another. After them, only padding may. */

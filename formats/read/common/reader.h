@@ -41,18 +41,26 @@ struct reader {
     bool line_is_cut;              /* it is the last, and has no line end */
 
     const struct format *format;
+    struct line_tally skipped; /* see reader_skip_line */
+    bool within_line;          /* see reader_piece */
+    bool repeat_line;          /* see reader_repeat_line */
+
+    /* The rest is for reader_lines.c and reading.c alone. First, what has been done to the text: */
     unsigned quote_depth;
-    bool is_double_spaced, awaits_spacing;
+    bool is_double_spaced;
     struct log log;
     struct foreign foreign;
 
-    struct text line;
-    struct buffer kept_line; /* holds `line` from one report to the next */
-    bool repeat_line, within_line, line_is_ours, is_at_binary;
+    /* Where the reading stands */
+    struct text line;        /* last given */
+    struct buffer kept_line; /* holds that from one report to the next */
+    uint64_t last_line_given, lines_with_text;
+    bool line_is_ours, awaits_spacing, is_at_binary;
     bool has_moved; /* in reading the last report */
-    uint64_t lines_with_text, last_line_given;
-    struct line_tally skipped, quoted, of_others;
-    struct dictionary left_out; /* notes on what is in no report */
+
+    /* What is in no report */
+    struct line_tally quoted, of_others;
+    struct dictionary left_out; /* notes */
 };
 
 /* The next line, without its line end, trailing blanks, colour codes, quoting or a log's prefix; it holds

@@ -57,6 +57,18 @@ static bool is_record(const struct reader *reader, struct text line)
     return format_claims_line(reader->format, line, text_of("")) >= CLAIM_LIKELY;
 }
 
+static struct lookahead ahead_of(const struct reader *reader)
+{
+    return (struct lookahead){text_head(reader->input.window, AHEAD_BYTES), reader->input.offset};
+}
+
+static bool is_ours(struct reader *reader, enum log_line kind)
+{
+    if (kind == LOG_RECORD_OF_ANOTHER)
+        line_tally_add(&reader->of_others, reader->line_number);
+    return kind == LOG_OURS;
+}
+
 /* Returns whether the line is the profile's. */
 static bool clean_line(struct reader *reader, struct text *line)
 {
@@ -70,13 +82,15 @@ static bool clean_line(struct reader *reader, struct text *line)
     }
     if (!reader->input.is_text)
         return true;
-    const struct lookahead ahead = {text_head(reader->input.window, AHEAD_BYTES), reader->input.offset};
-    const enum log_line kind = log_take_line(&reader->log, line, ahead);
-    if (kind == LOG_RECORD_OF_ANOTHER)
-        line_tally_add(&reader->of_others, reader->line_number);
-    if (kind != LOG_OURS || (reader->is_double_spaced && take_spacing(reader, *line)))
+    if (reader->log.prefix.count && !is_ours(reader, log_take_prefix(&reader->log, line, ahead_of(reader))))
         return false;
-    return foreign_lets_pass(&reader->foreign, line, reader->line_number, ahead);
+    if (log_starts_entry(*line) &&
+        !is_ours(reader, log_take_entry(&reader->log, line, ahead_of(reader), reader->line.length > 0)))
+        return false;
+    if (reader->is_double_spaced && take_spacing(reader, *line))
+        return false;
+    return !foreign_is_wary(&reader->foreign, *line) ||
+           foreign_lets_pass(&reader->foreign, line, reader->line_number, ahead_of(reader));
 }
 
 static bool take_clean(struct reader *reader, size_t most, struct text *text)
