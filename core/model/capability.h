@@ -1,25 +1,42 @@
-/* What a profile can answer. Whatever shows a profile asks this, and not how the profile is stored. */
+/* What a profile can answer. Whatever shows a profile asks this, and not how the profile is stored. Only the
+ * queries, which read a body, need to know which it is. */
 #ifndef NCPROF_CORE_MODEL_CAPABILITY_H
 #define NCPROF_CORE_MODEL_CAPABILITY_H
 
 #include "core/model/profile.h"
 
 enum capability {
-    HAS_STACKS,    /* so any path's cost is exact, and samples can be chosen */
-    HAS_ARC_CALLS, /* how often each caller called each callee */
-    HAS_TWO_SIDES, /* it is a comparison */
+    /* There are samples, each a whole stack, to filter, add up in any way, or export. Every function then has
+     * a self and a total. */
+    HAS_STACKS,
+    /* The cost of a path of any length was measured. Without this, a tree shares out each function's cost in
+     * the proportions of its arcs, and repeats its callees wherever it is called. */
+    HAS_PATH_COSTS,
+    /* The calls from a caller to a callee were counted, for at least one pair. */
+    HAS_ARC_CALLS,
+    /* It is a comparison: each cost has a figure BEFORE as well as AFTER. */
+    HAS_TWO_SIDES,
 };
 
-/* Takes constant time. */
+static inline bool counts_any_arc(const struct profile *profile)
+{
+    for (uint32_t i = 0; i < profile->arcs.count; i++)
+        if (cost_is_known(profile->arcs.items[i].calls))
+            return true;
+    return false;
+}
+
+/* Takes constant time, except that HAS_ARC_CALLS may look at every arc. */
 static inline bool profile_has(const struct profile *profile, enum capability capability)
 {
     switch (capability) {
     case HAS_STACKS:
+    case HAS_PATH_COSTS:
         return profile->body == BODY_STACKS;
     case HAS_ARC_CALLS:
-        return profile->body == BODY_ARCS;
+        return counts_any_arc(profile);
     case HAS_TWO_SIDES:
-        return profile_is_comparison(profile);
+        return profile->base[0] != '\0';
     }
     return false;
 }

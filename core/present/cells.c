@@ -60,7 +60,7 @@ static struct cost quantity_of(const struct view *view, const struct row *row, e
 
 static bool is_change(const struct view *view, const struct column *column)
 {
-    return profile_is_comparison(view->profile) && column->form == FORM_FIGURE;
+    return profile_has(view->profile, HAS_TWO_SIDES) && column->form == FORM_FIGURE;
 }
 
 static double signed_value(const struct view *view, const struct row *row, const struct column *column)
@@ -142,7 +142,7 @@ void cell_text(struct buffer *to, const struct view *view, const struct row *row
     if (is_change(view, column) && column->quantity <= QUANTITY_TOTAL &&
         view_change_is_thin(view, raw_cost(row, column->quantity)))
         buffer_add_string(to, "?");
-    if (column->quantity == QUANTITY_CALLS && !profile_is_comparison(view->profile) &&
+    if (column->quantity == QUANTITY_CALLS && !profile_has(view->profile, HAS_TWO_SIDES) &&
         is_known(row->all_calls.on[AFTER])) {
         buffer_add_string(to, "/");
         number_count(to, ratio(row->all_calls, view->scaling.divisor).on[AFTER]);
@@ -151,7 +151,7 @@ void cell_text(struct buffer *to, const struct view *view, const struct row *row
 
 void add_share(struct buffer *to, const struct view *view, struct cost cost, bool is_estimate)
 {
-    const bool compares = profile_is_comparison(view->profile);
+    const bool compares = profile_has(view->profile, HAS_TWO_SIDES);
     const double whole = view_scaled(view, view->metric->total).on[compares ? BEFORE : AFTER];
     const double share = whole != 0 ? view_figure(view, cost) / whole : UNKNOWN;
     if (!is_known(share)) {

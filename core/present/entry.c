@@ -85,11 +85,11 @@ void entry_init(struct entry *entry, const struct view *view)
     const struct profile *profile = view->profile;
     *entry = (struct entry){.function = NO_ID, .cycles = cycle_members_new(profile)};
     struct extent extent = table_extent(view);
-    extent.has_arcs = profile->body == BODY_ARCS;
+    extent.has_arcs = profile_has(profile, HAS_ARC_CALLS);
     if (view->sharing)
         extent.estimated = QUANTITY_BIT(QUANTITY_SELF) | QUANTITY_BIT(QUANTITY_TOTAL);
-    table_init(&entry->table, view, profile_is_comparison(profile) ? compared_entry_columns : entry_columns,
-               extent);
+    table_init(&entry->table, view,
+               profile_has(profile, HAS_TWO_SIDES) ? compared_entry_columns : entry_columns, extent);
     entry->table.make_row = entry_row;
     entry->table.source = entry;
     entry->outer_calls = alloc(profile->functions.count, sizeof *entry->outer_calls);

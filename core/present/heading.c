@@ -24,7 +24,7 @@ static void add_metric(struct buffer *to, const struct view *view)
 {
     const struct metric *metric = view->metric;
     buffer_printf(to, "%s ", metric->name);
-    if (profile_is_comparison(view->profile)) {
+    if (profile_has(view->profile, HAS_TWO_SIDES)) {
         add_total(to, metric, BEFORE);
         buffer_add_string(to, " -> ");
     }
@@ -40,7 +40,7 @@ static void add_count(heading *parts, int priority, double count, const char *no
     buffer_printf(text, " %s%s", noun, count == 1 ? "" : "s");
 }
 
-static void add_lens(heading *parts, const struct view *view)
+static void add_scaling(heading *parts, const struct view *view)
 {
     if (view->scaling.by_share) {
         buffer_add_string(add_part(parts, 9, true), "comparing shares");
@@ -76,13 +76,13 @@ heading heading_new(const struct view *view)
     buffer_add_string(add_part(&parts, 3, false), profile->format);
     add_metric(add_part(&parts, 8, false), view);
     const double samples = view->metric->samples.on[AFTER];
-    if (is_known(samples) && samples != view->metric->total.on[AFTER] && !profile_is_comparison(profile))
+    if (is_known(samples) && samples != view->metric->total.on[AFTER] && !profile_has(profile, HAS_TWO_SIDES))
         add_count(&parts, 2, samples, "sample");
     uint32_t listed = 0;
     for (uint32_t i = 0; i < profile->functions.count; i++)
         listed += view_lists(view, i);
     add_count(&parts, 1, listed, "function");
-    add_lens(&parts, view);
+    add_scaling(&parts, view);
     add_filters(&parts, view);
     return parts;
 }

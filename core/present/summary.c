@@ -136,7 +136,7 @@ static void add_category(struct writer *writer, const struct blame *blame, enum 
                       writer->view, category);
     add_paragraph(writer, "%s", advice_for(writer->view, category, of->runtime));
     add_details(writer, category);
-    if (category == CATEGORY_KERNEL && writer->view->profile->body == BODY_STACKS &&
+    if (category == CATEGORY_KERNEL && profile_has(writer->view->profile, HAS_STACKS) &&
         writer->view->metric->kind != METRIC_WALL)
         add_user_and_system(writer, blame->in_kernel);
     add_culprits(writer,
@@ -193,11 +193,11 @@ static void add_columns(struct writer *writer)
             writer,
             "calls counts every call. 53/160 is 53 calls along this arc, of 160 to that callee from all "
             "others; per call is how often it is called for each call of its caller.");
-    if (profile_is_comparison(view->profile))
+    if (profile_has(view->profile, HAS_TWO_SIDES))
         add_paragraph(
             writer,
             "+/- is after less before. ? marks a change of fewer than ten samples, which may be chance.");
-    if (view->profile->body == BODY_ARCS)
+    if (!profile_has(view->profile, HAS_PATH_COSTS))
         add_paragraph(
             writer,
             "This file has callers and callees but no stacks, so deeper paths are estimates, marked ~. "

@@ -62,7 +62,7 @@ static int figure_column(const struct table *table, enum quantity quantity)
 
 void flat_table(struct table *table, const struct view *view, const bool *only)
 {
-    table_init(table, view, profile_is_comparison(view->profile) ? compared_flat_columns : flat_columns,
+    table_init(table, view, profile_has(view->profile, HAS_TWO_SIDES) ? compared_flat_columns : flat_columns,
                table_extent(view));
     table->make_row = flat_row;
     for (uint32_t i = 0; i < view->profile->functions.count; i++)
@@ -81,7 +81,8 @@ void flat_table(struct table *table, const struct view *view, const bool *only)
 static void start_plain(struct table *table, const struct view *view, bool has_self, bool has_estimates)
 {
     const unsigned known = QUANTITY_BIT(QUANTITY_TOTAL) | (has_self ? QUANTITY_BIT(QUANTITY_SELF) : 0);
-    table_init(table, view, profile_is_comparison(view->profile) ? compared_plain_columns : plain_columns,
+    table_init(table, view,
+               profile_has(view->profile, HAS_TWO_SIDES) ? compared_plain_columns : plain_columns,
                (struct extent){known, has_estimates ? known : 0});
 }
 
@@ -104,7 +105,7 @@ static struct row tree_row(const struct table *table, uint32_t item)
 
 void tree_table(struct table *table, const struct tree *tree)
 {
-    start_plain(table, tree->view, tree->way == CALLEES, tree->view->profile->body == BODY_ARCS);
+    start_plain(table, tree->view, tree->way == CALLEES, !profile_has(tree->view->profile, HAS_PATH_COSTS));
     table->make_row = tree_row;
     table->source = tree;
 }

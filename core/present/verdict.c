@@ -50,7 +50,7 @@ static void add_percent(struct buffer *to, double share)
 void verdict_add_share(struct buffer *to, const struct view *view, enum category category)
 {
     buffer_printf(to, "%s ", category_name(category));
-    if (profile_is_comparison(view->profile)) {
+    if (profile_has(view->profile, HAS_TWO_SIDES)) {
         add_percent(to, share_on(view, category, BEFORE));
         buffer_add_string(to, " -> ");
     }

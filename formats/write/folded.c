@@ -56,7 +56,7 @@ static struct survey survey_stacks(const struct view *view)
 static bool is_plain(const struct view *view, const struct survey *survey)
 {
     const struct metric *metric = view->metric;
-    if (survey->has_negative || (profile_is_comparison(view->profile) && !survey->has_calls))
+    if (survey->has_negative || (profile_has(view->profile, HAS_TWO_SIDES) && !survey->has_calls))
         return false;
     return strcmp(metric->name, "samples") == 0 && metric->unit == UNIT_PLAIN &&
            metric->kind == METRIC_OTHER && !metric_is_excerpt(view, metric);
@@ -68,7 +68,7 @@ static void add_heading(struct folder *folder)
     struct buffer *text = &folder->report->text;
     buffer_add_string(text, COMMENT_OPENING "\n" COMMENT_METRIC);
     metric_facts_write(text, view, view->metric);
-    if (profile_is_comparison(view->profile))
+    if (profile_has(view->profile, HAS_TWO_SIDES))
         field_add_number(text, "weights", SIDES);
     buffer_add_string(text, "\n");
     buffer_add(text, buffer_text(&folder->frames.comments));
@@ -92,7 +92,7 @@ static void add_line(struct folder *folder, const struct tree_node *node)
         buffer_add_string(&folder->path, ";");
     folded_parts_write(&folder->parts, text, &folder->functions, buffer_text(&folder->path));
     buffer_add(text, buffer_text(&folder->path));
-    if (profile_is_comparison(folder->report->view->profile))
+    if (profile_has(folder->report->view->profile, HAS_TWO_SIDES))
         add_weight(text, node->self.on[BEFORE]);
     add_weight(text, node->self.on[AFTER]);
     buffer_add_string(text, "\n");

@@ -109,7 +109,7 @@ void folded_parts_write(struct folded_parts *parts, struct buffer *to, const id_
     for (uint32_t i = 0; i < weights.count && has_any; i++) {
         buffer_add_string(to, COMMENT_PART);
         field_add_number(to, "of", checksum);
-        if (profile_is_comparison(parts->view->profile))
+        if (profile_has(parts->view->profile, HAS_TWO_SIDES))
             field_add_number(to, "base", weights.items[i].on[BEFORE]);
         field_add_number(to, "weight", weights.items[i].on[AFTER]);
         field_add_text(to, "lines", dictionary_key(&distinct, i));

@@ -148,7 +148,7 @@ bool write_graph(struct report *report)
 {
     struct graph graph = {.report = report};
     id_list functions = report_functions_by_index(report->view);
-    const bool compares = profile_is_comparison(report->view->profile);
+    const bool compares = profile_has(report->view->profile, HAS_TWO_SIDES);
     entry_init(&graph.entry, report->view);
     choose_scale(&graph);
     heading_write(&report->text, report->view);

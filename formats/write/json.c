@@ -21,7 +21,7 @@ static void add_number(struct buffer *json, const char *key, double value)
 /* In a comparison the key holds the change, and the two sides come beside it. */
 static void add_cost(struct buffer *json, const struct view *view, const char *key, struct cost cost)
 {
-    if (!profile_is_comparison(view->profile)) {
+    if (!profile_has(view->profile, HAS_TWO_SIDES)) {
         add_number(json, key, cost.on[AFTER]);
         return;
     }

@@ -53,8 +53,9 @@ bool report_write(const struct report_kind *kind, const struct view *view, FILE 
 
 bool report_needs_stacks(struct report *report)
 {
-    return report->view->profile->body == BODY_STACKS ||
-           error_set(report->error,
+    if (profile_has(report->view->profile, HAS_STACKS))
+        return true;
+    return error_set(report->error,
                      "this report needs whole stacks, and the profile has only callers and callees");
 }
 

@@ -66,7 +66,7 @@ struct tree_writer {
 static bool should_open(struct tree_writer *writer, const struct tree_node *node)
 {
     const struct view *view = writer->report->view;
-    if (view->profile->body == BODY_STACKS || !node->has_children)
+    if (profile_has(view->profile, HAS_PATH_COSTS) || !node->has_children)
         return true;
     if (!writer->opened[node->function])
         return writer->opened[node->function] = true;
