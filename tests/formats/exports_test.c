@@ -28,7 +28,7 @@ static void enter_metric(struct ledger *ledger, const struct view *view)
     const struct metric *metric = view->metric;
     buffer_printf(&ledger->name, "%s in %s of %s, kind %d, estimate %d, comparison %d", metric->name,
                   metric->unit_word, metric->measures, metric->kind, metric->total_is_estimate,
-                  profile_is_comparison(view->profile));
+                  profile_has(view->profile, HAS_TWO_SIDES));
     enter(ledger, metric->total);
     for (int category = 0; category < CATEGORY_COUNT; category++) {
         buffer_add_string(&ledger->name, category_name(category));

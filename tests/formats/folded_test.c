@@ -92,7 +92,7 @@ Test(folded, two_weights_are_before_and_after)
     cr_expect_eq(view->profile->notes.count, 0);
     cr_expect(has_note(load_text("main;load 9 7\n"), "read as before and after"));
     const struct profile *cut = load_text("main;draw;blit 4 11\nmain;draw 1 2\nmain;load 9");
-    cr_expect(profile_is_comparison(cut) && has_note(cut, "middle of a record"));
+    cr_expect(profile_has(cut, HAS_TWO_SIDES) && has_note(cut, "middle of a record"));
 }
 
 Test(folded, names_that_end_in_a_number_are_not_weights)
@@ -107,7 +107,7 @@ Test(folded, names_that_end_in_a_number_are_not_weights)
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         const struct view *view = view_of(load_text(texts[i]), NULL);
-        cr_expect(!profile_is_comparison(view->profile), "%s", texts[i]);
+        cr_expect(!profile_has(view->profile, HAS_TWO_SIDES), "%s", texts[i]);
         expect_figure(self_of(view, "worker 1"), 10);
         expect_figure(run_total(view), 30);
     }

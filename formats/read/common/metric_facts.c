@@ -46,7 +46,7 @@ void metric_facts_write(struct buffer *to, const struct view *view, const struct
     const struct cost listed = sum_of_values(view->profile, metric);
     const bool is_excerpt = metric_is_excerpt(view, metric);
     for (int side = 0; side < SIDES; side++) {
-        if (side == BEFORE && !profile_is_comparison(view->profile))
+        if (side == BEFORE && !profile_has(view->profile, HAS_TWO_SIDES))
             continue;
         field_add_number(to, keys[side].listed, listed.on[side]);
         field_add_number(to, keys[side].total, is_excerpt ? metric->total.on[side] : UNKNOWN);
