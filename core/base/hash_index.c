@@ -1,5 +1,6 @@
 #include "core/base/hash_index.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define XXH_INLINE_ALL
@@ -22,7 +23,7 @@ uint64_t hash_multiplier(unsigned salt)
     return UINT64_C(0x9e3779b900000001) | hash_bytes(&salt, sizeof salt);
 }
 
-static void place(struct hash_index *index, struct hash_slot slot)
+static void insert(struct hash_index *index, struct hash_slot slot)
 {
     size_t at = slot.hash;
     while (index->slots[at & (index->size - 1)].id != NO_ID)
@@ -38,15 +39,16 @@ static void grow(struct hash_index *index)
     memset(index->slots, 0xff, index->size * sizeof *index->slots);
     for (size_t i = 0; i < old.size; i++)
         if (old.slots[i].id != NO_ID)
-            place(index, old.slots[i]);
+            insert(index, old.slots[i]);
     free(old.slots);
 }
 
 void hash_index_add(struct hash_index *index, uint32_t hash, uint32_t id)
 {
+    assert(id != NO_ID);
     if (++index->count * 2 > index->size)
         grow(index);
-    place(index, (struct hash_slot){hash, id});
+    insert(index, (struct hash_slot){hash, id});
 }
 
 void hash_index_free(struct hash_index *index)

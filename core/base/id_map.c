@@ -1,5 +1,6 @@
 #include "core/base/id_map.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "core/base/hash_index.h"
@@ -20,6 +21,7 @@ static void grow(struct id_map *map)
 
 void id_map_set(struct id_map *map, uint64_t key, uint32_t id)
 {
+    assert(id != NO_ID);
     if (map->count * 2 >= map->size)
         grow(map);
     struct id_slot *slot = id_map_slot(map, key);

@@ -13,8 +13,7 @@ uint64_t memory_for_load(void);
 /* In bytes, without the files that it has mapped, which the system can take back. */
 uint64_t memory_in_use(void);
 
-/* The lowest limit on the control groups that `membership` lists, as /proc/self/cgroup does, and on those
- * above them. `mount` is where the groups are. UINT64_MAX if there is none. */
+/* In bytes, as control_groups_lowest gives it. */
 uint64_t memory_of_control_groups(const char *membership, const char *mount);
 
 #endif

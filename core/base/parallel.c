@@ -1,65 +1,141 @@
 #include "core/base/parallel.h"
 
+#include <assert.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <time.h>
 
 #include "core/base/alloc.h"
+#include "core/base/cores.h"
 
-enum { CHUNK = 4096, WORTH_A_THREAD = 1024 };
+enum { STEPS_WORTH_A_PART = 1 << 15, LONGEST_RUN = 4096, RUNS_PER_PART = 4 };
+enum { SECOND_NS = 1000000000, WAIT_NS = 5000000 };
 
-struct second_part {
-    parallel_work *work;
-    void *context;
-    struct range range;
+unsigned parallel_parts(const struct task *task, uint64_t steps, uint64_t bytes_each)
+{
+    if (task->progress && task->progress->parts)
+        return task->progress->parts;
+    const uint64_t worthwhile = MAX_OF(steps / STEPS_WORTH_A_PART, 1);
+    const uint64_t affordable = MAX_OF(steps / (bytes_each + 1), 2);
+    /* A power of two is shared out evenly on the usual numbers of cores. */
+    unsigned parts = MOST_PARTS;
+    while (parts > worthwhile || parts > affordable)
+        parts /= 2;
+    return parts;
+}
+
+struct range range_part(struct range range, unsigned nth, unsigned parts)
+{
+    assert(nth < parts);
+    const uint64_t length = range_length(range);
+    return (struct range){range.begin + (uint32_t)(length * nth / parts),
+                          range.begin + (uint32_t)(length * (nth + 1) / parts)};
+}
+
+/* What the threads of one loop share. */
+struct team {
+    struct parallel_loop loop;
+    atomic_uint next_part, items_done;
+    atomic_bool is_cancelled;
+    pthread_mutex_t lock;
+    pthread_cond_t helper_ended;
+    unsigned ended_helpers; /* under the lock */
 };
 
-static void *run_second_part(void *argument)
+static void run_range(struct team *team, unsigned part, struct range range, struct task *task)
 {
-    const struct second_part *second = argument;
-    second->work(second->context, 1, second->range);
+    team->loop.body(team->loop.context, part, range, task);
+    team->items_done += range_length(range);
+    task->fraction = (double)team->items_done / range_length(team->loop.range);
+}
+
+static void run_part(struct team *team, unsigned part, struct task *task)
+{
+    const struct parallel_loop *loop = &team->loop;
+    if (loop->is_in_order) {
+        run_range(team, part, range_part(loop->range, part, loop->parts), task);
+        return;
+    }
+    const uint64_t run = MIN_OF(range_length(loop->range) / (loop->parts * RUNS_PER_PART) + 1, LONGEST_RUN);
+    for (uint64_t at = loop->range.begin + part * run; at < loop->range.end && !task->is_cancelled;
+         at += loop->parts * run)
+        run_range(team, part, (struct range){(uint32_t)at, (uint32_t)MIN_OF(at + run, loop->range.end)},
+                  task);
+}
+
+static void take_parts(struct team *team, struct task *task)
+{
+    for (unsigned part = team->next_part++; part < team->loop.parts && !task->is_cancelled;
+         part = team->next_part++)
+        run_part(team, part, task);
+}
+
+static bool team_goes_on(void *context, const char *doing, double fraction)
+{
+    (void)doing;
+    (void)fraction;
+    const struct team *team = context;
+    return !team->is_cancelled;
+}
+
+static void *help(void *context)
+{
+    struct team *team = context;
+    const struct progress progress = {team_goes_on, team};
+    take_parts(team, &(struct task){&progress});
+    pthread_mutex_lock(&team->lock);
+    team->ended_helpers++;
+    pthread_cond_signal(&team->helper_ended);
+    pthread_mutex_unlock(&team->lock);
     return NULL;
 }
 
-void parallel_each(const struct range ranges[PARALLEL_PARTS], parallel_work *work, void *context)
+/* Waits a moment at most, and returns whether they have all ended. */
+static bool wait_for_helpers(struct team *team, unsigned helpers)
 {
-    struct second_part second = {work, context, ranges[1]};
-    pthread_t thread;
-    const bool shared = ranges[1].end - ranges[1].begin > WORTH_A_THREAD &&
-                        parallel_start_thread(&thread, run_second_part, &second);
-    work(context, 0, ranges[0]);
-    if (shared)
-        pthread_join(thread, NULL);
-    else
-        run_second_part(&second);
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec += (until.tv_nsec + WAIT_NS) / SECOND_NS;
+    until.tv_nsec = (until.tv_nsec + WAIT_NS) % SECOND_NS;
+    pthread_mutex_lock(&team->lock);
+    if (team->ended_helpers < helpers)
+        pthread_cond_timedwait(&team->helper_ended, &team->lock, &until);
+    const bool all_ended = team->ended_helpers == helpers;
+    pthread_mutex_unlock(&team->lock);
+    return all_ended;
 }
 
-struct loop {
-    parallel_work *work;
-    void *context;
-    const struct progress *progress;
-    atomic_bool cancelled;
-};
-
-/* The parts take turns, chunk by chunk, so that they have alike work even if the items differ along the way.
- */
-static void run_chunks(void *context, unsigned part, struct range range)
+static void take_parts_with_helpers(struct team *team, struct task *task)
 {
-    struct loop *loop = context;
-    for (uint64_t at = range.begin; at < range.end && !loop->cancelled; at += PARALLEL_PARTS * CHUNK) {
-        const struct range chunk = {(uint32_t)at, (uint32_t)MIN_OF(at + CHUNK, range.end)};
-        loop->work(loop->context, part, chunk);
-        const double fraction = (double)(chunk.end - range.begin) / (range.end - range.begin);
-        if (part == 0 && !progress_report(loop->progress, "adding up", fraction))
-            loop->cancelled = true;
+    const unsigned cores = cores_available(), wanted = MIN_OF(cores, team->loop.parts) - 1;
+    pthread_t threads[MOST_PARTS];
+    unsigned helpers = 0;
+    while (helpers < wanted && parallel_start_thread(&threads[helpers], help, team))
+        helpers++;
+    take_parts(team, task);
+    while (!task->is_cancelled && !wait_for_helpers(team, helpers))
+        task_report(task);
+    team->is_cancelled = task->is_cancelled;
+    for (unsigned i = 0; i < helpers; i++)
+        pthread_join(threads[i], NULL);
+    pthread_cond_destroy(&team->helper_ended);
+    pthread_mutex_destroy(&team->lock);
+}
+
+bool parallel_run(struct parallel_loop loop, struct task *task)
+{
+    assert(loop.parts >= 1 && loop.parts <= MOST_PARTS && loop.range.begin <= loop.range.end);
+    if (!task_goes_on(task, 1))
+        return false;
+    if (loop.parts == 1) {
+        loop.body(loop.context, 0, loop.range, task);
+    } else {
+        struct team team = {loop, .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .helper_ended = PTHREAD_COND_INITIALIZER};
+        take_parts_with_helpers(&team, task);
+        task->fraction = 0;
     }
-}
-
-bool parallel_for(struct range range, parallel_work *work, void *context, const struct progress *progress)
-{
-    struct loop loop = {.work = work, .context = context, .progress = progress};
-    const struct range ranges[] = {range, {range.begin + MIN_OF(range.end - range.begin, CHUNK), range.end}};
-    parallel_each(ranges, run_chunks, &loop);
-    return !loop.cancelled;
+    return !task->is_cancelled;
 }
 
 bool parallel_start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
@@ -70,4 +146,16 @@ bool parallel_start_thread(pthread_t *thread, void *(*run)(void *), void *argume
     const bool started = pthread_create(thread, NULL, run, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return started;
+}
+
+void parallel_each(const struct range ranges[PARALLEL_PARTS], parallel_work *work, void *context)
+{
+    for (unsigned part = 0; part < PARALLEL_PARTS; part++)
+        work(context, part, ranges[part]);
+}
+
+bool parallel_for(struct range range, parallel_work *work, void *context, const struct progress *progress)
+{
+    work(context, 0, range);
+    return progress_report(progress, "adding up", 1);
 }

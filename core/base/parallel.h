@@ -1,29 +1,54 @@
-/* Runs a loop on two cores. */
+/* Runs a loop on several cores. A loop is cut into parts by its size alone, and as many threads as there are
+ * cores take the parts in turn. So each part can keep its own sums, and those come out the same, to the last
+ * bit, on every machine. */
 #ifndef NCPROF_CORE_BASE_PARALLEL_H
 #define NCPROF_CORE_BASE_PARALLEL_H
 
 #include <pthread.h>
-#include <stdint.h>
 
-#include "core/base/progress.h"
+#include "core/base/task.h"
 
-enum { PARALLEL_PARTS = 2 };
+enum { MOST_PARTS = 8 };
 
 struct range {
     uint32_t begin, end;
 };
 
-/* Does some of the loop. Calls with the same `part` never overlap, so each part can have its own sums. */
-typedef void parallel_work(void *context, unsigned part, struct range range);
+static inline uint32_t range_length(struct range range)
+{
+    return range.end - range.begin;
+}
 
-/* Covers `range`. Which part gets what depends on the range alone, so sums of fractions repeat exactly.
- * Returns false if the user cancelled; `progress` may be NULL. */
-bool parallel_for(struct range range, parallel_work *work, void *context, const struct progress *progress);
+/* How many parts suit a loop of so many steps, if each needs `bytes_each` of memory for itself. Small work
+ * gets one, and so starts no thread. Past two, the parts together take at most a byte for each step. */
+unsigned parallel_parts(const struct task *task, uint64_t steps, uint64_t bytes_each);
 
-/* Does each part's whole range in one call. */
-void parallel_each(const struct range ranges[PARALLEL_PARTS], parallel_work *work, void *context);
+/* The nth of `parts` runs of nearly equal length that cover the range in order. */
+struct range range_part(struct range range, unsigned nth, unsigned parts);
+
+/* Does some of a loop. Calls with the same `part` never overlap, and come in the order of their ranges.
+ * `task` is the thread's own: count steps on it, and stop when it says so. */
+typedef void loop_body(void *context, unsigned part, struct range range, struct task *task);
+
+struct parallel_loop {
+    struct range range;
+    unsigned parts;
+    loop_body *body;
+    void *context;
+    /* Each part is one call, for its range_part. Otherwise short runs are dealt out to the parts like cards,
+     * which gives them alike work even if the items differ along the way. */
+    bool is_in_order;
+};
+
+/* Returns false if the task is cancelled. Only the calling thread reports progress. */
+bool parallel_run(struct parallel_loop loop, struct task *task);
 
 /* Starts a thread that takes no signals, which must reach the thread that owns the terminal. */
 bool parallel_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
+
+enum { PARALLEL_PARTS = 2 };
+typedef void parallel_work(void *context, unsigned part, struct range range);
+void parallel_each(const struct range ranges[PARALLEL_PARTS], parallel_work *work, void *context);
+bool parallel_for(struct range range, parallel_work *work, void *context, const struct progress *progress);
 
 #endif

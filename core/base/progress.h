@@ -9,6 +9,9 @@ struct progress {
      * end is not known. Returns false to cancel. */
     bool (*report)(void *context, const char *doing, double fraction);
     void *context;
+    /* Each is 0 to let the work choose. A test sets them to make small work go the way of large. */
+    unsigned parts;            /* of every parallel loop */
+    unsigned steps_per_report; /* see core/base/task.h */
 };
 
 /* What is being done until the first byte comes. */

@@ -1,8 +1,9 @@
-/* Sorts ids by a number, in linear time. */
+/* Sorts ids by a number or a string, in linear time. */
 #ifndef NCPROF_CORE_BASE_SORT_H
 #define NCPROF_CORE_BASE_SORT_H
 
 #include "core/base/alloc.h"
+#include "core/base/task.h"
 
 struct keyed {
     uint64_t key;
@@ -11,6 +12,12 @@ struct keyed {
 
 /* Smallest key first. Equal keys keep their order. */
 void sort_keyed(struct keyed *items, uint32_t count);
+
+/* Each of these returns false if the task is cancelled, and then leaves the items in any order. */
+bool sort_keyed_in_task(struct keyed *items, uint32_t count, struct task *task);
+
+/* By `strings[id]`, in the order of strcmp. Equal strings keep their order. It overwrites the keys. */
+bool sort_by_string(struct keyed *items, uint32_t count, const char *const *strings, struct task *task);
 
 /* A key that puts larger figures first, and unknown ones last. */
 uint64_t key_descending(double figure);

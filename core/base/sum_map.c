@@ -1,5 +1,6 @@
 #include "core/base/sum_map.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "core/base/hash_index.h"
@@ -22,8 +23,9 @@ void sum_map_init(struct sum_map *map)
     make_slots(map, FIRST_BITS);
 }
 
-struct sum_slot *sum_map_claim(struct sum_map *map, uint64_t key)
+struct sum_slot *sum_map_insert(struct sum_map *map, uint64_t key)
 {
+    assert(key != NO_KEY);
     if (++map->count * 8 > map->size * 5) {
         const struct sum_map old = *map;
         make_slots(map, 64 - old.shift + 1);
@@ -37,13 +39,18 @@ struct sum_slot *sum_map_claim(struct sum_map *map, uint64_t key)
     return slot;
 }
 
-void sum_maps_drain(struct sum_map *maps, size_t count, void (*take)(void *context, struct sum_slot entry),
-                    void *context)
+bool sum_maps_drain(struct sum_map *maps, size_t count, void (*take)(void *context, struct sum_slot entry),
+                    void *context, struct task *task)
 {
+    size_t entries = 0;
+    for (size_t i = 0; i < count; i++)
+        entries += maps[i].count + maps[i].appended.count;
     ARRAY(struct keyed) order = {0};
     ARRAY(double) sums = {0};
+    array_reserve(&order, entries);
+    array_reserve(&sums, entries);
     for (struct sum_map *map = maps; map < maps + count; map++) {
-        for (size_t i = 0; i < map->size + map->appended.count; i++) {
+        for (size_t i = 0; i < map->size + map->appended.count && task_goes_on(task, 1); i++) {
             const struct sum_slot entry = i < map->size ? map->slots[i] : map->appended.items[i - map->size];
             if (entry.key != NO_KEY) {
                 array_push(&order, (struct keyed){entry.key, sums.count});
@@ -53,9 +60,10 @@ void sum_maps_drain(struct sum_map *maps, size_t count, void (*take)(void *conte
         free(map->slots);
         free(map->appended.items);
     }
-    sort_keyed(order.items, order.count);
-    for (uint32_t i = 0; i < order.count; i++)
+    sort_keyed_in_task(order.items, order.count, task);
+    for (uint32_t i = 0; i < order.count && task_goes_on(task, 1); i++)
         take(context, (struct sum_slot){order.items[i].key, sums.items[order.items[i].id]});
     free(order.items);
     free(sums.items);
+    return !task->is_cancelled;
 }

@@ -3,6 +3,7 @@
 #define NCPROF_CORE_BASE_SUM_MAP_H
 
 #include "core/base/alloc.h"
+#include "core/base/task.h"
 
 /* The one key that cannot be used. */
 #define NO_KEY UINT64_MAX
@@ -23,7 +24,7 @@ struct sum_map {
 void sum_map_init(struct sum_map *map);
 
 /* Gives the key a slot, with a sum of zero. */
-struct sum_slot *sum_map_claim(struct sum_map *map, uint64_t key);
+struct sum_slot *sum_map_insert(struct sum_map *map, uint64_t key);
 
 /* The slot that holds the key, or else the free one where it belongs. */
 static inline struct sum_slot *sum_map_slot(const struct sum_map *map, uint64_t key)
@@ -37,7 +38,7 @@ static inline struct sum_slot *sum_map_slot(const struct sum_map *map, uint64_t 
 static inline void sum_map_add(struct sum_map *map, uint64_t key, double value)
 {
     struct sum_slot *slot = sum_map_slot(map, key);
-    (slot->key == key ? slot : sum_map_claim(map, key))->sum += value;
+    (slot->key == key ? slot : sum_map_insert(map, key))->sum += value;
 }
 
 /* Adds an entry without looking for its key, which may then be there more than once. */
@@ -46,8 +47,9 @@ static inline void sum_map_append(struct sum_map *map, uint64_t key, double valu
     array_push(&map->appended, (struct sum_slot){key, value});
 }
 
-/* Uses up the maps, and hands over every entry of each, by key. */
-void sum_maps_drain(struct sum_map *maps, size_t count, void (*take)(void *context, struct sum_slot entry),
-                    void *context);
+/* Uses up the maps, and hands over every entry of each, by key. Returns false if the task is cancelled;
+ * the maps are freed even so. */
+bool sum_maps_drain(struct sum_map *maps, size_t count, void (*take)(void *context, struct sum_slot entry),
+                    void *context, struct task *task);
 
 #endif

@@ -1,39 +1,69 @@
-/* Rewrites the builder's stacks in place, since a second copy would double the peak of memory. */
+/* Rewrites the builder's stacks in place, since a second copy would double the peak of memory.
+ *
+ * Expanding puts the frames that were inlined at a frame after it. Say that x and y were inlined at b, and
+ * that four samples are cut into two parts, each for a core of its own:
+ *
+ *     as they were   a b, a c | b, c            the parts will need 6 and 4 slots
+ *     spread out     a b, a c . . | b, c . .    each part starts where it will start in the end
+ *     expanded       a b x y, a c | b x y, c    each is written from its end, so never over what is unread
+ *
+ * Pruning then cuts each stack at the first pruned function that comes after one that is kept. If x is
+ * pruned:
+ *
+ *     pruned         a b, a c, b, c
+ */
 #include "core/model/builder_parts.h"
 
-/* Each half of the samples is expanded on a core of its own. */
+#include <assert.h>
+
 struct expansion {
     const struct builder *builder;
-    uint64_t lengths[PARALLEL_PARTS]; /* of each half, once expanded */
-    uint32_t ends[PARALLEL_PARTS];    /* of each half as it is */
-    uint32_t shifts[PARALLEL_PARTS];  /* how far each has been moved, to make room for the one before */
+    struct range before[MOST_PARTS]; /* each part's run of the stacks */
+    uint64_t lengths[MOST_PARTS];    /* once it is expanded */
+    uint32_t begins[MOST_PARTS];     /* likewise */
 };
 
-static void measure_half(void *context, unsigned part, struct range samples)
+static void measure_part(void *context, unsigned part, struct range samples, struct task *task)
 {
+    (void)task;
     struct expansion *expansion = context;
     const struct profile *profile = expansion->builder->profile;
     const struct range *inlined = expansion->builder->inlined.items;
-    const uint32_t begin = profile->stack_starts.items[samples.begin],
-                   end = profile->stack_starts.items[samples.end];
-    uint64_t length = end - begin;
-    for (const uint32_t *frame = profile->stacks.items + begin; frame < profile->stacks.items + end; frame++)
-        length += inlined[*frame].end - inlined[*frame].begin;
+    const struct range run = {profile->stack_starts.items[samples.begin],
+                              profile->stack_starts.items[samples.end]};
+    uint64_t length = range_length(run);
+    for (uint32_t i = run.begin; i < run.end; i++)
+        length += range_length(inlined[profile->stacks.items[i]]);
+    expansion->before[part] = run;
     expansion->lengths[part] = length;
-    expansion->ends[part] = end;
 }
 
-/* Works from the end, so that nothing is overwritten before it is read. */
-static void expand_half(void *context, unsigned part, struct range samples)
+/* The last part goes first, since each moves towards the end. */
+static void spread_out(struct expansion *expansion, unsigned parts, uint32_t length)
 {
+    uint32_t *stacks = expansion->builder->profile->stacks.items;
+    for (unsigned part = parts; part-- > 0;) {
+        const struct range run = expansion->before[part];
+        length -= (uint32_t)expansion->lengths[part];
+        expansion->begins[part] = length;
+        if (length != run.begin)
+            memmove(stacks + length, stacks + run.begin, range_length(run) * sizeof *stacks);
+    }
+    assert(length == 0);
+}
+
+static void expand_part(void *context, unsigned part, struct range samples, struct task *task)
+{
+    (void)task;
     const struct expansion *expansion = context;
     const struct profile *profile = expansion->builder->profile;
     const struct range *inlined = expansion->builder->inlined.items;
     uint32_t *stacks = profile->stacks.items, *starts = profile->stack_starts.items;
-    uint32_t *to = stacks + expansion->lengths[0] + (part ? expansion->lengths[1] : 0);
-    const uint32_t *from = stacks + expansion->shifts[part] + expansion->ends[part];
+    const uint32_t *shifted = stacks + (expansion->begins[part] - expansion->before[part].begin);
+    const uint32_t *from = shifted + expansion->before[part].end;
+    uint32_t *to = stacks + expansion->begins[part] + expansion->lengths[part];
     for (uint32_t sample = samples.end; sample-- > samples.begin;) {
-        for (const uint32_t *begin = stacks + expansion->shifts[part] + starts[sample]; from > begin;) {
+        for (const uint32_t *begin = shifted + starts[sample]; from > begin;) {
             const uint32_t frame = *--from;
             const struct range inner = inlined[frame];
             for (uint32_t id = inner.end; id > inner.begin + 1;)
@@ -45,6 +75,7 @@ static void expand_half(void *context, unsigned part, struct range samples)
         }
         starts[sample] = (uint32_t)(to - stacks);
     }
+    assert(to == from);
 }
 
 static void expand_inlined(struct builder *builder)
@@ -52,18 +83,20 @@ static void expand_inlined(struct builder *builder)
     struct profile *profile = builder->profile;
     while (builder->inlined.count < profile->frames.count)
         array_push(&builder->inlined, (struct range){0, 0});
-    const uint32_t samples = profile_sample_count(profile);
-    const struct range halves[] = {{0, samples / 2}, {samples / 2, samples}};
+    struct task task = {0};
     struct expansion expansion = {builder};
-    parallel_each(halves, measure_half, &expansion);
-    const uint64_t length = expansion.lengths[0] + expansion.lengths[1];
+    const struct range samples = {0, profile_sample_count(profile)};
+    const unsigned parts = parallel_parts(&task, profile->stacks.count, 0);
+    parallel_run((struct parallel_loop){samples, parts, measure_part, &expansion, .is_in_order = true},
+                 &task);
+    uint64_t length = 0;
+    for (unsigned part = 0; part < parts; part++)
+        length += expansion.lengths[part];
     if (!builder_stacks_fit(builder, length))
         return;
     array_reserve(&profile->stacks, length);
-    expansion.shifts[1] = (uint32_t)expansion.lengths[0] - expansion.ends[0];
-    memmove(profile->stacks.items + expansion.lengths[0], profile->stacks.items + expansion.ends[0],
-            (expansion.ends[1] - expansion.ends[0]) * sizeof *profile->stacks.items);
-    parallel_each(halves, expand_half, &expansion);
+    spread_out(&expansion, parts, (uint32_t)length);
+    parallel_run((struct parallel_loop){samples, parts, expand_part, &expansion, .is_in_order = true}, &task);
     array_last(&profile->stack_starts) = profile->stacks.count = (uint32_t)length;
 }
 

@@ -24,6 +24,7 @@ struct blame {
     struct cost in_kernel; /* whatever category it is in */
 };
 
-void blame_find(struct blame *blame, const struct view *view);
+/* If cancelled, it returns false and blames nobody. */
+bool blame_find(struct blame *blame, const struct view *view);
 
 #endif

@@ -7,6 +7,8 @@
 #include "core/text/number.h"
 #include "core/text/utf8.h"
 
+enum { STEPS_PER_NAME = 8, BYTES_PER_STEP = 16 };
+
 static inline uint32_t lower(uint32_t character)
 {
     if (character < 0x80)
@@ -47,7 +49,7 @@ struct matcher {
     bool may_reach_index;
 };
 
-static void match_functions(void *context, unsigned part, struct range functions)
+static void match_functions(void *context, unsigned part, struct range functions, struct task *task)
 {
     (void)part;
     const struct matcher *matcher = context;
@@ -55,6 +57,8 @@ static void match_functions(void *context, unsigned part, struct range functions
     for (uint32_t i = functions.begin; i < functions.end; i++) {
         const struct function *function = profile_function(matcher->view->profile, i);
         struct text text = text_of(function->name);
+        if (!task_goes_on(task, STEPS_PER_NAME + text.length / BYTES_PER_STEP))
+            break;
         if (matcher->may_reach_index) {
             buffer_set(&label, text);
             add_index(&label, function);
@@ -66,7 +70,19 @@ static void match_functions(void *context, unsigned part, struct range functions
     buffer_free(&label);
 }
 
-void search_set(struct search *search, const struct view *view, struct text text)
+static void find_matches(struct search *search, const struct view *view, struct task *task)
+{
+    const uint32_t count = view->profile->functions.count;
+    struct matcher matcher = {search, view,
+                              strchr(" []0123456789", search->text.bytes[search->text.length - 1]) != NULL};
+    search->functions = alloc_zeroed(count, sizeof *search->functions);
+    const unsigned parts = parallel_parts(task, (uint64_t)count * STEPS_PER_NAME, 0);
+    parallel_run((struct parallel_loop){{0, count}, parts, match_functions, &matcher}, task);
+    for (uint32_t i = 0; i < count; i++)
+        search->count += search->functions[i];
+}
+
+bool search_set(struct search *search, const struct view *view, struct text text)
 {
     struct search fresh = {.ignores_case = true};
     buffer_add(&fresh.text, text);
@@ -74,17 +90,16 @@ void search_set(struct search *search, const struct view *view, struct text text
         const uint32_t character = scan_character(&text);
         fresh.ignores_case &= lower(character) == character;
     }
+    struct task task = view_task(view, "searching");
+    if (fresh.text.length)
+        find_matches(&fresh, view, &task);
+    if (task.is_cancelled) {
+        search_free(&fresh);
+        return false;
+    }
     search_free(search);
     *search = fresh;
-    if (search->text.length == 0)
-        return;
-    const uint32_t count = view->profile->functions.count;
-    struct matcher matcher = {search, view,
-                              strchr(" []0123456789", search->text.bytes[search->text.length - 1]) != NULL};
-    search->functions = alloc_zeroed(count, sizeof *search->functions);
-    parallel_for((struct range){0, count}, match_functions, &matcher, NULL);
-    for (uint32_t i = 0; i < count; i++)
-        search->count += search->functions[i];
+    return true;
 }
 
 void search_free(struct search *search)
@@ -97,15 +112,17 @@ void search_free(struct search *search)
 struct union_sum {
     const struct view *view;
     uint8_t *marks;
-    struct cost totals[PARALLEL_PARTS];
+    struct cost totals[MOST_PARTS];
 };
 
-static void add_marked_samples(void *context, unsigned part, struct range samples)
+static void add_marked_samples(void *context, unsigned part, struct range samples, struct task *task)
 {
     struct union_sum *sum = context;
     struct cost total = {0};
     for (uint32_t i = samples.begin; i < samples.end; i++) {
         const struct stack stack = profile_stack(sum->view->profile, i);
+        if (!task_goes_on(task, stack_steps(stack)))
+            break;
         if (view_keeps(sum->view, i) && stack_find_marked(stack, sum->marks, 0) < stack.depth)
             view_add_sample(sum->view, i, &total);
     }
@@ -113,23 +130,29 @@ static void add_marked_samples(void *context, unsigned part, struct range sample
 }
 
 /* The functions may call one another, so their totals cannot simply be added. */
-static struct cost combined_total(const struct search *search, const struct view *view)
+static struct cost combined_total(const struct search *search, const struct view *view, struct task *task)
 {
+    if (!profile_has(view->profile, HAS_STACKS))
+        return COST_UNKNOWN;
     struct union_sum sum = {view, marks_by_frame(view->profile, search->functions)};
-    parallel_for((struct range){0, profile_sample_count(view->profile)}, add_marked_samples, &sum, NULL);
+    scan_samples(view->profile, add_marked_samples, &sum, task);
     free(sum.marks);
-    return cost_sum(sum.totals[0], sum.totals[1]);
+    struct cost total = {0};
+    for (unsigned part = 0; part < MOST_PARTS; part++)
+        total = cost_sum(total, sum.totals[part]);
+    return total;
 }
 
-void search_describe(const struct search *search, const struct view *view, struct buffer *to)
+bool search_describe(const struct search *search, const struct view *view, struct buffer *to)
 {
     if (search->count == 0) {
         buffer_add_string(to, "no function matches");
-        return;
+        return true;
     }
+    struct task task = view_task(view, "searching");
     struct cost self = COST_UNKNOWN, total = COST_UNKNOWN;
     struct estimates estimated = {0};
-    for (uint32_t i = 0; i < view->profile->functions.count; i++) {
+    for (uint32_t i = 0; i < view->profile->functions.count && task_goes_on(&task, 1); i++) {
         if (!search->functions[i])
             continue;
         total = view->totals->functions[i].total;
@@ -140,7 +163,9 @@ void search_describe(const struct search *search, const struct view *view, struc
                 add_figure(&self.on[side], view->totals->functions[i].self.on[side]);
     }
     if (search->count > 1)
-        total = view->profile->body == BODY_STACKS ? combined_total(search, view) : COST_UNKNOWN;
+        total = combined_total(search, view, &task);
+    if (task.is_cancelled)
+        return false;
     number_count(to, search->count);
     buffer_add_string(to, search->count == 1 ? " function, self " : " functions, self ");
     add_share(to, view, self, estimated.self);
@@ -148,4 +173,5 @@ void search_describe(const struct search *search, const struct view *view, struc
         buffer_add_string(to, ", total ");
         add_share(to, view, total, estimated.total);
     }
+    return true;
 }

@@ -13,7 +13,8 @@ struct search {
     uint32_t count;
 };
 
-void search_set(struct search *search, const struct view *view, struct text text);
+/* If cancelled, it returns false and leaves the search as it was. */
+bool search_set(struct search *search, const struct view *view, struct text text);
 void search_free(struct search *search);
 
 /* Where the text next occurs, or TEXT_NOT_FOUND. */
@@ -24,7 +25,8 @@ static inline bool search_matches(const struct search *search, uint32_t function
     return search->functions && function != NO_ID && search->functions[function];
 }
 
-/* Adds how many functions match, and their combined share. */
-void search_describe(const struct search *search, const struct view *view, struct buffer *to);
+/* Adds how many functions match, and their combined share. If cancelled, it returns false and adds nothing.
+ */
+bool search_describe(const struct search *search, const struct view *view, struct buffer *to);
 
 #endif

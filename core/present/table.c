@@ -1,9 +1,12 @@
 #include "core/present/table.h"
 
+#include <assert.h>
+
 #include "core/base/sort.h"
 #include "core/text/escape.h"
 
 enum { DEEPEST_WRITTEN_INDENT = 200 };
+enum { STEPS_TO_MAKE_ROW = 4, STEPS_TO_WRITE_ROW = 32 };
 
 /* Past this, a count is written in G or T, which is shorter. */
 static const double WIDEST_COUNT = 999999999;
@@ -17,11 +20,19 @@ static size_t cell_width(const struct view *view, const struct row *row, const s
     return width;
 }
 
+/* The width of a figure just large enough to need a larger unit. */
+static size_t least_width(enum unit unit)
+{
+    if (unit == UNIT_NANOSECONDS)
+        return strlen("10.0 ms");
+    return unit == UNIT_BYTES ? strlen("10.0 MiB") : 0;
+}
+
 static size_t usual_width(const struct view *view, const struct column *column, struct extent extent)
 {
     const bool is_calls = column->quantity == QUANTITY_CALLS || column->quantity == QUANTITY_CALLS_PER_CALL;
     const bool is_time = view->metric->unit == UNIT_NANOSECONDS, is_size = view->metric->unit == UNIT_BYTES;
-    const bool is_change = profile_is_comparison(view->profile) && column->form == FORM_FIGURE;
+    const bool is_change = profile_has(view->profile, HAS_TWO_SIDES) && column->form == FORM_FIGURE;
     const double run = fmax(view->metric->total.on[AFTER], view->metric->total.on[BEFORE]);
     const double cost = is_time || is_size ? run : fmin(run, WIDEST_COUNT);
     const double calls = fmax(extent.most_calls.on[AFTER], extent.most_calls.on[BEFORE]);
@@ -31,24 +42,30 @@ static size_t usual_width(const struct view *view, const struct column *column, 
     largest.all_calls = extent.has_arcs ? largest.calls : COST_UNKNOWN;
     size_t width = cell_width(view, &largest, column);
     if (!is_calls && column->form != FORM_SHARE && !view->scaling.by_share)
-        width = MAX_OF(width, (is_time ? strlen("10.0 ms") : is_size ? strlen("10.0 MiB") : 0) + is_change);
+        width = MAX_OF(width, least_width(view->metric->unit) + is_change);
     const bool has_tilde = extent.estimated & QUANTITY_BIT(column->quantity) && column->form != FORM_SHARE &&
                            column->form != FORM_BAR;
     width += (size_t)has_tilde + (is_change && !is_calls);
     return MAX_OF(width, strlen(column->title));
 }
 
+static bool is_worth_showing(const struct view *view, const struct column *column)
+{
+    const double run = view->metric->total.on[AFTER];
+    if (column->form == FORM_SHARE || column->form == FORM_BAR)
+        return run != 0 && is_known(run);
+    /* Percentages would be shown twice. */
+    const bool is_cost = column->quantity == QUANTITY_SELF || column->quantity == QUANTITY_TOTAL;
+    return !is_cost || view->metric->unit != UNIT_PERCENT || profile_has(view->profile, HAS_TWO_SIDES);
+}
+
 void table_init(struct table *table, const struct view *view, const struct column *columns,
                 struct extent extent)
 {
     *table = (struct table){.view = view, .label_title = "function", .sorted_by = NOT_SORTED};
-    /* Percentages would be shown twice. */
-    const bool has_unit = view->metric->unit != UNIT_PERCENT || profile_is_comparison(view->profile);
-    const bool has_shares = view->metric->total.on[AFTER] != 0 && is_known(view->metric->total.on[AFTER]);
     for (const struct column *column = columns; column->title; column++) {
-        const bool is_share = column->form == FORM_SHARE || column->form == FORM_BAR;
-        if (extent.known & QUANTITY_BIT(column->quantity) &&
-            (is_share ? has_shares : has_unit || column->quantity > QUANTITY_TOTAL)) {
+        if (extent.known & QUANTITY_BIT(column->quantity) && is_worth_showing(view, column)) {
+            assert(table->column_count < MOST_COLUMNS);
             table->usual_widths[table->column_count] = usual_width(view, column, extent);
             table->columns[table->column_count++] = *column;
         }
@@ -65,7 +82,7 @@ void table_free(struct table *table)
 struct extent table_extent(const struct view *view)
 {
     struct extent extent = {.most_calls = COST_UNKNOWN};
-    bool self = view->profile->body == BODY_STACKS, total = self;
+    bool self = profile_has(view->profile, HAS_STACKS), total = self;
     for (uint32_t i = 0; i < view->profile->functions.count; i++) {
         self = self || cost_is_known(view->totals->functions[i].self);
         total = total || cost_is_known(view->totals->functions[i].total);
@@ -85,70 +102,68 @@ struct extent table_extent(const struct view *view)
     return extent;
 }
 
-struct named {
-    const char *name;
-    uint32_t item, position;
-};
-
-static int by_name(const void *left, const void *right)
+static void sort_by_name(const struct table *table, struct keyed *order, struct task *task)
 {
-    const struct named *a = left, *b = right;
-    const int order = strcmp(a->name, b->name);
-    return order ? order : ORDER_OF(a->position, b->position);
-}
-
-static void sort_by_name(struct table *table)
-{
-    struct named *order = alloc(table->items.count, sizeof *order);
-    for (uint32_t i = 0; i < table->items.count; i++)
-        order[i] = (struct named){profile_function(table->view->profile, table_row(table, i).function)->name,
-                                  table->items.items[i], i};
-    sort_items(order, table->items.count, sizeof *order, by_name);
-    for (uint32_t i = 0; i < table->items.count; i++)
-        table->items.items[i] = order[i].item;
-    free(order);
+    const struct profile *profile = table->view->profile;
+    const char **names = alloc(profile->functions.count, sizeof *names);
+    for (uint32_t i = 0; i < profile->functions.count && task_goes_on(task, 1); i++)
+        names[i] = profile_function(profile, i)->name;
+    sort_by_string(order, table->items.count, names, task);
+    free((void *)names);
 }
 
 struct keying {
     const struct table *table;
+    int by;
     uint64_t *keys; /* for each function */
 };
 
-static void find_keys(void *context, unsigned part, struct range functions)
+static void find_keys(void *context, unsigned part, struct range functions, struct task *task)
 {
     (void)part;
     const struct keying *keying = context;
     const struct table *table = keying->table;
-    for (uint32_t i = functions.begin; i < functions.end; i++) {
-        if (table->sorted_by == SORTED_BY_INDEX) {
+    for (uint32_t i = functions.begin; i < functions.end && task_goes_on(task, STEPS_TO_MAKE_ROW); i++) {
+        if (keying->by == SORTED_BY_INDEX) {
             keying->keys[i] = profile_function(table->view->profile, i)->index;
         } else {
             const struct row row = table->make_row(table, i);
-            keying->keys[i] =
-                key_descending(cell_value(table->view, &row, &table->columns[table->sorted_by]));
+            keying->keys[i] = key_descending(cell_value(table->view, &row, &table->columns[keying->by]));
         }
     }
 }
 
-void table_sort(struct table *table, int by)
+/* The keys are found in the functions' own order, which is that of memory. */
+static void sort_by_number(const struct table *table, int by, struct keyed *order, struct task *task)
 {
-    table->sorted_by = by;
-    if (by == SORTED_BY_NAME) {
-        sort_by_name(table);
-        return;
-    }
-    /* The keys are found in the functions' own order, which is that of memory. */
     const uint32_t function_count = table->view->profile->functions.count;
-    struct keying keying = {table, alloc_zeroed(function_count, sizeof *keying.keys)};
-    parallel_for((struct range){0, function_count}, find_keys, &keying, NULL);
-    struct keyed *order = alloc(table->items.count, sizeof *order);
-    for (uint32_t i = 0; i < table->items.count; i++)
-        order[i] = (struct keyed){keying.keys[table->items.items[i]], table->items.items[i]};
+    struct keying keying = {table, by, alloc_zeroed(function_count, sizeof *keying.keys)};
+    const unsigned parts = parallel_parts(task, (uint64_t)function_count * STEPS_TO_MAKE_ROW, 0);
+    parallel_run((struct parallel_loop){{0, function_count}, parts, find_keys, &keying}, task);
+    for (uint32_t i = 0; i < table->items.count && task_goes_on(task, 1); i++)
+        order[i].key = keying.keys[order[i].id];
     free(keying.keys);
-    sort_keyed(order, table->items.count);
-    for (uint32_t i = 0; i < table->items.count; i++)
-        table->items.items[i] = order[i].id;
+    sort_keyed_in_task(order, table->items.count, task);
+}
+
+bool table_sort(struct table *table, int by)
+{
+    assert(by != NOT_SORTED && by < table->column_count);
+    struct task task = view_task(table->view, "sorting");
+    struct keyed *order = alloc_zeroed(table->items.count, sizeof *order);
+    for (uint32_t i = 0; i < table->items.count && task_goes_on(&task, 1); i++)
+        order[i].id = table->items.items[i];
+    if (by == SORTED_BY_NAME)
+        sort_by_name(table, order, &task);
+    else
+        sort_by_number(table, by, order, &task);
+    if (!task.is_cancelled) {
+        table->sorted_by = by;
+        for (uint32_t i = 0; i < table->items.count; i++)
+            table->items.items[i] = order[i].id;
+    }
     free(order);
+    return !task.is_cancelled;
 }
 
 void table_reverse(struct table *table)
@@ -162,7 +177,9 @@ void table_reverse(struct table *table)
 
 const char *table_sort_name(const struct table *table, int by)
 {
-    return by == SORTED_BY_NAME ? "name" : by < 0 ? "index" : table->columns[by].title;
+    if (by >= 0)
+        return table->columns[by].title;
+    return by == SORTED_BY_NAME ? "name" : "index";
 }
 
 void table_measure(struct table *table, struct range rows)
@@ -262,4 +279,33 @@ void table_write_row(struct buffer *to, const struct table *table, const struct 
         buffer_printf(to, "(level %u) ", (unsigned)row->indent / 2 + 1);
     add_row_label(to, table->view, row, SIZE_MAX, false);
     buffer_add_string(to, "\n");
+}
+
+struct written_rows {
+    const struct table *table;
+    struct buffer texts[MOST_PARTS];
+};
+
+static void write_part(void *context, unsigned part, struct range rows, struct task *task)
+{
+    (void)task;
+    struct written_rows *written = context;
+    struct buffer text = {0};
+    for (uint32_t i = rows.begin; i < rows.end; i++) {
+        const struct row row = table_row(written->table, i);
+        table_write_row(&text, written->table, &row);
+    }
+    written->texts[part] = text;
+}
+
+void table_write_rows(struct buffer *to, const struct table *table, struct range rows)
+{
+    struct task task = {0};
+    struct written_rows written = {table};
+    const unsigned parts = parallel_parts(&task, (uint64_t)range_length(rows) * STEPS_TO_WRITE_ROW, 0);
+    parallel_run((struct parallel_loop){rows, parts, write_part, &written, .is_in_order = true}, &task);
+    for (unsigned part = 0; part < parts; part++) {
+        buffer_add(to, buffer_text(&written.texts[part]));
+        buffer_free(&written.texts[part]);
+    }
 }

@@ -46,8 +46,8 @@ static inline struct row table_row(const struct table *table, uint32_t row)
 }
 
 /* For a table whose items are functions. Largest first, or for names and indexes smallest. Ties keep their
- * order. */
-void table_sort(struct table *table, int by);
+ * order. If cancelled, it returns false and leaves the table as it was. */
+bool table_sort(struct table *table, int by);
 void table_reverse(struct table *table);
 const char *table_sort_name(const struct table *table, int by);
 
@@ -64,5 +64,8 @@ void table_add_cells(struct buffer *to, const struct table *table, const struct 
 /* Each adds a whole line of a report, in which nothing is shortened. */
 void table_write_titles(struct buffer *to, const struct table *table);
 void table_write_row(struct buffer *to, const struct table *table, const struct row *row);
+
+/* Adds those lines of a report, on several cores. */
+void table_write_rows(struct buffer *to, const struct table *table, struct range rows);
 
 #endif

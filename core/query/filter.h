@@ -26,7 +26,7 @@ struct filter {
 
 /* Fills in what `selection` drops and hides. The caller frees both arrays, on error too. */
 bool filters_apply(const struct profile *profile, const struct filter *filters, uint32_t count,
-                   struct selection *selection, const struct progress *progress, struct error *error);
+                   struct selection *selection, struct task *task, struct error *error);
 
 /* Adds a few words, such as "focus main.work". */
 void filter_describe(const struct filter *filter, const struct profile *profile, struct buffer *to);

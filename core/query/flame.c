@@ -7,15 +7,15 @@ static double weight_of(const struct tree *tree, uint32_t node)
     return cost_weight(view_scaled(tree->view, tree_node(tree, node)->total));
 }
 
-static void add_children(flame *boxes, struct tree *tree, struct flame_box parent)
+static void add_children(flame *boxes, struct tree *tree, struct flame_box parent, struct task *task)
 {
-    const struct range children = tree_children(tree, parent.node);
+    const struct range children = tree_children_in_task(tree, parent.node, task);
     double sum = 0;
-    for (uint32_t i = children.begin; i < children.end; i++)
+    for (uint32_t i = children.begin; i < children.end && task_goes_on(task, 1); i++)
         sum += weight_of(tree, i);
     const double whole = fmax(sum, weight_of(tree, parent.node));
     double left = parent.left;
-    for (uint32_t i = children.begin; i < children.end && whole > 0; i++) {
+    for (uint32_t i = children.begin; i < children.end && whole > 0 && task_goes_on(task, 1); i++) {
         const double width = (parent.right - parent.left) * weight_of(tree, i) / whole;
         if (width >= 1)
             array_push(boxes, (struct flame_box){i, left, fmin(left + width, parent.right)});
@@ -23,15 +23,25 @@ static void add_children(flame *boxes, struct tree *tree, struct flame_box paren
     }
 }
 
-void flame_lay_out(flame *boxes, struct tree *tree, uint32_t zoom, int width, uint32_t depth)
+bool flame_lay_out(flame *boxes, struct tree *tree, uint32_t zoom, int width, uint32_t depth)
 {
-    boxes->count = tree_node(tree, zoom)->depth + 1;
-    array_reserve(boxes, boxes->count);
+    struct task task = view_task(tree->view, "growing the tree");
+    const uint32_t zoom_depth = tree_node(tree, zoom)->depth;
+    flame fresh = {0};
+    array_reserve(&fresh, zoom_depth + 1);
+    fresh.count = zoom_depth + 1;
     for (uint32_t node = zoom; node != NO_ID; node = tree_node(tree, node)->parent)
-        boxes->items[tree_node(tree, node)->depth] = (struct flame_box){node, 0, width};
-    for (uint32_t i = boxes->count - 1;
-         i < boxes->count && tree_node(tree, boxes->items[i].node)->depth < depth; i++)
-        add_children(boxes, tree, boxes->items[i]);
+        fresh.items[tree_node(tree, node)->depth] = (struct flame_box){node, 0, width};
+    for (uint32_t i = zoom_depth; i < fresh.count && !task.is_cancelled; i++)
+        if (tree_node(tree, fresh.items[i].node)->depth < depth)
+            add_children(&fresh, tree, fresh.items[i], &task);
+    if (task.is_cancelled) {
+        free(fresh.items);
+        return false;
+    }
+    free(boxes->items);
+    *boxes = fresh;
+    return true;
 }
 
 static uint32_t common_ancestor(const struct tree *tree, uint32_t a, uint32_t b)
@@ -62,8 +72,8 @@ int flame_trend(const struct view *view, struct cost cost)
     const struct cost scaled = view_scaled(view, cost);
     const double change =
         known_or(view_figure(view, cost) / fmax(fabs(scaled.on[AFTER]), fabs(scaled.on[BEFORE])), 0);
-    const int size = fabs(change) < SLIGHT_CHANGE                                     ? 0
-                     : fabs(change) < LARGE_CHANGE || view_change_is_thin(view, cost) ? 1
-                                                                                      : 2;
+    if (fabs(change) < SLIGHT_CHANGE)
+        return 0;
+    const int size = fabs(change) < LARGE_CHANGE || view_change_is_thin(view, cost) ? 1 : 2;
     return change < 0 ? -size : size;
 }

@@ -12,8 +12,8 @@ struct flame_box {
 typedef ARRAY(struct flame_box) flame;
 
 /* The boxes down to `depth` that take a column or more, row by row and left to right. The node `zoom` and
- * those above it have the whole width. */
-void flame_lay_out(flame *boxes, struct tree *tree, uint32_t zoom, int width, uint32_t depth);
+ * those above it have the whole width. If cancelled, it returns false and leaves the boxes as they were. */
+bool flame_lay_out(flame *boxes, struct tree *tree, uint32_t zoom, int width, uint32_t depth);
 
 /* The columns that a box takes. */
 static inline struct range flame_columns(const struct flame_box *box)

@@ -12,7 +12,8 @@ struct label_totals {
 
 typedef ARRAY(struct label_totals) label_list;
 
-/* The labels on the view's samples, by key and then heaviest first. The caller frees the items. */
+/* The labels on the view's samples, by key and then heaviest first; none if cancelled. The caller frees the
+ * items. */
 label_list view_labels(const struct view *view);
 
 #endif

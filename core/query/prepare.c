@@ -3,7 +3,7 @@
 #include "core/query/tally.h"
 #include "core/runtimes/runtimes.h"
 
-struct rank {
+struct contender {
     enum side side;
     double total;
     const struct function *function;
@@ -21,9 +21,9 @@ static int order_of_functions(const struct function *a, const struct function *b
     return order ? order : ORDER_OF(a->line, b->line);
 }
 
-static int by_rank(const void *left, const void *right)
+static int by_total(const void *left, const void *right)
 {
-    const struct rank *a = left, *b = right;
+    const struct contender *a = left, *b = right;
     if (a->side != b->side)
         return a->side == AFTER ? -1 : 1;
     if (a->total != b->total)
@@ -34,7 +34,7 @@ static int by_rank(const void *left, const void *right)
 
 static void number_functions(struct profile *profile)
 {
-    ARRAY(struct rank) ranks = {0};
+    ARRAY(struct contender) contenders = {0};
     uint32_t last = 0;
     for (uint32_t i = 0; i < profile->functions.count; i++) {
         const struct function *function = profile_function(profile, i);
@@ -43,12 +43,12 @@ static void number_functions(struct profile *profile)
         const double total = known_or(totals->total.on[side], known_or(totals->self.on[side], -INFINITY));
         last = MAX_OF(last, function->index);
         if (function->index == 0)
-            array_push(&ranks, (struct rank){side, total, function, i});
+            array_push(&contenders, (struct contender){side, total, function, i});
     }
-    sort_items(ranks.items, ranks.count, sizeof *ranks.items, by_rank);
-    for (uint32_t i = 0; i < ranks.count; i++)
-        profile->functions.items[ranks.items[i].id].index = ++last;
-    free(ranks.items);
+    sort_items(contenders.items, contenders.count, sizeof *contenders.items, by_total);
+    for (uint32_t i = 0; i < contenders.count; i++)
+        profile->functions.items[contenders.items[i].id].index = ++last;
+    free(contenders.items);
 }
 
 struct profile *prepare_profile(struct builder *builder, const struct progress *progress, struct error *error)
@@ -57,7 +57,8 @@ struct profile *prepare_profile(struct builder *builder, const struct progress *
     if (!profile)
         return NULL;
     runtimes_classify(profile);
-    profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);
+    struct task task = {progress, "adding up"};
+    profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, &task);
     if (!profile->totals) {
         error_cancel(error);
         profile_free(profile);

@@ -5,6 +5,17 @@
 
 #include "core/query/tally.h"
 
+/* The steps of a task that reading a stack takes, and reading them all. */
+static inline uint64_t stack_steps(struct stack stack)
+{
+    return (uint64_t)stack.depth + 1;
+}
+
+static inline uint64_t profile_steps(const struct profile *profile)
+{
+    return (uint64_t)profile->stacks.count + profile_sample_count(profile);
+}
+
 /* Gives each frame its function's byte. The caller frees the result. */
 static inline uint8_t *marks_by_frame(const struct profile *profile, const void *by_function)
 {
@@ -22,12 +33,14 @@ static inline uint32_t stack_find_marked(struct stack stack, const uint8_t *mark
     return from;
 }
 
-static inline enum category stack_category(struct stack stack, const uint8_t *frame_categories)
+/* Runs `body` over all the samples, in parts that keep nothing of any size. It should count each stack's
+ * steps. */
+static inline bool scan_samples(const struct profile *profile, loop_body *body, void *context,
+                                struct task *task)
 {
-    uint8_t category = CATEGORY_PROGRAM;
-    for (uint32_t i = 0; i < stack.depth; i++)
-        category = MIN_OF(category, frame_categories[stack.frames[i]]);
-    return (enum category)category;
+    const unsigned parts = parallel_parts(task, profile_steps(profile), 0);
+    return parallel_run((struct parallel_loop){{0, profile_sample_count(profile)}, parts, body, context},
+                        task);
 }
 
 #endif

@@ -9,7 +9,7 @@
 static const uint32_t SEVERAL = NO_ID - 1;
 
 /* A function, or a whole cycle. The last node is a root above all that has no known caller. */
-struct node {
+struct graph_node {
     double calls, listed_calls; /* from outside it */
     uint32_t arcs_in;
     bool is_shared_out, lacks_callees, is_hidden, has_cost;
@@ -24,30 +24,31 @@ struct node {
 };
 
 /* The calls of one side. */
-struct graph {
+struct call_graph {
     const struct profile *profile;
     const struct selection *selection;
     enum side side;
+    struct task *task;
     ARRAY(struct arc) arcs; /* with each cycle in the place of its members */
     id_list callers;        /* for each arc, the function itself */
     struct components components;
-    struct node *nodes;
+    struct graph_node *nodes;
 };
 
-static uint32_t node_number(const struct graph *graph, uint32_t function)
+static uint32_t node_number(const struct call_graph *graph, uint32_t function)
 {
     return graph->components.of_node[cycle_or_self(graph->profile, function)];
 }
 
-static struct node *node_of(const struct graph *graph, uint32_t function)
+static struct graph_node *node_of(const struct call_graph *graph, uint32_t function)
 {
     return &graph->nodes[node_number(graph, function)];
 }
 
-static void collect_arcs(struct graph *graph)
+static void collect_arcs(struct call_graph *graph)
 {
     const struct profile *profile = graph->profile;
-    for (uint32_t i = 0; i < profile->arcs.count; i++) {
+    for (uint32_t i = 0; i < profile->arcs.count && task_goes_on(graph->task, 1); i++) {
         const struct arc *arc = &profile->arcs.items[i];
         if (arc->calls.on[graph->side] > 0) {
             array_push(&graph->arcs, (struct arc){cycle_or_self(profile, arc->caller),
@@ -57,18 +58,18 @@ static void collect_arcs(struct graph *graph)
     }
 }
 
-static void describe_nodes(struct graph *graph)
+static void describe_nodes(struct call_graph *graph)
 {
     const struct profile *profile = graph->profile;
     const cost_column *totals = &profile->metrics.items[graph->selection->metric].columns[FUNCTION_TOTAL];
-    for (uint32_t i = 0; i <= graph->components.count; i++)
-        graph->nodes[i] = (struct node){.dominator = NO_ID, .escape = NO_ID, .owner = NO_ID};
-    for (uint32_t i = 0; i < profile->functions.count; i++) {
+    for (uint32_t i = 0; i <= graph->components.count && task_goes_on(graph->task, 1); i++)
+        graph->nodes[i] = (struct graph_node){.dominator = NO_ID, .escape = NO_ID, .owner = NO_ID};
+    for (uint32_t i = 0; i < profile->functions.count && task_goes_on(graph->task, 1); i++) {
         const struct function *function = profile_function(profile, i);
-        struct node *node = node_of(graph, i);
+        struct graph_node *node = node_of(graph, i);
         const bool is_shared_out = function->flags & FUNCTION_SHARED_OUT;
         node->is_shared_out |= is_shared_out;
-        node->is_hidden = graph->selection->hidden && graph->selection->hidden[i];
+        node->is_hidden = selection_hides(graph->selection, i);
         node->has_cost |= column_get(totals, i).on[graph->side] != 0;
         if (function->cycle == NO_ID) {
             node->calls = function->calls.on[graph->side];
@@ -78,11 +79,11 @@ static void describe_nodes(struct graph *graph)
     }
 }
 
-static void count_calls(struct graph *graph)
+static void count_calls(struct call_graph *graph)
 {
-    for (uint32_t i = 0; i < graph->arcs.count; i++) {
+    for (uint32_t i = 0; i < graph->arcs.count && task_goes_on(graph->task, 1); i++) {
         const struct arc *arc = &graph->arcs.items[i];
-        struct node *callee = node_of(graph, arc->callee);
+        struct graph_node *callee = node_of(graph, arc->callee);
         if (!components_enclose(&graph->components, arc)) {
             callee->listed_calls += arc->calls.on[graph->side];
             callee->arcs_in++;
@@ -93,17 +94,17 @@ static void count_calls(struct graph *graph)
 }
 
 /* As in an excerpt. */
-static bool lacks_callers(const struct node *node)
+static bool lacks_callers(const struct graph_node *node)
 {
     return node->is_shared_out && node->calls > node->listed_calls;
 }
 
-static bool is_shared(const struct node *node)
+static bool is_shared(const struct graph_node *node)
 {
     return node->is_shared_out && node->has_cost && (node->arcs_in > 1 || lacks_callers(node));
 }
 
-static uint32_t common_dominator(const struct node *nodes, uint32_t a, uint32_t b)
+static uint32_t common_dominator(const struct graph_node *nodes, uint32_t a, uint32_t b)
 {
     if (nodes[a].depth < nodes[b].depth) {
         const uint32_t deeper = b;
@@ -121,22 +122,22 @@ static uint32_t common_dominator(const struct node *nodes, uint32_t a, uint32_t 
 }
 
 /* Hangs the node in the tree, once all its callers are there. Two leaps of one length make a longer one. */
-static void settle(struct graph *graph, struct node *node)
+static void settle(struct call_graph *graph, struct graph_node *node)
 {
     if (node->dominator == NO_ID || lacks_callers(node)) {
         node->dominator = graph->components.count;
         node->owner = SEVERAL;
     }
-    const struct node *above = &graph->nodes[node->dominator], *landing = &graph->nodes[above->leap];
+    const struct graph_node *above = &graph->nodes[node->dominator], *landing = &graph->nodes[above->leap];
     const bool is_even = above->depth - landing->depth == landing->depth - graph->nodes[landing->leap].depth;
     node->depth = above->depth + 1;
     node->leap = is_even ? landing->leap : node->dominator;
 }
 
-static void add_caller(struct graph *graph, uint32_t arc)
+static void add_caller(struct call_graph *graph, uint32_t arc)
 {
     const uint32_t caller = node_number(graph, graph->arcs.items[arc].caller);
-    struct node *callee = node_of(graph, graph->arcs.items[arc].callee);
+    struct graph_node *callee = node_of(graph, graph->arcs.items[arc].callee);
     if (callee == &graph->nodes[caller])
         return;
     const uint32_t owner =
@@ -147,42 +148,43 @@ static void add_caller(struct graph *graph, uint32_t arc)
 }
 
 /* Callers first. */
-static void find_dominators(struct graph *graph)
+static void find_dominators(struct call_graph *graph)
 {
     const uint32_t root = graph->components.count, *order = graph->components.arcs;
     graph->nodes[root].leap = root;
     uint32_t left = graph->arcs.count;
-    for (uint32_t number = root; number-- > 0;) {
+    for (uint32_t number = root; number-- > 0 && task_goes_on(graph->task, 1);) {
         settle(graph, &graph->nodes[number]);
-        while (left && node_number(graph, graph->arcs.items[order[left - 1]].caller) == number)
+        while (left && node_number(graph, graph->arcs.items[order[left - 1]].caller) == number &&
+               task_goes_on(graph->task, 1))
             add_caller(graph, order[--left]);
     }
-    assert(left == 0);
+    assert(left == 0 || graph->task->is_cancelled);
 }
 
-static uint32_t escape_of(const struct node *node)
+static uint32_t escape_of(const struct graph_node *node)
 {
     return node->lacks_callees ? 0 : node->escape;
 }
 
-static bool rests_on_shares(const struct node *node)
+static bool rests_on_shares(const struct graph_node *node)
 {
     return escape_of(node) < node->depth;
 }
 
-static bool is_disputed(const struct node *node)
+static bool is_disputed(const struct graph_node *node)
 {
     return node->is_hidden &&
            (node->is_disputed || node->lacks_callees || (is_shared(node) && node->owner == SEVERAL));
 }
 
 /* Callees first. */
-static void pass_doubts_up(struct graph *graph, struct sharing *sharing)
+static void pass_doubts_up(struct call_graph *graph, struct sharing *sharing)
 {
-    for (uint32_t i = 0; i < graph->arcs.count; i++) {
+    for (uint32_t i = 0; i < graph->arcs.count && task_goes_on(graph->task, 1); i++) {
         const uint32_t arc = graph->components.arcs[i];
-        struct node *caller = node_of(graph, graph->arcs.items[arc].caller);
-        const struct node *callee = node_of(graph, graph->arcs.items[arc].callee);
+        struct graph_node *caller = node_of(graph, graph->arcs.items[arc].caller);
+        const struct graph_node *callee = node_of(graph, graph->arcs.items[arc].callee);
         if (caller == callee)
             continue;
         caller->escape = MIN_OF(caller->escape, escape_of(callee));
@@ -197,7 +199,7 @@ static void pass_doubts_up(struct graph *graph, struct sharing *sharing)
     }
 }
 
-static void find_on_side(struct graph *graph, struct sharing *sharing)
+static void find_on_side(struct call_graph *graph, struct sharing *sharing)
 {
     const uint32_t function_count = graph->profile->functions.count;
     collect_arcs(graph);
@@ -207,7 +209,7 @@ static void find_on_side(struct graph *graph, struct sharing *sharing)
     count_calls(graph);
     find_dominators(graph);
     pass_doubts_up(graph, sharing);
-    for (uint32_t i = 0; i < function_count; i++) {
+    for (uint32_t i = 0; i < function_count && task_goes_on(graph->task, 1); i++) {
         if (is_shared(node_of(graph, i)))
             sharing[i].shared |= SIDE_BIT(graph->side);
         if (rests_on_shares(node_of(graph, i)))
@@ -227,13 +229,17 @@ static bool shares_any(const struct profile *profile)
     return false;
 }
 
-struct sharing *sharing_find(const struct profile *profile, const struct selection *selection)
+struct sharing *sharing_find(const struct profile *profile, const struct selection *selection,
+                             struct task *task)
 {
-    if (profile->body != BODY_ARCS || !shares_any(profile))
+    if (profile_has(profile, HAS_PATH_COSTS) || !shares_any(profile))
         return NULL;
     struct sharing *sharing = alloc_zeroed(profile->functions.count, sizeof *sharing);
-    find_on_side(&(struct graph){profile, selection, AFTER}, sharing);
-    if (profile_is_comparison(profile))
-        find_on_side(&(struct graph){profile, selection, BEFORE}, sharing);
-    return sharing;
+    find_on_side(&(struct call_graph){profile, selection, AFTER, task}, sharing);
+    if (profile_has(profile, HAS_TWO_SIDES))
+        find_on_side(&(struct call_graph){profile, selection, BEFORE, task}, sharing);
+    if (!task->is_cancelled)
+        return sharing;
+    free(sharing);
+    return NULL;
 }

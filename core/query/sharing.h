@@ -23,7 +23,9 @@ struct sharing {
     uint8_t self;   /* so does its self, which has taken on the cost of hidden callees */
 };
 
-/* One for each function, for the caller to free; or NULL if the profile shares nothing out. */
-struct sharing *sharing_find(const struct profile *profile, const struct selection *selection);
+/* One for each function, for the caller to free; or NULL if the profile shares nothing out, or the task
+ * is cancelled. */
+struct sharing *sharing_find(const struct profile *profile, const struct selection *selection,
+                             struct task *task);
 
 #endif

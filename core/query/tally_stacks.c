@@ -1,59 +1,62 @@
 /* Each frame of each stack adds to one sum, that of the arc which led to it. The functions' totals follow
  * from those. A stack counts once for a function or an arc, however often recursion repeats it there. */
-#include "core/query/tally_stacks.h"
+#include "core/query/bodies.h"
 
 #include "core/base/id_map.h"
 #include "core/base/limits.h"
 #include "core/base/sum_map.h"
-#include "core/runtimes/runtimes.h"
+#include "core/query/precedence.h"
+#include "core/query/samples.h"
 
 /* What a sum is of. */
-enum event {
+enum sum_kind {
     FIRST_ENTRY, /* the arc by which a stack first reaches its callee */
     RE_ENTRY,    /* any other arc to a function that is on the stack already */
     LEAF,
 };
 
-enum { ID_BITS = 29, NOBODY = (1 << ID_BITS) - 1, EVENT_BITS = 2, SIDE_BITS = 1 };
+enum { ID_BITS = 29, NOBODY = (1 << ID_BITS) - 1, KIND_BITS = 2, SIDE_BITS = 1 };
+enum { RANK_BITS = 32 - ID_BITS, RANK_MASK = (1 << RANK_BITS) - 1 };
 
-/* All that the pass needs of a frame. A frame is a call site, and nearly always leads to one callee, so the
- * sum of the first arc seen from it is kept here. That is a third of the memory that a map of sums would
- * touch. */
-struct step {
+/* All that the pass needs of a frame. A frame is one call in the code, and nearly always leads to one callee,
+ * so the sum of the first arc seen from it is kept here. That is a third of the memory that a map of sums
+ * would touch. */
+struct frame_sum {
     uint32_t function : ID_BITS; /* NOBODY if hidden */
-    uint32_t category : 32 - ID_BITS;
-    uint32_t usual; /* a callee and a side, or NO_ID */
+    uint32_t rank : RANK_BITS;   /* of its category */
+    uint32_t usual;              /* a callee and a side, or NO_ID */
     double usual_sum;
 };
 
-_Static_assert((int)LIMIT_FUNCTIONS < NOBODY, "a step has room for every function");
-_Static_assert(CATEGORY_COUNT <= 1 << (32 - ID_BITS), "a step has room for every category");
+_Static_assert((int)LIMIT_FUNCTIONS < NOBODY, "a frame_sum has room for every function");
+_Static_assert((int)LAST_RANK <= RANK_MASK, "a frame_sum has room for every category");
 
 /* The last sample, plus one, that reached a function, and from where it first did. */
-struct visit {
+struct last_visit {
     uint32_t stamp, caller;
 };
 
-struct part {
-    struct step *steps; /* for each frame, and one more that stands above the roots */
+struct tally_part {
+    struct frame_sum *frames; /* for each frame, and one more that stands above the roots */
     struct sum_map sums;
-    struct visit *visits;
+    struct last_visit *visits;
     struct id_map re_entry_stamps;
-    struct cost categories[CATEGORY_COUNT];
+    struct cost by_rank[CATEGORY_COUNT];
 };
 
 struct tally {
     const struct profile *profile;
     const struct selection *selection;
-    struct part *parts[PARALLEL_PARTS];
+    struct tally_part *parts[MOST_PARTS];
+    unsigned part_count;
 };
 
-static inline uint64_t sum_key(uint32_t caller, uint32_t callee, enum event event, enum side side)
+static inline uint64_t sum_key(uint32_t caller, uint32_t callee, enum sum_kind kind, enum side side)
 {
-    return (((uint64_t)caller << ID_BITS | callee) << EVENT_BITS | event) << SIDE_BITS | side;
+    return (((uint64_t)caller << ID_BITS | callee) << KIND_BITS | kind) << SIDE_BITS | side;
 }
 
-static void re_enter(struct part *part, uint64_t key, uint32_t stamp, double value)
+static void re_enter(struct tally_part *part, uint64_t key, uint32_t stamp, double value)
 {
     if (id_map_get(&part->re_entry_stamps, key) != stamp) {
         id_map_set(&part->re_entry_stamps, key, stamp);
@@ -61,7 +64,8 @@ static void re_enter(struct part *part, uint64_t key, uint32_t stamp, double val
     }
 }
 
-static inline void enter(struct part *part, struct step *from, uint32_t callee, enum side side, double value)
+static inline void enter(struct tally_part *part, struct frame_sum *from, uint32_t callee, enum side side,
+                         double value)
 {
     const uint32_t way = callee << SIDE_BITS | side;
     if (from->usual == NO_ID)
@@ -72,42 +76,42 @@ static inline void enter(struct part *part, struct step *from, uint32_t callee, 
         sum_map_add(&part->sums, sum_key(from->function, callee, FIRST_ENTRY, side), value);
 }
 
-static void add_sample(const struct tally *tally, struct part *part, uint32_t sample, double value)
+static void add_sample(const struct tally *tally, struct tally_part *part, uint32_t sample, double value)
 {
     const struct stack stack = profile_stack(tally->profile, sample);
     const enum side side = profile_side(tally->profile, sample);
-    struct step *steps = part->steps, *last = &steps[tally->profile->frames.count];
-    struct visit *visits = part->visits;
-    uint32_t caller = NOBODY, category = CATEGORY_PROGRAM;
+    struct frame_sum *frames = part->frames, *last = &frames[tally->profile->frames.count];
+    struct last_visit *visits = part->visits;
+    uint32_t caller = NOBODY, rank = LAST_RANK;
     for (uint32_t i = 0; i < stack.depth; i++)
-        __builtin_prefetch(&steps[stack.frames[i]], 1);
+        __builtin_prefetch(&frames[stack.frames[i]], 1);
     for (uint32_t i = 0; i < stack.depth; i++) {
-        struct step *step = &steps[stack.frames[i]];
-        const uint32_t function = step->function;
-        category = MIN_OF(category, (uint32_t)step->category);
+        struct frame_sum *frame = &frames[stack.frames[i]];
+        const uint32_t function = frame->function;
+        rank = MIN_OF(rank, (uint32_t)frame->rank);
         if (function == NOBODY)
             continue;
         caller = last->function;
         if (visits[function].stamp != sample + 1) {
-            visits[function] = (struct visit){sample + 1, caller};
+            visits[function] = (struct last_visit){sample + 1, caller};
             enter(part, last, function, side, value);
         } else if (visits[function].caller != caller) {
             re_enter(part, sum_key(caller, function, RE_ENTRY, side), sample + 1, value);
         }
-        last = step;
+        last = frame;
     }
     if (last->function != NOBODY)
         sum_map_add(&part->sums, sum_key(caller, last->function, LEAF, side), value);
-    part->categories[category].on[side] += value;
+    part->by_rank[rank].on[side] += value;
 }
 
-static void add_samples(void *context, unsigned part, struct range samples)
+static void add_samples(void *context, unsigned part, struct range samples, struct task *task)
 {
     const struct tally *tally = context;
     const double *values = tally->profile->metrics.items[tally->selection->metric].values.items;
     const bool *dropped = tally->selection->dropped;
-    for (uint32_t i = samples.begin; i < samples.end; i++)
-        if (!dropped || !dropped[i])
+    for (uint32_t i = samples.begin; i < samples.end && !task->is_cancelled; i++)
+        if ((!dropped || !dropped[i]) && task_goes_on(task, stack_steps(profile_stack(tally->profile, i))))
             add_sample(tally, tally->parts[part], i, values[i]);
 }
 
@@ -115,86 +119,90 @@ static void add_samples(void *context, unsigned part, struct range samples)
 static void collect(void *context, struct sum_slot sum)
 {
     struct totals *totals = context;
-    const unsigned side = sum.key % (1 << SIDE_BITS), event = (sum.key >> SIDE_BITS) % (1 << EVENT_BITS);
-    const uint64_t ends = sum.key >> (SIDE_BITS + EVENT_BITS);
+    const unsigned side = sum.key % (1 << SIDE_BITS), kind = (sum.key >> SIDE_BITS) % (1 << KIND_BITS);
+    const uint64_t ends = sum.key >> (SIDE_BITS + KIND_BITS);
     const uint32_t caller = (uint32_t)(ends >> ID_BITS), callee = ends & NOBODY;
     struct function_totals *function = &totals->functions[callee];
     function->listed = true;
-    if (event != RE_ENTRY)
-        (event == LEAF ? &function->self : &function->total)->on[side] += sum.sum;
+    if (kind != RE_ENTRY)
+        (kind == LEAF ? &function->self : &function->total)->on[side] += sum.sum;
     if (caller == NOBODY)
         return;
     if (totals->arcs.count == 0 || array_last(&totals->arcs).caller != caller ||
         array_last(&totals->arcs).callee != callee)
         array_push(&totals->arcs, (struct arc_totals){caller, callee, .calls = COST_UNKNOWN});
     struct arc_totals *arc = &array_last(&totals->arcs);
-    (event == LEAF ? &arc->self : &arc->total)->on[side] += sum.sum;
+    (kind == LEAF ? &arc->self : &arc->total)->on[side] += sum.sum;
 }
 
-/* Both parts have mostly seen the same arc first, and then it need be sorted only once. */
-static void hand_in_usual_sums(struct part *const *parts, uint32_t step_count)
+/* The parts have mostly seen the same arc first, and then it need be sorted only once. */
+static void hand_in_usual_sums(const struct tally *tally, struct task *task)
 {
-    for (uint32_t i = 0; i < step_count; i++) {
-        struct step *first = &parts[0]->steps[i], *second = &parts[1]->steps[i];
-        if (first->usual == second->usual) {
-            first->usual_sum += second->usual_sum;
-            second->usual = NO_ID;
-        }
-        for (int part = 0; part < PARALLEL_PARTS; part++) {
-            const struct step *step = &parts[part]->steps[i];
-            if (step->usual != NO_ID)
-                sum_map_append(
-                    &parts[part]->sums,
-                    sum_key(step->function, step->usual >> SIDE_BITS, FIRST_ENTRY, step->usual % SIDES),
-                    step->usual_sum);
+    struct tally_part *first = tally->parts[0];
+    for (uint32_t i = 0; i <= tally->profile->frames.count && task_goes_on(task, tally->part_count); i++) {
+        for (unsigned part = tally->part_count; part-- > 0;) {
+            const struct frame_sum *frame = &tally->parts[part]->frames[i];
+            if (frame->usual == NO_ID)
+                continue;
+            const uint64_t key =
+                sum_key(frame->function, frame->usual >> SIDE_BITS, FIRST_ENTRY, frame->usual % SIDES);
+            if (part > 0 && frame->usual == first->frames[i].usual)
+                first->frames[i].usual_sum += frame->usual_sum;
+            else
+                sum_map_append(&first->sums, key, frame->usual_sum);
         }
     }
 }
 
-static void collect_parts(struct totals *totals, struct part *const *parts)
+/* Frees the parts. */
+static void collect_parts(struct totals *totals, const struct tally *tally, struct task *task)
 {
-    struct sum_map maps[PARALLEL_PARTS];
-    for (int i = 0; i < PARALLEL_PARTS; i++) {
-        for (int category = 0; category < CATEGORY_COUNT; category++)
-            totals->categories[category] =
-                cost_sum(totals->categories[category], parts[i]->categories[category]);
-        maps[i] = parts[i]->sums;
-        id_map_free(&parts[i]->re_entry_stamps);
-        free(parts[i]->steps);
-        free(parts[i]->visits);
-        free(parts[i]);
+    struct sum_map maps[MOST_PARTS];
+    for (unsigned i = 0; i < tally->part_count; i++) {
+        struct tally_part *part = tally->parts[i];
+        for (unsigned rank = 0; rank <= LAST_RANK; rank++) {
+            struct cost *category = &totals->categories[category_with_rank(rank)];
+            *category = cost_sum(*category, part->by_rank[rank]);
+        }
+        maps[i] = part->sums;
+        id_map_free(&part->re_entry_stamps);
+        free(part->frames);
+        free(part->visits);
+        free(part);
     }
-    sum_maps_drain(maps, PARALLEL_PARTS, collect, totals);
+    sum_maps_drain(maps, tally->part_count, collect, totals, task);
 }
 
-static struct step *plan_steps(const struct profile *profile, const struct selection *selection)
+static struct tally_part *part_new(const struct tally *tally, const uint8_t *ranks, struct task *task)
 {
-    uint8_t *categories = runtimes_categories(profile, selection->metric);
-    struct step *steps = alloc((size_t)profile->frames.count + 1, sizeof *steps);
-    steps[profile->frames.count] = (struct step){.function = NOBODY, .usual = NO_ID};
-    for (uint32_t i = 0; i < profile->frames.count; i++) {
+    const struct profile *profile = tally->profile;
+    struct tally_part *part = alloc_zeroed(1, sizeof *part);
+    part->visits = alloc_zeroed(profile->functions.count, sizeof *part->visits);
+    part->frames = alloc((size_t)profile->frames.count + 1, sizeof *part->frames);
+    part->frames[profile->frames.count] = (struct frame_sum){.function = NOBODY, .usual = NO_ID};
+    for (uint32_t i = 0; i < profile->frames.count && task_goes_on(task, 1); i++) {
         const uint32_t function = profile->frames.items[i].function;
-        const bool hidden = selection->hidden && selection->hidden[function];
-        steps[i] = (struct step){hidden ? NOBODY : function & NOBODY,
-                                 categories[function] & (CATEGORY_COUNT - 1U), NO_ID};
+        const uint32_t shown = selection_hides(tally->selection, function) ? NOBODY : function;
+        part->frames[i] = (struct frame_sum){shown & NOBODY, ranks[function] & (unsigned)RANK_MASK, NO_ID};
     }
-    free(categories);
-    return steps;
+    sum_map_init(&part->sums);
+    return part;
 }
 
-bool tally_samples(struct totals *totals, const struct profile *profile, const struct selection *selection,
-                   const struct progress *progress)
+void tally_stacks(struct totals *totals, const struct profile *profile, const struct selection *selection,
+                  struct task *task)
 {
-    struct tally tally = {.profile = profile, .selection = selection};
-    for (int i = 0; i < PARALLEL_PARTS; i++) {
-        tally.parts[i] = alloc_zeroed(1, sizeof *tally.parts[i]);
-        tally.parts[i]->visits = alloc_zeroed(profile->functions.count, sizeof(struct visit));
-        tally.parts[i]->steps = plan_steps(profile, selection);
-        sum_map_init(&tally.parts[i]->sums);
-    }
-    const bool done =
-        parallel_for((struct range){0, profile_sample_count(profile)}, add_samples, &tally, progress);
-    hand_in_usual_sums(tally.parts, profile->frames.count + 1);
-    collect_parts(totals, tally.parts);
-    return done;
+    const uint64_t part_bytes = (uint64_t)profile->frames.count * sizeof(struct frame_sum) +
+                                (uint64_t)profile->functions.count * sizeof(struct last_visit);
+    struct tally tally = {profile, selection,
+                          .part_count = parallel_parts(task, profile_steps(profile), part_bytes)};
+    uint8_t *ranks = function_ranks(profile, selection->metric);
+    for (unsigned i = 0; i < tally.part_count; i++)
+        tally.parts[i] = part_new(&tally, ranks, task);
+    free(ranks);
+    parallel_run(
+        (struct parallel_loop){{0, profile_sample_count(profile)}, tally.part_count, add_samples, &tally},
+        task);
+    hand_in_usual_sums(&tally, task);
+    collect_parts(totals, &tally, task);
 }

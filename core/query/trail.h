@@ -1,5 +1,6 @@
 /* A walk from function to heaviest caller or callee. Taking each function's own heaviest neighbour
- * would invent paths, so where there are stacks each step looks only at those that hold the whole trail. */
+ * would invent paths, so where there are stacks each step looks only at those that hold the whole trail.
+ * A query that is cancelled gives NO_ID, and leaves the trail as it was. */
 #ifndef NCPROF_CORE_QUERY_TRAIL_H
 #define NCPROF_CORE_QUERY_TRAIL_H
 
@@ -7,9 +8,9 @@
 
 /* A zeroed trail is empty. */
 struct trail {
-    id_list functions; /* outermost caller first */
-    uint32_t at;       /* where the walk stands */
-    uint32_t beyond[DIRECTIONS];
+    id_list functions;           /* outermost caller first */
+    uint32_t at;                 /* where the walk stands */
+    uint32_t beyond[DIRECTIONS]; /* where a step past that end leads, once that is known */
     bool knows_beyond[DIRECTIONS];
 };
 
@@ -19,8 +20,17 @@ void trail_start(struct trail *trail, uint32_t function);
 /* Where a step would lead: back along the trail, or to a function that is not on it. NO_ID if nowhere. */
 uint32_t trail_next(struct trail *trail, const struct view *view, enum direction way);
 
-/* Takes that step, and returns the same. */
-uint32_t trail_step(struct trail *trail, const struct view *view, enum direction way);
+/* The same without a query, and so NO_ID at an end until trail_next has been asked. */
+uint32_t trail_known_next(const struct trail *trail, enum direction way);
+
+/* Takes up to `count` steps, which together read the stacks about once. Returns where they end, or NO_ID if
+ * there was none to take. */
+uint32_t trail_walk(struct trail *trail, const struct view *view, enum direction way, uint32_t count);
+
+static inline uint32_t trail_step(struct trail *trail, const struct view *view, enum direction way)
+{
+    return trail_walk(trail, view, way, 1);
+}
 
 void trail_free(struct trail *trail);
 

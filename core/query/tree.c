@@ -1,20 +1,36 @@
-#include "core/query/tree_bodies.h"
+#include "core/query/tree.h"
+
+#include <assert.h>
 
 #include "core/base/sort.h"
+#include "core/query/bodies.h"
 #include "core/query/cycles.h"
-#include "core/query/samples.h"
+#include "core/query/precedence.h"
 
 /* A graph can have exponentially many paths, so a search of an estimated tree has to give up somewhere. */
-enum { MOST_ESTIMATED_STEPS = 200000 };
+enum { MOST_ESTIMATED_NODES = 200000 };
+
+/* Growing a node takes some memory and sorts, however few its children are. */
+enum { STEPS_PER_GROWTH = 8 };
+
+static struct task growing(const struct tree *tree)
+{
+    return view_task(tree->view, "growing the tree");
+}
 
 struct tree *tree_new(const struct view *view, enum direction way, uint32_t start)
 {
+    assert(start == NO_ID || start < view->profile->functions.count);
     struct tree *tree = alloc(1, sizeof *tree);
     *tree = (struct tree){
         .view = view, .way = way, .start = start, .child_of = alloc_ids(view->profile->functions.count)};
     array_push(&tree->nodes, (struct tree_node){.function = NO_ID, .parent = NO_ID, .has_children = true});
-    tree_children(tree, TREE_ROOT);
-    return tree;
+    struct task task = growing(tree);
+    tree_children_in_task(tree, TREE_ROOT, &task);
+    if (!task.is_cancelled)
+        return tree;
+    tree_free(tree);
+    return NULL;
 }
 
 void tree_free(struct tree *tree)
@@ -28,51 +44,95 @@ void tree_free(struct tree *tree)
     free(tree);
 }
 
-static void sort_children(struct tree *tree, struct range children)
+/* Moves each node to where `order` has its id, ring by ring, so that it needs no second copy of them. */
+static void rearrange(struct tree_node *nodes, struct keyed *order, uint32_t count, struct task *task)
 {
-    const uint32_t count = children.end - children.begin;
-    if (count < 2)
-        return;
-    struct tree_node *nodes = tree->nodes.items + children.begin, *unsorted = alloc(count, sizeof *unsorted);
-    struct keyed *order = alloc(count, sizeof *order);
-    memcpy(unsorted, nodes, count * sizeof *nodes);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t first = 0; first < count && task_goes_on(task, 1); first++) {
+        const struct tree_node displaced = nodes[first];
+        uint32_t to = first;
+        while (order[to].id != first && task_goes_on(task, 1)) {
+            const uint32_t from = order[to].id;
+            nodes[to] = nodes[from];
+            order[to].id = to;
+            to = from;
+        }
+        nodes[to] = displaced;
+        order[to].id = to;
+    }
+}
+
+bool tree_order_children(struct tree *tree, uint32_t first_child, struct task *task)
+{
+    const uint32_t count = tree->nodes.count - first_child;
+    if (count < 2 || task->is_cancelled)
+        return !task->is_cancelled;
+    struct tree_node *nodes = tree->nodes.items + first_child;
+    struct keyed *order = alloc_zeroed(count, sizeof *order);
+    for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++)
         order[i] = (struct keyed){profile_function(tree->view->profile, nodes[i].function)->index, i};
-    sort_keyed(order, count);
-    for (uint32_t i = 0; i < count; i++)
+    sort_keyed_in_task(order, count, task);
+    for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++)
         order[i].key = key_descending(view_rank(tree->view, nodes[order[i].id].total));
-    sort_keyed(order, count);
-    for (uint32_t i = 0; i < count; i++)
-        nodes[i] = unsorted[order[i].id];
+    sort_keyed_in_task(order, count, task);
+    rearrange(nodes, order, count, task);
     free(order);
-    free(unsorted);
+    return !task->is_cancelled;
+}
+
+static void grow(struct tree *tree, uint32_t node, struct task *task)
+{
+    const struct tree_node before = *tree_node(tree, node);
+    const uint32_t first_child = tree->nodes.count;
+    body_queries(tree->view->profile)->grow(tree, node, task);
+    for (uint32_t i = first_child; i < tree->nodes.count; i++)
+        tree->child_of[tree_node(tree, i)->function] = NO_ID;
+    struct tree_node *grown = &tree->nodes.items[node];
+    if (task->is_cancelled) {
+        *grown = before;
+        tree->nodes.count = first_child;
+        return;
+    }
+    grown->is_grown = true;
+    grown->children = (struct range){first_child, tree->nodes.count};
+    grown->has_children = range_length(grown->children) > 0;
+}
+
+struct range tree_children_in_task(struct tree *tree, uint32_t node, struct task *task)
+{
+    assert(node < tree->nodes.count);
+    if (tree_node(tree, node)->has_children && !tree_node(tree, node)->is_grown &&
+        task_goes_on(task, STEPS_PER_GROWTH))
+        grow(tree, node, task);
+    return task->is_cancelled ? (struct range){0, 0} : tree_node(tree, node)->children;
 }
 
 struct range tree_children(struct tree *tree, uint32_t node)
 {
-    if (tree_node(tree, node)->is_grown || !tree_node(tree, node)->has_children)
-        return tree_node(tree, node)->children;
-    struct range children = {tree->nodes.count};
-    if (tree->view->profile->body == BODY_STACKS)
-        tree_grow_from_stacks(tree, node);
-    else
-        tree_grow_from_arcs(tree, node);
-    children.end = tree->nodes.count;
-    for (uint32_t i = children.begin; i < children.end; i++)
-        tree->child_of[tree_node(tree, i)->function] = NO_ID;
-    sort_children(tree, children);
-    tree->nodes.items[node].is_grown = true;
-    tree->nodes.items[node].has_children = children.begin < children.end;
-    return tree->nodes.items[node].children = children;
+    struct task task = growing(tree);
+    return tree_children_in_task(tree, node, &task);
+}
+
+uint32_t tree_heaviest_leaf(struct tree *tree, uint32_t node)
+{
+    struct task task = growing(tree);
+    while (range_length(tree_children_in_task(tree, node, &task)) > 0)
+        node = tree_node(tree, node)->children.begin;
+    return task.is_cancelled ? NO_ID : node;
+}
+
+static uint32_t find_child(struct tree *tree, uint32_t node, uint32_t function, struct task *task)
+{
+    const struct range children = tree_children_in_task(tree, node, task);
+    for (uint32_t i = children.begin; i < children.end && task_goes_on(task, 1); i++)
+        if (tree_node(tree, i)->function == function)
+            return i;
+    return NO_ID;
 }
 
 uint32_t tree_child(struct tree *tree, uint32_t node, uint32_t function)
 {
-    const struct range children = tree_children(tree, node);
-    for (uint32_t i = children.begin; i < children.end; i++)
-        if (tree_node(tree, i)->function == function)
-            return i;
-    return NO_ID;
+    struct task task = growing(tree);
+    return find_child(tree, node, function, &task);
 }
 
 uint32_t tree_ancestor(const struct tree *tree, uint32_t node, uint32_t depth)
@@ -84,10 +144,15 @@ uint32_t tree_ancestor(const struct tree *tree, uint32_t node, uint32_t depth)
 
 enum category tree_category(const struct tree *tree, uint32_t node, const uint8_t *categories)
 {
-    uint8_t category = CATEGORY_PROGRAM;
-    for (; node != TREE_ROOT; node = tree->way == CALLEES ? tree_node(tree, node)->parent : TREE_ROOT)
-        category = MIN_OF(category, categories[tree_node(tree, node)->function]);
-    return (enum category)category;
+    enum category category = CATEGORY_PROGRAM;
+    while (node != TREE_ROOT) {
+        const enum category own = categories[tree_node(tree, node)->function];
+        if (own != category && own != CATEGORY_PROGRAM && category_rank(own) < category_rank(category))
+            category = own;
+        /* Bottom-up, the nodes above are callees, which do not decide their caller's category. */
+        node = tree->way == CALLEES ? tree_node(tree, node)->parent : TREE_ROOT;
+    }
+    return category;
 }
 
 void tree_path(const struct tree *tree, uint32_t node, id_list *path)
@@ -100,33 +165,18 @@ void tree_path(const struct tree *tree, uint32_t node, id_list *path)
 
 uint32_t tree_follow(struct tree *tree, const id_list *path)
 {
+    struct task task = growing(tree);
     uint32_t node = TREE_ROOT;
     for (uint32_t i = 0; i < path->count; i++) {
         /* A function that a filter has since hidden is passed over. */
         if (view_hides(tree->view, path->items[i]))
             continue;
-        const uint32_t child = tree_child(tree, node, path->items[i]);
+        const uint32_t child = find_child(tree, node, path->items[i], &task);
         if (child == NO_ID)
             break;
         node = child;
     }
-    return node;
-}
-
-struct finder {
-    struct tree *tree;
-    uint8_t *marks; /* of frames or of functions, by the body */
-};
-
-/* The children of a node if something wanted lies below it, so that nothing else has to grow. */
-static struct range promising_children(const struct finder *finder, uint32_t node)
-{
-    const struct tree_node *at = tree_node(finder->tree, node);
-    const bool promising =
-        node == TREE_ROOT || (at->has_children && (finder->tree->view->profile->body == BODY_STACKS
-                                                       ? tree_stacks_hold(finder->tree, node, finder->marks)
-                                                       : finder->marks[at->function]));
-    return promising ? tree_children(finder->tree, node) : (struct range){0, 0};
+    return task.is_cancelled ? NO_ID : node;
 }
 
 uint32_t tree_past(const struct tree *tree, uint32_t node)
@@ -137,54 +187,71 @@ uint32_t tree_past(const struct tree *tree, uint32_t node)
     return TREE_ROOT;
 }
 
-static uint32_t step_forward(const struct finder *finder, uint32_t node)
+/* The children of a node if something wanted may lie below it, so that nothing else has to grow. */
+static struct range promising_children(struct tree_search *search, uint32_t node)
 {
-    const struct range children = promising_children(finder, node);
-    return children.begin < children.end ? children.begin : tree_past(finder->tree, node);
+    struct tree *tree = search->tree;
+    if (!tree_node(tree, node)->has_children)
+        return (struct range){0, 0};
+    if (node != TREE_ROOT && !body_queries(tree->view->profile)->may_lead_to_wanted(search, node))
+        return (struct range){0, 0};
+    return tree_children_in_task(tree, node, search->task);
 }
 
-static uint32_t step_backward(const struct finder *finder, uint32_t node)
+static uint32_t step_forward(struct tree_search *search, uint32_t node)
+{
+    const struct range children = promising_children(search, node);
+    return range_length(children) > 0 ? children.begin : tree_past(search->tree, node);
+}
+
+static uint32_t step_backward(struct tree_search *search, uint32_t node)
 {
     if (node != TREE_ROOT) {
-        const uint32_t parent = tree_node(finder->tree, node)->parent;
-        if (node-- == tree_node(finder->tree, parent)->children.begin)
+        const uint32_t parent = tree_node(search->tree, node)->parent;
+        if (node == tree_node(search->tree, parent)->children.begin)
             return parent;
+        node--;
     }
-    for (struct range children; children = promising_children(finder, node), children.begin < children.end;)
-        node = children.end - 1;
+    while (range_length(promising_children(search, node)) > 0)
+        node = tree_node(search->tree, node)->children.end - 1;
     return node;
 }
 
 uint32_t tree_find(struct tree *tree, uint32_t from, const bool *wanted, bool backward)
 {
-    const bool exact = tree->view->profile->body == BODY_STACKS;
-    const struct finder finder = {tree, exact ? marks_by_frame(tree->view->profile, wanted)
-                                              : tree_arcs_reach(tree, wanted)};
-    const uint64_t most_nodes = exact ? NO_ID : (uint64_t)tree->nodes.count + MOST_ESTIMATED_STEPS;
+    const struct profile *profile = tree->view->profile;
+    struct task task = view_task(tree->view, "searching");
+    struct tree_search search = {tree, &task, body_queries(profile)->mark_wanted(tree, wanted, &task)};
+    const uint64_t most_nodes =
+        profile_has(profile, HAS_PATH_COSTS) ? NO_ID : (uint64_t)tree->nodes.count + MOST_ESTIMATED_NODES;
     uint32_t node = from, found = NO_ID;
-    for (int wraps = 0; wraps < 2 && found == NO_ID && tree->nodes.count < most_nodes;) {
-        node = backward ? step_backward(&finder, node) : step_forward(&finder, node);
+    int wraps = 0;
+    while (wraps < 2 && found == NO_ID && tree->nodes.count < most_nodes && task_goes_on(&task, 1)) {
+        node = backward ? step_backward(&search, node) : step_forward(&search, node);
         if (node == TREE_ROOT)
             wraps++;
         else if (wanted[tree_node(tree, node)->function])
             found = node;
     }
-    free(finder.marks);
-    return found;
+    free(search.marks);
+    return task.is_cancelled ? NO_ID : found;
 }
 
-void tree_walk(struct tree *tree, enum tree_visit (*visit)(void *context, uint32_t node), void *context)
+bool tree_walk(struct tree *tree, enum tree_visit (*visit)(void *context, uint32_t node), void *context)
 {
+    struct task task = growing(tree);
     uint32_t node = TREE_ROOT;
-    do {
+    while (task_goes_on(&task, STEPS_PER_GROWTH)) {
         const enum tree_visit wish = visit(context, node);
         if (wish == VISIT_STOP)
-            return;
+            break;
         const struct range children =
-            wish == VISIT_CHILDREN ? tree_children(tree, node) : (struct range){0, 0};
-        node = children.begin < children.end ? children.begin : tree_past(tree, node);
+            wish == VISIT_CHILDREN ? tree_children_in_task(tree, node, &task) : (struct range){0, 0};
+        node = range_length(children) > 0 ? children.begin : tree_past(tree, node);
+        if (node == TREE_ROOT)
+            break;
         /* Whatever lies beyond this node's siblings is a subtree that is done. */
-        if (node != TREE_ROOT)
-            tree->nodes.count = tree_node(tree, tree_node(tree, node)->parent)->children.end;
-    } while (node != TREE_ROOT);
+        tree->nodes.count = tree_node(tree, tree_node(tree, node)->parent)->children.end;
+    }
+    return !task.is_cancelled;
 }

@@ -1,5 +1,6 @@
 /* A call tree that grows as it is opened. The same tree serves top-down, bottom-up and the flame graph.
- * Its view must outlast it. */
+ * Its view must outlast it. Whatever takes a tree that is not const may grow it, and so may be cancelled: it
+ * then gives NULL, NO_ID, false or no children. A node is grown wholly or not at all. */
 #ifndef NCPROF_CORE_QUERY_TREE_H
 #define NCPROF_CORE_QUERY_TREE_H
 
@@ -13,9 +14,9 @@ struct tree_node {
     struct cost self; /* of the stacks that end here */
     uint32_t function, parent, depth;
     struct range children; /* once it is grown; heaviest first */
-    struct range cursors;  /* BODY_STACKS: the samples that pass through it */
+    struct range cursors;  /* with stacks: the samples that pass through it */
     struct estimates estimated;
-    /* BODY_ARCS: bits of the sides on which all of its function's cost lies on this path, and of those on
+    /* With arcs: bits of the sides on which all of its function's cost lies on this path, and of those on
      * which the arc to it is a guessed share. */
     uint8_t whole_sides, guessed_sides;
     bool has_children, is_grown;
@@ -44,6 +45,12 @@ static inline const struct tree_node *tree_node(const struct tree *tree, uint32_
 /* Grows the node if need be. */
 struct range tree_children(struct tree *tree, uint32_t node);
 
+/* The same, as a part of a longer task. */
+struct range tree_children_in_task(struct tree *tree, uint32_t node, struct task *task);
+
+/* Where following the heaviest child from the node ends. */
+uint32_t tree_heaviest_leaf(struct tree *tree, uint32_t node);
+
 /* The child for that function, or NO_ID. */
 uint32_t tree_child(struct tree *tree, uint32_t node, uint32_t function);
 
@@ -67,6 +74,6 @@ uint32_t tree_find(struct tree *tree, uint32_t from, const bool *wanted, bool ba
 enum tree_visit { VISIT_CHILDREN, VISIT_SKIP, VISIT_STOP };
 
 /* Visits a new tree's nodes in order, starting with TREE_ROOT, and forgets each subtree when done with it. */
-void tree_walk(struct tree *tree, enum tree_visit (*visit)(void *context, uint32_t node), void *context);
+bool tree_walk(struct tree *tree, enum tree_visit (*visit)(void *context, uint32_t node), void *context);
 
 #endif

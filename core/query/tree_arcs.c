@@ -1,7 +1,7 @@
 /* An estimated tree. Arcs say what a function spends in each callee over the whole run, not on one path,
  * so a node that holds only a part of its function's cost shares that out in those proportions. A cycle is
  * entered as a whole, and no function appears below itself. */
-#include "core/query/tree_bodies.h"
+#include "core/query/bodies.h"
 
 #include "core/base/sort.h"
 #include "core/query/cycles.h"
@@ -67,16 +67,17 @@ static void add_child(struct tree *tree, uint32_t node, uint32_t function, struc
 }
 
 /* Marks all that can be reached from the marked functions on the list, which it uses up. */
-static void spread(const struct tree *tree, id_list *pending, uint8_t *reached, enum direction way)
+static void spread(const struct tree *tree, id_list *pending, uint8_t *reached, enum direction way,
+                   struct task *task)
 {
     const struct totals *totals = tree->view->totals;
-    while (pending->count) {
+    while (pending->count && !task->is_cancelled) {
         const uint32_t function = pending->items[--pending->count];
         const uint32_t arcs = totals_arc_count(totals, function, way);
         /* Past its arcs, a member leads to its cycle and the next member, and a cycle to its first. */
         const uint32_t fellows[] = {profile_function(tree->view->profile, function)->cycle,
                                     tree->cycles->next[function]};
-        for (uint32_t i = 0; i < arcs + COUNT_OF(fellows); i++) {
+        for (uint32_t i = 0; i < arcs + COUNT_OF(fellows) && task_goes_on(task, 1); i++) {
             const uint32_t next =
                 i < arcs ? arc_far_end(totals_arc(totals, function, way, i), way) : fellows[i - arcs];
             if (next != NO_ID && !reached[next]) {
@@ -87,39 +88,40 @@ static void spread(const struct tree *tree, id_list *pending, uint8_t *reached, 
     }
 }
 
-static void add_top(struct tree *tree, uint32_t function, id_list *pending, uint8_t *reached)
+static void add_top(struct tree *tree, uint32_t function, id_list *pending, uint8_t *reached,
+                    struct task *task)
 {
     add_child(tree, TREE_ROOT, function, total_portion(tree, function));
     reached[function] = true;
     array_push(pending, function);
-    spread(tree, pending, reached, CALLEES);
+    spread(tree, pending, reached, CALLEES, task);
 }
 
 /* The functions that nothing calls, and then the largest of any ring that those do not reach. */
-static void add_roots(struct tree *tree)
+static void add_roots(struct tree *tree, struct task *task)
 {
     const struct profile *profile = tree->view->profile;
     uint8_t *reached = alloc_zeroed(profile->functions.count, 1);
     id_list pending = {0};
     ARRAY(struct keyed) others = {0};
-    for (uint32_t i = 0; i < profile->functions.count; i++) {
+    for (uint32_t i = 0; i < profile->functions.count && task_goes_on(task, 1); i++) {
         if (view_hides(tree->view, i))
             continue;
         if (!is_cycle(profile, cycle_or_self(profile, i)) && !has_outer_arc(tree, i, CALLERS))
-            add_top(tree, i, &pending, reached);
+            add_top(tree, i, &pending, reached, task);
         else if (cycle_or_self(profile, i) == i)
             array_push(&others, (struct keyed){key_descending(cost_weight(totals_of(tree, i)->total)), i});
     }
-    sort_keyed(others.items, others.count);
-    for (uint32_t i = 0; i < others.count; i++)
+    sort_keyed_in_task(others.items, others.count, task);
+    for (uint32_t i = 0; i < others.count && task_goes_on(task, 1); i++)
         if (!reached[others.items[i].id])
-            add_top(tree, others.items[i].id, &pending, reached);
+            add_top(tree, others.items[i].id, &pending, reached, task);
     free(others.items);
     free(pending.items);
     free(reached);
 }
 
-static void grow_root(struct tree *tree)
+static void grow_root(struct tree *tree, struct task *task)
 {
     tree->cycles = cycle_members_new(tree->view->profile);
     tree->nodes.items[TREE_ROOT].total = tree->view->metric->total;
@@ -127,9 +129,9 @@ static void grow_root(struct tree *tree)
         tree->nodes.items[TREE_ROOT].total = totals_of(tree, tree->start)->total;
         add_child(tree, TREE_ROOT, tree->start, total_portion(tree, tree->start));
     } else if (tree->way == CALLEES) {
-        add_roots(tree);
+        add_roots(tree, task);
     } else {
-        for (uint32_t i = 0; i < tree->view->profile->functions.count; i++)
+        for (uint32_t i = 0; i < tree->view->profile->functions.count && task_goes_on(task, 1); i++)
             if (view_lists(tree->view, i))
                 add_child(tree, TREE_ROOT, i,
                           (struct portion){totals_of(tree, i)->self, function_estimates(tree->view, i).self});
@@ -142,15 +144,16 @@ static void mark_path(struct tree *tree, uint32_t node, uint32_t mark)
         tree->child_of[tree_node(tree, node)->function] = mark;
 }
 
-static void add_neighbours(struct tree *tree, uint32_t node)
+static void add_neighbours(struct tree *tree, uint32_t node, struct task *task)
 {
     const struct profile *profile = tree->view->profile;
     const struct totals *totals = tree->view->totals;
     /* No child has the root's number, so it can mark the functions that are above. */
     mark_path(tree, node, TREE_ROOT);
-    for (uint32_t from = first_source(tree, tree_node(tree, node)->function); from != NO_ID;
-         from = next_source(tree, from)) {
-        for (uint32_t i = 0; i < totals_arc_count(totals, from, tree->way); i++) {
+    task_goes_on(task, tree_node(tree, node)->depth);
+    for (uint32_t from = first_source(tree, tree_node(tree, node)->function);
+         from != NO_ID && task_goes_on(task, 1); from = next_source(tree, from)) {
+        for (uint32_t i = 0; i < totals_arc_count(totals, from, tree->way) && task_goes_on(task, 1); i++) {
             const struct arc_totals *arc = totals_arc(totals, from, tree->way, i);
             const uint32_t to = tree->way == CALLEES ? cycle_or_self(profile, arc->callee) : arc->caller;
             if (!arc_is_inner(profile, arc) && tree->child_of[to] != TREE_ROOT)
@@ -202,17 +205,17 @@ static bool is_estimate(const struct tree_node *parent, const struct tree_node *
     return parent_is || !takes_all;
 }
 
-static void share_out(struct tree *tree, uint32_t node, uint32_t first_child)
+static void share_out(struct tree *tree, uint32_t node, uint32_t first_child, struct task *task)
 {
     const struct tree_node *parent = tree_node(tree, node);
     const bool as_given =
         parent->depth == 1 &&
         (tree->way == CALLEES || (tree->start != NO_ID && !speaks_for_cycle(tree, parent->function)));
-    if (as_given)
+    if (as_given || task->is_cancelled)
         return;
     const struct cost whole = whole_of(tree, parent->function, first_child);
     for (struct tree_node *child = tree->nodes.items + first_child;
-         child < tree->nodes.items + tree->nodes.count; child++) {
+         child < tree->nodes.items + tree->nodes.count && task_goes_on(task, 1); child++) {
         uint8_t estimated = 0;
         for (int side = 0; side < SIDES; side++)
             if (is_estimate(parent, child, whole.on[side], side))
@@ -251,30 +254,37 @@ static void add_self(const struct tree *tree, struct tree_node *node)
     }
 }
 
-void tree_grow_from_arcs(struct tree *tree, uint32_t node)
+static void add_members(struct tree *tree, uint32_t node, struct task *task)
 {
-    const uint32_t function = tree_node(tree, node)->function, first_child = tree->nodes.count;
+    for (uint32_t member = tree->cycles->next[tree_node(tree, node)->function];
+         member != NO_ID && task_goes_on(task, 1); member = tree->cycles->next[member])
+        add_child(tree, node, member, total_portion(tree, member));
+}
+
+void tree_arcs_grow(struct tree *tree, uint32_t node, struct task *task)
+{
+    const uint32_t first_child = tree->nodes.count;
     if (node == TREE_ROOT) {
-        grow_root(tree);
+        grow_root(tree, task);
     } else {
-        if (tree->way == CALLERS || !is_cycle(tree->view->profile, function))
-            add_neighbours(tree, node);
+        if (tree->way == CALLEES && is_cycle(tree->view->profile, tree_node(tree, node)->function))
+            add_members(tree, node, task);
         else
-            for (uint32_t member = tree->cycles->next[function]; member != NO_ID;
-                 member = tree->cycles->next[member])
-                add_child(tree, node, member, total_portion(tree, member));
-        share_out(tree, node, first_child);
+            add_neighbours(tree, node, task);
+        share_out(tree, node, first_child, task);
     }
-    for (struct tree_node *child = tree->nodes.items + first_child;
-         child < tree->nodes.items + tree->nodes.count; child++) {
+    for (uint32_t i = first_child; i < tree->nodes.count && task_goes_on(task, 1); i++) {
+        struct tree_node *child = &tree->nodes.items[i];
         for (int side = 0; side < SIDES; side++)
             if (is_whole(tree, child, side))
                 child->whole_sides |= SIDE_BIT(side);
         add_self(tree, child);
     }
+    tree_order_children(tree, first_child, task);
 }
 
-uint8_t *tree_arcs_reach(const struct tree *tree, const bool *wanted)
+/* Marks each function below which a wanted one may lie. */
+uint8_t *tree_arcs_mark(const struct tree *tree, const bool *wanted, struct task *task)
 {
     const uint32_t count = tree->view->profile->functions.count;
     uint8_t *reached = alloc_zeroed(count, 1);
@@ -282,7 +292,12 @@ uint8_t *tree_arcs_reach(const struct tree *tree, const bool *wanted)
     for (uint32_t i = 0; i < count; i++)
         if (wanted[i])
             array_push(&pending, i);
-    spread(tree, &pending, reached, direction_reversed(tree->way));
+    spread(tree, &pending, reached, direction_reversed(tree->way), task);
     free(pending.items);
     return reached;
+}
+
+bool tree_arcs_may_lead(struct tree_search *search, uint32_t node)
+{
+    return search->marks[tree_node(search->tree, node)->function];
 }

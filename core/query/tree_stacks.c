@@ -1,29 +1,38 @@
 /* An exact tree. A node is a range of cursors, one for each sample that passes through it, and growing it
  * sorts that range by the next function. The sort is stable, so samples are always read in order. */
-#include "core/query/tree_bodies.h"
+#include "core/query/bodies.h"
 
-enum { PREFETCH_DISTANCE = 32 };
+#include <assert.h>
+
+#include "core/query/samples.h"
+
+enum { PREFETCH_DISTANCE = 32, STEPS_PER_CURSOR = 8 };
 
 /* It carries all that growing needs. A node's samples are scattered, so each look-up would miss the cache. */
 struct tree_cursor {
     double value;
-    uint32_t next; /* a place in the profile's stacks, while any frames are left */
+    uint32_t next; /* a position in the profile's stacks, while any frames are left */
     uint32_t left : 31;
     uint32_t side : 1;
 };
 
-/* What a cursor passed when it last moved. */
+enum { NOTHING = INT32_MAX };
+
+/* What a cursor passed when it moved. */
 struct passed {
     uint32_t function : 31; /* or NOTHING */
     uint32_t has_more : 1;
+    uint32_t destination; /* among the tree's cursors, if it has more */
 };
 
-enum { NOTHING = INT32_MAX };
-
+/* The tree's own cursors stay as they are until nothing can be cancelled any more. */
 struct growth {
-    const struct tree *tree;
-    uint32_t first, wanted;
-    struct passed *passed;
+    struct tree *tree;
+    uint32_t node, first_child;
+    uint32_t wanted; /* the only child that there may be, or NO_ID */
+    struct range cursors;
+    struct tree_cursor *moved; /* for each of those */
+    struct passed *passed;     /* likewise */
 };
 
 static inline uint32_t next_frame(const struct tree *tree, const struct tree_cursor *cursor)
@@ -48,7 +57,7 @@ static inline uint32_t seek(const struct tree *tree, struct tree_cursor *cursor,
     return NOTHING;
 }
 
-static void move_cursors(void *context, unsigned part, struct range cursors)
+static void move_cursors(void *context, unsigned part, struct range cursors, struct task *task)
 {
     (void)part;
     const struct growth *growth = context;
@@ -61,9 +70,11 @@ static void move_cursors(void *context, unsigned part, struct range cursors)
         const uint32_t function = seek(tree, &cursor, growth->wanted);
         if (function != NOTHING)
             step(tree, &cursor);
-        growth->passed[i - growth->first] =
+        growth->passed[i - growth->cursors.begin] =
             (struct passed){function & NOTHING, seek(tree, &cursor, NO_ID) != NOTHING};
-        tree->cursors[i] = cursor;
+        growth->moved[i - growth->cursors.begin] = cursor;
+        if (!task_goes_on(task, (uint32_t)(tree->cursors[i].left - cursor.left)))
+            return;
     }
 }
 
@@ -77,85 +88,118 @@ static struct tree_cursor first_cursor(const struct tree *tree, uint32_t sample)
                                 .side = profile_side(profile, sample) & 1};
 }
 
-static void plant(struct tree *tree)
+static void plant(struct tree *tree, struct task *task)
 {
     const uint32_t samples = profile_sample_count(tree->view->profile);
     struct range *cursors = &tree->nodes.items[TREE_ROOT].cursors;
     tree->cursors = alloc(samples, sizeof *tree->cursors);
-    for (uint32_t i = 0; i < samples; i++)
+    for (uint32_t i = 0; i < samples && task_goes_on(task, 1); i++)
         if (view_keeps(tree->view, i))
             tree->cursors[cursors->end++] = first_cursor(tree, i);
 }
 
 /* Leaves in each child's cursors.end how many it will have. */
-static void add_up_children(struct tree *tree, uint32_t node, struct range cursors,
-                            const struct passed *passed)
+static void add_up_children(const struct growth *growth, struct task *task)
 {
-    for (uint32_t i = cursors.begin; i < cursors.end; i++, passed++) {
-        const struct tree_cursor cursor = tree->cursors[i];
-        if (passed->function == NOTHING) {
+    struct tree *tree = growth->tree;
+    for (uint32_t i = 0; i < range_length(growth->cursors) && task_goes_on(task, 1); i++) {
+        const struct tree_cursor cursor = growth->moved[i];
+        const struct passed passed = growth->passed[i];
+        if (passed.function == NOTHING) {
             if (tree->start == NO_ID)
-                tree->nodes.items[node].self.on[cursor.side] += cursor.value;
+                tree->nodes.items[growth->node].self.on[cursor.side] += cursor.value;
             continue;
         }
-        struct tree_node *child = tree_sprout(tree, node, passed->function);
+        struct tree_node *child = tree_sprout(tree, growth->node, passed.function);
         child->total.on[cursor.side] += cursor.value;
-        if (passed->has_more)
+        if (passed.has_more)
             child->cursors.end++;
         else
             child->self.on[cursor.side] += cursor.value;
     }
 }
 
-static void share_out_cursors(struct tree *tree, uint32_t first_child, struct range cursors,
-                              const struct passed *passed)
+static void share_out_cursors(const struct growth *growth, struct task *task)
 {
-    uint32_t end = cursors.begin;
-    for (struct tree_node *child = tree->nodes.items + first_child;
-         child < tree->nodes.items + tree->nodes.count; child++) {
+    struct tree *tree = growth->tree;
+    uint32_t end = growth->cursors.begin;
+    for (uint32_t i = growth->first_child; i < tree->nodes.count && task_goes_on(task, 1); i++) {
+        struct tree_node *child = &tree->nodes.items[i];
         const uint32_t count = child->cursors.end;
         child->has_children = count > 0;
         child->cursors = (struct range){end, end};
         end += count;
     }
-    const uint32_t count = cursors.end - cursors.begin;
-    struct tree_cursor *unsorted = alloc(count, sizeof *unsorted);
-    memcpy(unsorted, tree->cursors + cursors.begin, count * sizeof *unsorted);
-    for (uint32_t i = 0; i < count; i++)
-        if (passed[i].has_more)
-            tree->cursors[tree->nodes.items[tree->child_of[passed[i].function]].cursors.end++] = unsorted[i];
-    free(unsorted);
+    assert(end <= growth->cursors.end);
+    for (uint32_t i = 0; i < range_length(growth->cursors) && task_goes_on(task, 1); i++) {
+        struct passed *passed = &growth->passed[i];
+        if (passed->has_more)
+            passed->destination = tree->nodes.items[tree->child_of[passed->function]].cursors.end++;
+    }
 }
 
-void tree_grow_from_stacks(struct tree *tree, uint32_t node)
+static void add_up_root(struct tree *tree, struct task *task)
 {
-    if (node == TREE_ROOT)
-        plant(tree);
-    const struct range cursors = tree_node(tree, node)->cursors;
-    const uint32_t first_child = tree->nodes.count;
-    struct growth growth = {tree, cursors.begin, node == TREE_ROOT ? tree->start : NO_ID,
-                            alloc_zeroed(cursors.end - cursors.begin, sizeof *growth.passed)};
-    parallel_for(cursors, move_cursors, &growth, NULL);
-    add_up_children(tree, node, cursors, growth.passed);
-    share_out_cursors(tree, first_child, cursors, growth.passed);
-    free(growth.passed);
-    if (node != TREE_ROOT)
-        return;
     struct tree_node *root = &tree->nodes.items[TREE_ROOT];
     root->total = root->self;
-    for (uint32_t i = first_child; i < tree->nodes.count; i++)
+    for (uint32_t i = TREE_ROOT + 1; i < tree->nodes.count && task_goes_on(task, 1); i++)
         root->total = cost_sum(root->total, tree_node(tree, i)->total);
 }
 
-bool tree_stacks_hold(const struct tree *tree, uint32_t node, const uint8_t *frame_marks)
+void tree_stacks_grow(struct tree *tree, uint32_t node, struct task *task)
 {
-    const struct tree_node *at = tree_node(tree, node);
+    if (node == TREE_ROOT)
+        plant(tree, task);
+    struct growth growth = {tree, node, tree->nodes.count, node == TREE_ROOT ? tree->start : NO_ID,
+                            tree_node(tree, node)->cursors};
+    const uint32_t count = range_length(growth.cursors);
+    growth.moved = alloc(count, sizeof *growth.moved);
+    growth.passed = alloc(count, sizeof *growth.passed);
+    const unsigned parts = parallel_parts(task, (uint64_t)count * STEPS_PER_CURSOR, 0);
+    parallel_run((struct parallel_loop){growth.cursors, parts, move_cursors, &growth}, task);
+    add_up_children(&growth, task);
+    share_out_cursors(&growth, task);
+    if (node == TREE_ROOT)
+        add_up_root(tree, task);
+    if (tree_order_children(tree, growth.first_child, task))
+        for (uint32_t i = 0; i < count; i++)
+            if (growth.passed[i].has_more)
+                tree->cursors[growth.passed[i].destination] = growth.moved[i];
+    free(growth.moved);
+    free(growth.passed);
+}
+
+uint8_t *tree_stacks_mark(const struct tree *tree, const bool *wanted, struct task *task)
+{
+    (void)task;
+    return marks_by_frame(tree->view->profile, wanted);
+}
+
+/* Whether a wanted frame lies ahead of the cursor. If so, the way to it becomes the search's lead. */
+static bool look_ahead(struct tree_search *search, struct tree_cursor cursor)
+{
+    const uint32_t from = cursor.next, frames = cursor.left;
+    while (cursor.left && !search->marks[next_frame(search->tree, &cursor)])
+        step(search->tree, &cursor);
+    task_goes_on(search->task, frames - cursor.left);
+    if (cursor.left)
+        search->lead = (struct range){MIN_OF(from, cursor.next), MAX_OF(from, cursor.next) + 1};
+    return cursor.left;
+}
+
+bool tree_stacks_may_lead(struct tree_search *search, uint32_t node)
+{
+    const struct tree *tree = search->tree;
+    const struct range cursors = tree_node(tree, node)->cursors;
     /* Its cursors have moved on into its children, which will be asked in their turn. */
-    if (at->is_grown)
+    if (tree_node(tree, node)->is_grown)
         return true;
-    for (uint32_t i = at->cursors.begin; i < at->cursors.end; i++)
-        for (struct tree_cursor cursor = tree->cursors[i]; cursor.left; step(tree, &cursor))
-            if (frame_marks[next_frame(tree, &cursor)])
-                return true;
+    /* Without the lead, a deep stack would be read again for each node on the way down it. */
+    for (uint32_t i = cursors.begin; i < cursors.end; i++)
+        if (tree->cursors[i].next >= search->lead.begin && tree->cursors[i].next < search->lead.end)
+            return true;
+    for (uint32_t i = cursors.begin; i < cursors.end && !search->task->is_cancelled; i++)
+        if (look_ahead(search, tree->cursors[i]))
+            return true;
     return false;
 }

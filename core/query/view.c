@@ -1,5 +1,7 @@
 #include "core/query/view.h"
 
+#include <assert.h>
+
 #include "core/query/sharing.h"
 
 /* Rounded figures seldom add up. A gap below this share of the run is not worth a name. */
@@ -19,21 +21,37 @@ static void copy_filters(struct view *view, const struct filter *filters, uint32
     }
 }
 
+static void find_frame_functions(struct view *view, struct task *task)
+{
+    const struct profile *profile = view->profile;
+    view->frame_functions = alloc(profile->frames.count, sizeof *view->frame_functions);
+    for (uint32_t i = 0; i < profile->frames.count && task_goes_on(task, 1); i++) {
+        const uint32_t function = profile->frames.items[i].function;
+        view->frame_functions[i] = view_hides(view, function) ? NO_ID : function;
+    }
+}
+
 static bool add_up(struct view *view, const struct progress *progress, struct error *error)
 {
     const struct profile *profile = view->profile;
-    if (!filters_apply(profile, view->filters.items, view->filters.count, &view->selection, progress, error))
+    struct task task = {progress, "adding up"};
+    if (!filters_apply(profile, view->filters.items, view->filters.count, &view->selection, &task, error))
         return false;
     if (view->filters.count == 0 && view->selection.metric == profile->default_metric)
         view->totals = profile->totals;
     else
-        view->totals = view->own_totals = totals_new(profile, &view->selection, progress);
-    return view->totals || error_cancel(error);
+        view->totals = view->own_totals = totals_new(profile, &view->selection, &task);
+    find_frame_functions(view, &task);
+    view->sharing = sharing_find(profile, &view->selection, &task);
+    if (task.is_cancelled)
+        return error_cancel(error);
+    return true;
 }
 
 struct view *view_new(const struct profile *profile, uint32_t metric, const struct filter *filters,
                       uint32_t filter_count, const struct progress *progress, struct error *error)
 {
+    assert(metric < profile->metrics.count);
     struct view *view = alloc_zeroed(1, sizeof *view);
     view->profile = profile;
     view->metric = &profile->metrics.items[metric];
@@ -44,12 +62,6 @@ struct view *view_new(const struct profile *profile, uint32_t metric, const stru
         view_free(view);
         return NULL;
     }
-    view->frame_functions = alloc(profile->frames.count, sizeof *view->frame_functions);
-    for (uint32_t i = 0; i < profile->frames.count; i++) {
-        const uint32_t function = profile->frames.items[i].function;
-        view->frame_functions[i] = view_hides(view, function) ? NO_ID : function;
-    }
-    view->sharing = sharing_find(profile, &view->selection);
     return view;
 }
 
@@ -78,7 +90,7 @@ struct cost view_scaled(const struct view *view, struct cost cost)
 double view_figure(const struct view *view, struct cost cost)
 {
     cost = view_scaled(view, cost);
-    return profile_is_comparison(view->profile) ? cost.on[AFTER] - cost.on[BEFORE] : cost.on[AFTER];
+    return profile_has(view->profile, HAS_TWO_SIDES) ? cost.on[AFTER] - cost.on[BEFORE] : cost.on[AFTER];
 }
 
 double view_rank(const struct view *view, struct cost cost)

@@ -30,7 +30,7 @@ struct view {
     struct dictionary filter_texts;
 };
 
-/* Copies the filters. Returns NULL on error. */
+/* Copies the filters. `progress` serves only this call. Returns NULL on error. */
 struct view *view_new(const struct profile *profile, uint32_t metric, const struct filter *filters,
                       uint32_t filter_count, const struct progress *progress, struct error *error);
 void view_free(struct view *view);
@@ -41,6 +41,12 @@ void view_free(struct view *view);
 static inline bool view_goes_on(const struct view *view, const char *doing, double fraction)
 {
     return progress_report(view->progress, doing, fraction);
+}
+
+/* For a query with loops of its own: the task keeps to the same contract. */
+static inline struct task view_task(const struct view *view, const char *doing)
+{
+    return (struct task){view->progress, doing};
 }
 
 static inline bool view_keeps(const struct view *view, uint32_t sample)
@@ -60,7 +66,7 @@ static inline bool view_lists(const struct view *view, uint32_t function)
 
 static inline bool view_hides(const struct view *view, uint32_t function)
 {
-    return view->selection.hidden && view->selection.hidden[function];
+    return selection_hides(&view->selection, function);
 }
 
 /* Calls are counted over the whole run, so they are unknown once samples are dropped. */

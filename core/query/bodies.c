@@ -1,0 +1,10 @@
+#include "core/query/bodies.h"
+
+const struct body_queries *body_queries(const struct profile *profile)
+{
+    static const struct body_queries queries[] = {
+        [BODY_STACKS] = {tally_stacks, tree_stacks_grow, tree_stacks_mark, tree_stacks_may_lead},
+        [BODY_ARCS] = {tally_arcs, tree_arcs_grow, tree_arcs_mark, tree_arcs_may_lead},
+    };
+    return &queries[profile->body];
+}
