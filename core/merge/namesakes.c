@@ -43,7 +43,7 @@ struct group {
 typedef ARRAY(struct group *) group_list;
 
 /* Of the groups that share a key, the smallest with a member from some profile. */
-struct claim {
+struct best_group {
     uint64_t stamp;
     const struct group *group; /* NULL if several are as small */
     uint32_t size;
@@ -52,8 +52,8 @@ struct claim {
 struct grouping {
     const struct paths *paths;
     bool is_comparison;
-    struct claim *claims;        /* for each profile */
-    struct claim *format_claims; /* for each format, of which there are no more than profiles */
+    struct best_group *best_of_profile; /* for each profile */
+    struct best_group *best_of_format;  /* for each format, of which there are no more than profiles */
     uint64_t stamp;
 
     const struct namesake *namesakes;
@@ -68,15 +68,15 @@ struct grouping *grouping_new(const struct paths *paths, bool is_comparison)
     struct grouping *grouping = alloc_zeroed(1, sizeof *grouping);
     grouping->paths = paths;
     grouping->is_comparison = is_comparison;
-    grouping->claims = alloc_zeroed(paths->profiles, sizeof *grouping->claims);
-    grouping->format_claims = alloc_zeroed(paths->profiles, sizeof *grouping->format_claims);
+    grouping->best_of_profile = alloc_zeroed(paths->profiles, sizeof *grouping->best_of_profile);
+    grouping->best_of_format = alloc_zeroed(paths->profiles, sizeof *grouping->best_of_format);
     return grouping;
 }
 
 void grouping_free(struct grouping *grouping)
 {
-    free(grouping->claims);
-    free(grouping->format_claims);
+    free(grouping->best_of_profile);
+    free(grouping->best_of_format);
     free(grouping->next.items);
     free(grouping->groups.items);
     free(grouping->keyed.items);
@@ -218,17 +218,18 @@ static void choose_groups(struct grouping *grouping, struct group *const *groups
     const uint64_t stamp = ++grouping->stamp;
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t member = groups[i]->leader; member != NO_ID; member = grouping->next.items[member]) {
-            struct claim *claim = &grouping->claims[grouping->namesakes[member].profile];
-            if (claim->stamp != stamp || groups[i]->size < claim->size)
-                *claim = (struct claim){stamp, groups[i], groups[i]->size};
-            else if (groups[i]->size == claim->size)
-                claim->group = NULL;
+            struct best_group *best = &grouping->best_of_profile[grouping->namesakes[member].profile];
+            if (best->stamp != stamp || groups[i]->size < best->size)
+                *best = (struct best_group){stamp, groups[i], groups[i]->size};
+            else if (groups[i]->size == best->size)
+                best->group = NULL;
         }
     }
     grouping->chosen.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t member = groups[i]->leader;
-        while (member != NO_ID && grouping->claims[grouping->namesakes[member].profile].group == groups[i])
+        while (member != NO_ID &&
+               grouping->best_of_profile[grouping->namesakes[member].profile].group == groups[i])
             member = grouping->next.items[member];
         if (member == NO_ID)
             array_push(&grouping->chosen, groups[i]);
@@ -269,10 +270,10 @@ static bool formats_differ(struct grouping *grouping, struct group *const *group
     const uint64_t stamp = ++grouping->stamp;
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t member = groups[i]->leader; member != NO_ID; member = grouping->next.items[member]) {
-            struct claim *claim = &grouping->format_claims[grouping->namesakes[member].traits.format];
-            if (claim->stamp == stamp && claim->group != groups[i])
+            struct best_group *best = &grouping->best_of_format[grouping->namesakes[member].traits.format];
+            if (best->stamp == stamp && best->group != groups[i])
                 return false;
-            *claim = (struct claim){stamp, groups[i]};
+            *best = (struct best_group){stamp, groups[i]};
         }
     }
     return true;

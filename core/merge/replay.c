@@ -79,17 +79,31 @@ static void replay_arcs_and_lines(struct builder *builder, struct part *part)
     }
 }
 
+static uint32_t *replay_modules(struct builder *builder, const struct profile *from)
+{
+    uint32_t *modules = alloc_ids(from->modules.count);
+    modules[NO_MODULE] = NO_MODULE;
+    for (uint32_t i = NO_MODULE + 1; i < from->modules.count; i++) {
+        const struct module *module = &from->modules.items[i];
+        modules[i] =
+            builder_module(builder, (struct module_spec){text_of(module->path), text_of(module->build_id),
+                                                         module->mapping, module->store, module->binary});
+    }
+    return modules;
+}
+
 static uint32_t *replay_frames(struct builder *builder, const struct part *part)
 {
     uint32_t *frames = alloc_ids(part->profile->frames.count);
+    uint32_t *modules = replay_modules(builder, part->profile);
     for (uint32_t i = 0; i < part->profile->frames.count; i++) {
         struct frame frame = part->profile->frames.items[i];
         frame.file = builder_string(builder, file_of_line(builder, part, frame.function, frame.file));
         frame.function = part->functions[frame.function];
-        if (frame.flags & FRAME_LINE_PENDING)
-            frame.finder += builder->profile->line_finders.count;
+        frame.module = modules[frame.module];
         frames[i] = builder_intern_frame(builder, frame);
     }
+    free(modules);
     return frames;
 }
 
@@ -125,9 +139,6 @@ static void replay_samples(struct builder *builder, const struct part *part, str
     }
     if (part->side == AFTER)
         builder->profile->sides[AFTER].end = profile_sample_count(builder->profile);
-    for (uint32_t i = 0; i < from->line_finders.count; i++)
-        builder_line_finder(builder, from->line_finders.items[i]);
-    from->line_finders.count = 0;
     /* They are most of its memory, and the next part should not come on top of them. */
     free(from->stacks.items);
     from->stacks = (id_list){0};

@@ -14,6 +14,7 @@ struct builder *builder_new(name_cleaner *cleaner)
     profile->title = profile->format = profile->caveat = profile->base = "";
     array_reserve(&profile->stacks, 1);
     array_push(&profile->stack_starts, 0);
+    array_push(&profile->modules, (struct module){.path = "", .build_id = ""});
     builder_labels(builder, NULL, 0);
     return builder;
 }
@@ -26,6 +27,7 @@ static struct profile *release(struct builder *builder)
     hash_index_free(&builder->frames);
     memo_free(&builder->samples);
     hash_index_free(&builder->lines);
+    hash_index_free(&builder->modules);
     memo_free(&builder->label_sets);
     id_map_free(&builder->arcs);
     free(builder->inlined.items);
@@ -40,7 +42,9 @@ struct profile *builder_finish(struct builder *builder, struct error *error)
     builder_rewrite_stacks(builder);
     if (builder->base_scales.count && !builder_problem(builder))
         builder_split_sides(builder);
-    const bool whole = !builder_problem(builder) || error_set(error, "%s", builder_problem(builder));
+    const bool whole = !builder_problem(builder);
+    if (!whole)
+        error_set(error, "%s", builder_problem(builder));
     struct profile *profile = release(builder);
     if (whole && finish_profile(profile, error))
         return profile;

@@ -89,6 +89,17 @@ double *builder_calls(struct builder *builder, uint32_t function);
 
 /* ---- A body of stacks ---- */
 
+/* See core/model/module.h. */
+struct module_spec {
+    struct text path, build_id;
+    struct code_mapping mapping;
+    struct code_store *store;
+    struct binary *binary;
+};
+
+/* Finds the module, or adds it. Call it only for one that a frame is known to have an offset in. */
+uint32_t builder_module(struct builder *builder, struct module_spec spec);
+
 /* Saves looking the texts up again for each frame of one function and file. It starts zeroed. */
 struct frame_memo {
     const char *file;
@@ -100,24 +111,24 @@ struct frame_spec {
     struct function_spec function;
     struct text file; /* being run; if empty, the function's */
     uint32_t line;
-    uint64_t address;
+    uint64_t address;        /* as the file gives it. The frame keeps it only if it has no module. */
     uint32_t flags;          /* enum frame_flag */
     struct frame_memo *memo; /* may be NULL */
+    uint32_t module;         /* from builder_module, or NO_MODULE */
+    uint64_t offset;         /* in that module */
+    bool address_is_vague;   /* it may not be a run-time address, so it serves only as a name */
 };
 
 uint32_t builder_frame(struct builder *builder, struct frame_spec spec);
 
 /* A frame to use in stacks now and define later, once: as `count` >= 1 frames, innermost first, of
- * which all but the last were inlined. */
+ * which all but the last were inlined. They all get the last one's module, offset and address. */
 uint32_t builder_reserve_frame(struct builder *builder);
 void builder_define_frame(struct builder *builder, uint32_t frame, const struct frame_spec *specs,
                           uint32_t count);
 
 /* Stacks lose each frame of a function so marked, with all that it calls, unless that leaves nothing. */
 void builder_prune_function(struct builder *builder, uint32_t function);
-
-/* The profile takes over the finder, for frames with FRAME_LINE_PENDING. A load has one at most. */
-void builder_line_finder(struct builder *builder, struct line_finder finder);
 
 struct label_spec {
     struct text key, value;

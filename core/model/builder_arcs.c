@@ -71,6 +71,7 @@ uint32_t builder_cycle(struct builder *builder, uint32_t number)
     snprintf(name, sizeof name, "<cycle %" PRIu32 " as a whole>", number);
     const uint32_t cycle = builder_function(builder, (struct function_spec){text_of(name), .tag = NO_ID});
     builder_flag_function(builder, cycle, FUNCTION_CYCLE);
+    builder->profile->functions.items[cycle].cycle_number = number;
     return cycle;
 }
 

@@ -11,7 +11,7 @@ struct builder {
     name_cleaner *cleaner;
     struct error problem;
     struct buffer scratch;
-    struct hash_index functions, frames, lines;
+    struct hash_index functions, frames, lines, modules;
     struct memo samples, label_sets;
     struct id_map arcs;
     bool distinct_samples;

@@ -1,6 +1,7 @@
 /* The part of the builder that takes frames, labels and samples. */
 #include "core/model/builder_parts.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -29,7 +30,16 @@ static struct frame make_frame(struct builder *builder, struct frame_spec spec)
         *spec.memo = found;
     if (spec.flags & FRAME_KERNEL)
         builder_flag_function(builder, found.function, FUNCTION_KERNEL);
-    return (struct frame){found.file, spec.address, found.function, spec.line, spec.flags};
+    struct frame frame = {
+        .file = found.file, .function = found.function, .line = spec.line, .flags = spec.flags};
+    assert(spec.module < builder->profile->modules.count);
+    if (spec.module != NO_MODULE) {
+        frame.module = spec.module;
+        frame.offset = spec.offset;
+    } else if (!spec.address_is_vague) {
+        frame.address = spec.address;
+    }
+    return frame;
 }
 
 struct frame_lookup {
@@ -42,13 +52,14 @@ static bool is_frame(const void *key, uint32_t id)
     const struct frame_lookup *lookup = key;
     const struct frame *a = &lookup->frame, *b = &lookup->profile->frames.items[id];
     return a->function == b->function && a->address == b->address && a->line == b->line &&
-           a->file == b->file && a->flags == b->flags && a->finder == b->finder;
+           a->file == b->file && a->flags == b->flags && a->module == b->module && a->offset == b->offset;
 }
 
 uint32_t builder_intern_frame(struct builder *builder, struct frame frame)
 {
     struct profile *profile = builder->profile;
-    const uint64_t key[] = {id_pair(frame.function, frame.line), frame.address, (uintptr_t)frame.file};
+    const uint64_t key[] = {id_pair(frame.function, frame.line), frame.address | frame.offset,
+                            (uintptr_t)frame.file ^ frame.module};
     const uint32_t hash = hash_bytes(key, sizeof key);
     uint32_t id = hash_index_find(&builder->frames, hash, is_frame, &(struct frame_lookup){profile, frame});
     if (id == NO_ID) {
@@ -74,7 +85,9 @@ void builder_define_frame(struct builder *builder, uint32_t frame, const struct 
                           uint32_t count)
 {
     struct profile *profile = builder->profile;
-    profile->frames.items[frame] = make_frame(builder, specs[count - 1]);
+    assert(count >= 1 && frame < profile->frames.count);
+    const struct frame outer = make_frame(builder, specs[count - 1]);
+    profile->frames.items[frame] = outer;
     if (count == 1)
         return;
     while (builder->inlined.count <= frame)
@@ -83,6 +96,9 @@ void builder_define_frame(struct builder *builder, uint32_t frame, const struct 
     for (uint32_t i = count - 1; i-- > 0;) {
         struct frame inner = make_frame(builder, specs[i]);
         inner.flags |= FRAME_INLINED;
+        inner.module = outer.module;
+        inner.offset = outer.offset;
+        inner.address = outer.address;
         array_push(&profile->frames, inner);
     }
 }
@@ -90,11 +106,6 @@ void builder_define_frame(struct builder *builder, uint32_t frame, const struct 
 void builder_prune_function(struct builder *builder, uint32_t function)
 {
     array_push(&builder->pruned, function);
-}
-
-void builder_line_finder(struct builder *builder, struct line_finder finder)
-{
-    array_push(&builder->profile->line_finders, finder);
 }
 
 uint32_t builder_reserve_labels(struct builder *builder)
@@ -143,8 +154,9 @@ uint32_t builder_labels(struct builder *builder, const struct label_spec *labels
 
 bool builder_stacks_fit(struct builder *builder, uint64_t length)
 {
-    return length <= builder->stacks_limit ||
-           error_set(&builder->problem, "the stacks pass the limit of %" PRIu32 " frames that memory allows",
+    if (length <= builder->stacks_limit)
+        return true;
+    return error_set(&builder->problem, "the stacks pass the limit of %" PRIu32 " frames that memory allows",
                      builder->stacks_limit);
 }
 

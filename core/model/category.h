@@ -1,4 +1,4 @@
-/* The summary's split of a run. A sample belongs to the first of these that any of its frames is in. */
+/* The summary's split of a run. core/query/precedence.h says which one a sample belongs to. */
 #ifndef NCPROF_CORE_MODEL_CATEGORY_H
 #define NCPROF_CORE_MODEL_CATEGORY_H
 
@@ -17,7 +17,10 @@ enum category {
 static inline const char *category_name(enum category category)
 {
     static const char *const names[CATEGORY_COUNT] = {
-        "profiler", "garbage collector", "scheduler", "allocator", "locks", "waiting", "kernel", "program",
+        [CATEGORY_PROFILER] = "profiler",   [CATEGORY_COLLECTOR] = "garbage collector",
+        [CATEGORY_SCHEDULER] = "scheduler", [CATEGORY_ALLOCATOR] = "allocator",
+        [CATEGORY_LOCKS] = "locks",         [CATEGORY_WAITING] = "waiting",
+        [CATEGORY_KERNEL] = "kernel",       [CATEGORY_PROGRAM] = "program",
     };
     return names[category];
 }

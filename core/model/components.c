@@ -1,35 +1,35 @@
 /* Tarjan's algorithm, with the path in an array, since a call chain can be as long as the file. */
 #include "core/model/components.h"
 
-struct node {
+struct graph_node {
     uint32_t first_arc, untried_arc; /* in a list linked by `next_arc` */
     uint32_t arrival;                /* when the search first came here, from 1 */
-    uint32_t earliest;               /* the earliest arrival of an unplaced node that it is known to reach */
+    uint32_t earliest; /* the earliest arrival of an unassigned node that it is known to reach */
 };
 
-struct search {
+struct component_search {
     const struct arc *arcs;
-    struct node *nodes;
+    struct graph_node *nodes;
     uint32_t *next_arc;
-    id_list path, unplaced;
+    id_list path, unassigned;
     uint32_t clock, ordered_arcs;
     struct components found;
 };
 
-static void arrive(struct search *search, uint32_t id)
+static void arrive(struct component_search *search, uint32_t id)
 {
-    struct node *node = &search->nodes[id];
+    struct graph_node *node = &search->nodes[id];
     node->arrival = node->earliest = ++search->clock;
     node->untried_arc = node->first_arc;
     array_push(&search->path, id);
-    array_push(&search->unplaced, id);
+    array_push(&search->unassigned, id);
 }
 
-static void place_component(struct search *search, uint32_t root)
+static void close_component(struct component_search *search, uint32_t root)
 {
     struct components *found = &search->found;
     for (uint32_t id = NO_ID; id != root;) {
-        id = search->unplaced.items[--search->unplaced.count];
+        id = search->unassigned.items[--search->unassigned.count];
         found->of_node[id] = found->count;
         found->sizes[found->count]++;
         for (uint32_t arc = search->nodes[id].first_arc; arc != NO_ID; arc = search->next_arc[arc])
@@ -38,14 +38,14 @@ static void place_component(struct search *search, uint32_t root)
     found->count++;
 }
 
-static void step(struct search *search)
+static void step(struct component_search *search)
 {
     const uint32_t id = array_last(&search->path);
-    struct node *node = &search->nodes[id];
+    struct graph_node *node = &search->nodes[id];
     if (node->untried_arc == NO_ID) {
         search->path.count--;
         if (node->earliest == node->arrival)
-            place_component(search, id);
+            close_component(search, id);
         return;
     }
     const uint32_t callee = search->arcs[node->untried_arc].callee;
@@ -61,14 +61,14 @@ static void step(struct search *search)
 
 struct components components_find(uint32_t node_count, const struct arc *arcs, uint32_t arc_count)
 {
-    struct search search = {
+    struct component_search search = {
         .arcs = arcs,
         .nodes = alloc(node_count, sizeof *search.nodes),
         .next_arc = alloc_ids(arc_count),
         .found = {0, alloc_ids(node_count), alloc_zeroed(node_count, sizeof(uint32_t)), alloc_ids(arc_count)},
     };
     for (uint32_t i = 0; i < node_count; i++)
-        search.nodes[i] = (struct node){.first_arc = NO_ID};
+        search.nodes[i] = (struct graph_node){.first_arc = NO_ID};
     for (uint32_t i = arc_count; i-- > 0;) {
         search.next_arc[i] = search.nodes[arcs[i].caller].first_arc;
         search.nodes[arcs[i].caller].first_arc = i;
@@ -82,7 +82,7 @@ struct components components_find(uint32_t node_count, const struct arc *arcs, u
     free(search.nodes);
     free(search.next_arc);
     free(search.path.items);
-    free(search.unplaced.items);
+    free(search.unassigned.items);
     return search.found;
 }
 

@@ -20,17 +20,6 @@ uint32_t profile_find_index(const struct profile *profile, uint32_t index)
     return NO_ID;
 }
 
-struct frame profile_locate_frame(const struct profile *profile, uint32_t frame)
-{
-    struct frame located = profile->frames.items[frame];
-    const char *module = profile_function(profile, located.function)->module;
-    if (located.flags & FRAME_LINE_PENDING) {
-        const struct line_finder *finder = &profile->line_finders.items[located.finder];
-        finder->find(finder->context, module, located.address, &located.file, &located.line);
-    }
-    return located;
-}
-
 void profile_vnote(struct profile *profile, const char *format, va_list arguments)
 {
     if (profile->notes.count > LIMIT_NOTES)
@@ -65,8 +54,8 @@ void profile_free(struct profile *profile)
         for (int figure = 0; figure < FIGURE_COUNT; figure++)
             free(profile->metrics.items[i].columns[figure].items);
     }
-    for (uint32_t i = 0; i < profile->line_finders.count; i++)
-        profile->line_finders.items[i].destroy(profile->line_finders.items[i].context);
+    for (uint32_t i = 0; i < profile->modules.count; i++)
+        code_store_release(profile->modules.items[i].store);
     free(profile->functions.items);
     free(profile->metrics.items);
     free(profile->notes.items);
@@ -76,7 +65,7 @@ void profile_free(struct profile *profile)
     free(profile->sample_labels.items);
     free(profile->labels.items);
     free(profile->label_sets.items);
-    free(profile->line_finders.items);
+    free(profile->modules.items);
     free(profile->arcs.items);
     free(profile->lines.items);
     totals_free(profile->totals);

@@ -9,6 +9,7 @@
 #include "core/base/dictionary.h"
 #include "core/base/parallel.h"
 #include "core/model/cost.h"
+#include "core/model/module.h"
 #include "core/text/unit.h"
 
 enum body {
@@ -38,12 +39,13 @@ enum function_flag {
 
 struct function {
     const char *name, *module, *file;
-    struct cost calls; /* recursive ones too; for a cycle, only those from outside it */
-    uint32_t line;     /* where it is defined, or 0 */
-    uint32_t tag;      /* whatever else tells it from a namesake, or 0 */
-    uint32_t index;    /* the [33] */
-    uint32_t cycle;    /* the FUNCTION_CYCLE that it is a member of, or NO_ID */
-    uint16_t role;     /* what is known about it: see core/runtimes/runtimes.h */
+    struct cost calls;     /* recursive ones too; for a cycle, only those from outside it */
+    uint32_t line;         /* where it is defined, or 0 */
+    uint32_t tag;          /* whatever else tells it from a namesake, or 0 */
+    uint32_t index;        /* the [33] */
+    uint32_t cycle;        /* the FUNCTION_CYCLE that it is a member of, or NO_ID */
+    uint32_t cycle_number; /* of a FUNCTION_CYCLE, as in its name; 0 for any other */
+    uint16_t role;         /* what is known about it: see core/runtimes/runtimes.h */
     uint16_t flags;
     bool file_is_guessed; /* from a frame, since the format does not tell functions apart by file */
 };
@@ -51,14 +53,16 @@ struct function {
 enum frame_flag {
     FRAME_INLINED = 1 << 0,
     FRAME_KERNEL = 1 << 1,
-    FRAME_LINE_PENDING = 1 << 2, /* a line_finder may know its file and line */
+    FRAME_LINE_PENDING = 1 << 2, /* its module's binary may know its line: see core/model/frame_lines.h */
 };
 
+/* An inlined frame has the module, offset and address of the code around it. */
 struct frame {
     const char *file;
-    uint64_t address;
+    uint64_t offset;  /* in the module's file, of a byte of the instruction: in a caller, of the call */
+    uint64_t address; /* with NO_MODULE only: where it was in the running process, or 0 if unknown */
     uint32_t function, line, flags;
-    uint32_t finder; /* which of the line_finders to ask; merged profiles have one each */
+    uint32_t module; /* NO_MODULE, with the offset 0, unless the offset is known */
 };
 
 struct label {
@@ -109,14 +113,6 @@ struct sampling {
     bool is_even;            /* every one stands for as much */
 };
 
-/* Finds source lines that would cost too much to find while loading. */
-struct line_finder {
-    /* `address` is the frame's. `*file` stays the finder's. */
-    bool (*find)(void *context, const char *module, uint64_t address, const char **file, uint32_t *line);
-    void (*destroy)(void *context);
-    void *context;
-};
-
 struct profile {
     const char *title;  /* the file's name, or how many were merged */
     const char *format; /* as the user would name it */
@@ -139,7 +135,7 @@ struct profile {
     struct range sides[SIDES]; /* the samples of each side */
     ARRAY(struct label) labels;
     ARRAY(struct range) label_sets; /* runs of `labels`; set 0 is empty */
-    ARRAY(struct line_finder) line_finders;
+    ARRAY(struct module) modules;   /* of the frames; the first is a blank, for NO_MODULE */
 
     /* BODY_ARCS */
     ARRAY(struct arc) arcs;
@@ -196,9 +192,6 @@ static inline struct cost column_get(const cost_column *column, uint32_t item)
 /* Each gives NO_ID if there is none. */
 uint32_t profile_find_metric(const struct profile *profile, struct text name);
 uint32_t profile_find_index(const struct profile *profile, uint32_t index);
-
-/* The frame with its file and line filled in, where they can be found. */
-struct frame profile_locate_frame(const struct profile *profile, uint32_t frame);
 
 /* Something that the user should know about this load, as whole sentences. A repeat is dropped. Notes alone
  * may be added to a finished profile. */

@@ -1,5 +1,6 @@
 #include "core/query/lines.h"
 
+#include "core/model/frame_lines.h"
 #include "core/query/samples.h"
 
 struct line_sum {
@@ -7,7 +8,7 @@ struct line_sum {
     uint32_t stamp;
 };
 
-struct line_tally {
+struct line_sums {
     const struct view *view;
     uint8_t *marks;
     uint32_t *frame_lines;
@@ -31,7 +32,7 @@ static bool is_leaf(const struct view *view, struct stack stack, uint32_t positi
 
 static void add_samples(void *context, unsigned part, struct range samples)
 {
-    const struct line_tally *tally = context;
+    const struct line_sums *tally = context;
     for (uint32_t sample = samples.begin; sample < samples.end; sample++) {
         if (!view_keeps(tally->view, sample))
             continue;
@@ -47,38 +48,47 @@ static void add_samples(void *context, unsigned part, struct range samples)
     }
 }
 
-static void place_frames(struct line_tally *tally, uint32_t function, line_list *lines)
+/* Lists each line that the function's frames have, and marks those frames. Returns false if cancelled. */
+static bool list_lines(struct line_sums *tally, uint32_t function, line_list *lines)
 {
-    const struct profile *profile = tally->view->profile;
-    struct dictionary places = {0};
+    const struct view *view = tally->view;
+    id_list frames = {0};
+    for (uint32_t i = 0; i < view->profile->frames.count; i++)
+        if (view->frame_functions[i] == function)
+            array_push(&frames, i);
+    struct frame_line *found = lines_of_frames(view->profile, &frames, view->progress);
+    const bool is_done = found != NULL;
+    struct dictionary numbers = {0};
     struct buffer key = {0};
-    for (uint32_t i = 0; i < profile->frames.count; i++) {
-        if (tally->view->frame_functions[i] != function)
+    for (uint32_t i = 0; is_done && i < frames.count; i++) {
+        if (!*found[i].file || found[i].line == 0)
             continue;
-        const struct frame frame = profile_locate_frame(profile, i);
-        if (!*frame.file || frame.line == 0)
-            continue;
-        buffer_set(&key, (struct text){(const char *)&frame.line, sizeof frame.line});
-        buffer_add_string(&key, frame.file);
-        tally->marks[i] = true;
-        tally->frame_lines[i] = dictionary_add(&places, buffer_text(&key));
-        if (tally->frame_lines[i] == lines->count)
-            array_push(lines, (struct line_totals){frame.file, frame.line});
+        buffer_set(&key, (struct text){(const char *)&found[i].line, sizeof found[i].line});
+        buffer_add_string(&key, found[i].file);
+        const uint32_t number = dictionary_add(&numbers, buffer_text(&key));
+        if (number == lines->count)
+            array_push(lines, (struct line_totals){found[i].file, found[i].line});
+        tally->marks[frames.items[i]] = true;
+        tally->frame_lines[frames.items[i]] = number;
     }
     buffer_free(&key);
-    dictionary_free(&places);
+    dictionary_free(&numbers);
+    free(found);
+    free(frames.items);
+    return is_done;
 }
 
-static void add_up_stacks(const struct view *view, uint32_t function, line_list *lines)
+static bool add_up_stacks(const struct view *view, uint32_t function, line_list *lines)
 {
     const struct profile *profile = view->profile;
-    struct line_tally tally = {view, alloc_zeroed(profile->frames.count, 1),
-                               alloc(profile->frames.count, sizeof(uint32_t))};
-    place_frames(&tally, function, lines);
+    struct line_sums tally = {view, alloc_zeroed(profile->frames.count, 1),
+                              alloc(profile->frames.count, sizeof(uint32_t))};
+    bool is_done = list_lines(&tally, function, lines);
     for (int part = 0; part < PARALLEL_PARTS; part++)
         tally.sums[part] = alloc_zeroed(lines->count, sizeof(struct line_sum));
     if (lines->count)
-        parallel_for((struct range){0, profile_sample_count(profile)}, add_samples, &tally, NULL);
+        is_done = parallel_for((struct range){0, profile_sample_count(profile)}, add_samples, &tally,
+                               view->progress);
     for (int part = 0; part < PARALLEL_PARTS; part++) {
         for (uint32_t i = 0; i < lines->count; i++) {
             lines->items[i].self = cost_sum(lines->items[i].self, tally.sums[part][i].self);
@@ -88,13 +98,16 @@ static void add_up_stacks(const struct view *view, uint32_t function, line_list 
     }
     free(tally.marks);
     free(tally.frame_lines);
+    return is_done;
 }
 
 line_list view_lines(const struct view *view, uint32_t function)
 {
     line_list lines = {0};
-    if (view->profile->body == BODY_STACKS)
-        add_up_stacks(view, function, &lines);
+    if (view->profile->body == BODY_STACKS && !add_up_stacks(view, function, &lines)) {
+        free(lines.items);
+        return (line_list){0};
+    }
     for (uint32_t i = 0; i < view->profile->lines.count; i++) {
         const struct source_line *line = &view->profile->lines.items[i];
         if (line->function == function && line->line && *line->file)

@@ -12,7 +12,8 @@ struct line_totals {
 
 typedef ARRAY(struct line_totals) line_list;
 
-/* The lines that the profile knows of, by file and then line. The caller frees the items. */
+/* The lines that the profile knows of, by file and then line. The caller frees the items. It can take long,
+ * and gives none if it is cancelled. */
 line_list view_lines(const struct view *view, uint32_t function);
 
 /* NO_ID if there are none. */

@@ -11,6 +11,7 @@
 #include "formats/detect/refusals.h"
 #include "formats/read/common/reading.h"
 #include "formats/symbols/names.h"
+#include "formats/symbols/store.h"
 
 typedef ARRAY(struct profile *) profile_list;
 
@@ -92,10 +93,13 @@ static struct profile *read_reports(struct reader *reader, const char *title)
 static struct profile *load_open_file(int descriptor, const char *path, const char *title,
                                       const struct load_options *options, struct error *error)
 {
+    struct load_options shared = *options; /* by all the reports of the file */
+    shared.binaries = binary_store_hold(options->binaries);
     struct reader reader;
-    const bool is_open = reading_open(&reader, descriptor, path, formats, options, error);
+    const bool is_open = reading_open(&reader, descriptor, path, formats, &shared, error);
     struct profile *profile = is_open ? read_reports(&reader, title) : NULL;
     reading_close(&reader);
+    binary_store_release(shared.binaries);
     return profile;
 }
 

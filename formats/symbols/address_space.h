@@ -3,6 +3,7 @@
 #define NCPROF_FORMATS_SYMBOLS_ADDRESS_SPACE_H
 
 #include "core/base/alloc.h"
+#include "core/model/module.h"
 
 struct mapping {
     uint64_t start, end;
@@ -29,6 +30,12 @@ void address_space_free(struct address_space *space);
 static inline uint64_t mapping_position(const struct mapping *mapping, uint64_t address)
 {
     return mapping->position + (address - mapping->start);
+}
+
+/* For a mapping of a file. */
+static inline struct code_mapping mapping_code(const struct mapping *mapping)
+{
+    return (struct code_mapping){mapping->start, mapping->position, mapping->end - mapping->start};
 }
 
 #endif

@@ -8,8 +8,12 @@
 
 #include "core/base/error.h"
 #include "core/base/progress.h"
+#include "core/model/module.h"
 #include "formats/symbols/build_id.h"
 #include "formats/symbols/symbol_table.h"
+
+/* The smallest page of any system that ELF files are mapped on. */
+enum { PAGE_BYTES = 4096 };
 
 /* A part of the file that is loaded into memory. */
 struct segment {
@@ -35,13 +39,23 @@ bool binary_is_supported(void);
 struct binary *binary_open(const char *path, struct error *error);
 void binary_close(struct binary *binary);
 
+/* Its files are mapped, not copied, so once one has been written over, nothing more may be read of it. */
+bool binary_is_intact(const struct binary *binary);
+
+/* Each returns false for what is not in its code. */
+bool binary_address_of_offset(const struct binary *binary, uint64_t offset, uint64_t *address);
+bool binary_offset_of_address(const struct binary *binary, uint64_t address, uint64_t *offset);
+
+/* How its code is mapped if it runs at its own addresses. */
+struct code_mapping binary_code_mapping(const struct binary *binary);
+
 /* Adds every symbol that lies in code, unsorted, with local and weak ones and all aliases. The names
  * last until the binary is closed. Returns false if it is stripped, so that only what it exports was
  * added. */
 bool binary_read_symbols(struct binary *binary, struct symbol_table *table);
 
-/* A place in the source. The texts last only for the call that they are passed to. */
-struct source_place {
+/* A line of source. The text lasts only for the call that it is passed to. */
+struct file_line {
     struct text file;
     uint32_t line; /* 0 if unknown */
 };
@@ -50,8 +64,8 @@ struct source_place {
 struct address_query {
     const uint64_t *addresses; /* in rising order */
     uint32_t count;
-    /* For lines. `which` is a position in `addresses`, and `name` is NULL. */
-    void (*answer)(void *context, uint32_t which, const char *name, struct source_place place);
+    /* For lines. `which` is a position in `addresses`. */
+    void (*answer)(void *context, uint32_t which, struct file_line found);
     void *context;
     const struct progress *progress;
 };
@@ -77,14 +91,14 @@ struct function_visitor {
     /* Returns the number by which the function goes from then on. */
     uint32_t (*meet)(void *context, const struct source_function *function);
     /* `call` is where an inlined function is called from, and NULL for the one that holds it. */
-    void (*find)(void *context, uint32_t which, uint32_t function, const struct source_place *call);
+    void (*find)(void *context, uint32_t which, uint32_t function, const struct file_line *call);
 };
 
 /* Finds each function that runs at an address, outermost first. Returns false if cancelled. */
 bool binary_find_functions(struct binary *binary, const struct address_query *query,
                            const struct function_visitor *visitor);
 
-/* Answers with the line of each address that has one, and no name. Returns false if cancelled. */
+/* Answers with the line of each address that has one. Returns false if cancelled. */
 bool binary_find_lines(struct binary *binary, const struct address_query *query);
 
 #endif

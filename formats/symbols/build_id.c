@@ -27,6 +27,12 @@ struct build_id build_id_parse(struct text digits)
     return id;
 }
 
+void build_id_print(const struct build_id *id, struct buffer *digits)
+{
+    for (unsigned i = 0; i < id->size; i++)
+        buffer_printf(digits, "%02x", id->bytes[i]);
+}
+
 bool build_id_same(const struct build_id *a, const struct build_id *b)
 {
     return a->size && b->size && memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;

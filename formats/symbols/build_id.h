@@ -18,6 +18,8 @@ struct build_id build_id_of(struct text bytes);
 /* Unknown unless the whole text is pairs of hexadecimal digits. */
 struct build_id build_id_parse(struct text digits);
 
+void build_id_print(const struct build_id *id, struct buffer *digits);
+
 /* False if either is unknown. */
 bool build_id_same(const struct build_id *a, const struct build_id *b);
 

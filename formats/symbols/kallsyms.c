@@ -1,6 +1,6 @@
 /* Names the kernel's frames from a listing of "ADDRESS TYPE NAME [MODULE]" lines: the running kernel's
  * if that is the one recorded, or else the copy in perf's build-id cache. */
-#include "formats/symbols/modules.h"
+#include "formats/symbols/symbolizer_parts.h"
 
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -75,7 +75,7 @@ static bool notes_hold(const char *path, const struct build_id *id)
 }
 
 /* A streamed recording has no build ids, and only its release tells which kernel it was. */
-static bool is_running(const struct symbolizer *symbolizer, const struct module *core)
+static bool is_running(const struct symbolizer *symbolizer, const struct recorded_module *core)
 {
     struct utsname system;
     if (core->identity.build_id.size)
@@ -83,11 +83,11 @@ static bool is_running(const struct symbolizer *symbolizer, const struct module 
     return uname(&system) >= 0 && text_is(buffer_text(&symbolizer->kernel_release), system.release);
 }
 
-static bool read_listing(struct symbolizer *symbolizer, const struct module *core, const char *path)
+static bool read_listing(struct symbolizer *symbolizer, const struct recorded_module *core, const char *path)
 {
     struct kernel_symbols *kernel = symbolizer->kernel;
     empty(kernel);
-    if (!file_visit_lines(path, read_line, kernel, symbolizer->reader->options->progress, &(struct error){0}))
+    if (!file_visit_lines(path, read_line, kernel, symbolizer->options.progress, &(struct error){0}))
         return false;
     const struct symbol_table *table = table_of(kernel, text_of(""));
     const struct symbol *anchor =
@@ -103,7 +103,7 @@ static bool read_listing(struct symbolizer *symbolizer, const struct module *cor
 static void load(struct symbolizer *symbolizer)
 {
     struct kernel_symbols *kernel = symbolizer->kernel = alloc_zeroed(1, sizeof *kernel);
-    const struct module *core = NULL;
+    const struct recorded_module *core = NULL;
     for (uint32_t i = 0; i < symbolizer->modules.count; i++)
         if (symbolizer->modules.items[i].kind == MODULE_KERNEL)
             core = &symbolizer->modules.items[i];
@@ -121,7 +121,7 @@ static void load(struct symbolizer *symbolizer)
 }
 
 /* From "/lib/modules/6.1/kernel/snd-pcm.ko.xz" or "[snd_pcm]" to "snd_pcm". */
-static void add_module_name(const struct module *module, struct buffer *to)
+static void add_module_name(const struct recorded_module *module, struct buffer *to)
 {
     struct text name = text_base_name(text_of(module->path));
     scan_literal(&name, "[");
@@ -131,9 +131,8 @@ static void add_module_name(const struct module *module, struct buffer *to)
 
 /* A module can be reloaded elsewhere, or rebuilt, under the same kernel. */
 static const struct symbol_table *loaded_module(const struct kernel_symbols *kernel,
-                                                const struct module *module)
+                                                const struct recorded_module *module)
 {
-    enum { PAGE_BYTES = 4096 };
     struct buffer owner = {0}, notes = {0};
     buffer_add_string(&owner, "[");
     add_module_name(module, &owner);
@@ -149,7 +148,7 @@ static const struct symbol_table *loaded_module(const struct kernel_symbols *ker
     return is_same ? table : NULL;
 }
 
-void name_from_kallsyms(struct symbolizer *symbolizer, struct module *module)
+void name_from_kallsyms(struct symbolizer *symbolizer, struct recorded_module *module)
 {
     if (!symbolizer->kernel)
         load(symbolizer);
@@ -163,13 +162,13 @@ void name_from_kallsyms(struct symbolizer *symbolizer, struct module *module)
         return;
     }
     module_explain(module, "The kernel lists no symbol for those addresses.");
-    for (uint32_t i = 0; i < module->sites.count; i++) {
-        struct site *site = &module->sites.items[i];
-        const struct symbol *symbol = symbol_table_find(table, site->position - kernel->shift);
+    for (uint32_t i = 0; i < module->lookups.count; i++) {
+        struct lookup *lookup = &module->lookups.items[i];
+        const struct symbol *symbol = symbol_table_find(table, lookup->position - kernel->shift);
         /* Nothing says where the kernel's last symbol ends, whereas a module ends with its mapping. */
         if (!symbol || (module->kind == MODULE_KERNEL && symbol == &array_last(&table->symbols)))
             continue;
-        const struct frame_spec spec = module_frame(module, site, text_of(symbol->name));
-        module_define(symbolizer, site, &spec, 1);
+        const struct frame_spec spec = module_frame(symbolizer, module, lookup, text_of(symbol->name));
+        module_define(symbolizer, lookup, &spec, 1);
     }
 }

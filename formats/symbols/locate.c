@@ -1,10 +1,10 @@
 /* Finds the binary that a module was, and turns down any that may be another build. */
-#include "formats/symbols/modules.h"
+#include "formats/symbols/symbolizer_parts.h"
 
 #include "core/base/scan.h"
 
 /* The kernel marks the path of a file that was removed or replaced while it was mapped. */
-static struct text plain_path(const struct module *module)
+static struct text plain_path(const struct recorded_module *module)
 {
     struct text path = text_of(module->path);
     scan_suffix(&path, " (deleted)");
@@ -34,17 +34,17 @@ static bool has_layout(const struct binary *binary, uint64_t code_end)
     return false;
 }
 
-static bool is_newer_than_profile(const struct binary *binary, const struct reader *reader)
+static bool is_newer_than_profile(const struct binary *binary, const struct symbolizer_options *options)
 {
     struct stat profile;
-    return reader->path && reader->input.is_file && stat(reader->path, &profile) == 0 &&
+    return options->profile_path && options->profile_is_file && stat(options->profile_path, &profile) == 0 &&
            binary->status.st_mtime > profile.st_mtime;
 }
 
 /* Why the binary cannot be trusted, or NULL. Without a build id there are only signs, and the user's
  * word for an executable outweighs the weaker ones. */
-static const char *objection(const struct symbolizer *symbolizer, const struct module *module,
-                             const struct binary *binary)
+static const char *objection(const struct symbolizer *symbolizer, const struct recorded_module *module,
+                             const struct binary *binary, bool is_given)
 {
     const struct module_identity *identity = &module->identity;
     const bool is_same_file = identity->inode && identity->inode == binary->status.st_ino;
@@ -58,43 +58,40 @@ static const char *objection(const struct symbolizer *symbolizer, const struct m
         return NULL;
     if (identity->code_end && !is_same_file && !has_layout(binary, identity->code_end))
         return "its code is not of the recorded size";
-    if (binary != symbolizer->executable && is_newer_than_profile(binary, symbolizer->reader))
+    if (!is_given && is_newer_than_profile(binary, &symbolizer->options))
         return "it has changed since the profile was written";
     return NULL;
 }
 
-static bool is_accepted(const struct symbolizer *symbolizer, struct module *module,
-                        const struct binary *binary, const struct buffer *path)
+static void refuse(struct recorded_module *module, const char *path, const char *reason)
 {
-    const char *reason = objection(symbolizer, module, binary);
-    if (!reason)
-        return true;
     module->is_refused = true;
-    module_explain(module, "%s was not used, because %s. %s", buffer_string(path), reason,
+    module_explain(module, "%s was not used, because %s. %s", path, reason,
                    module->is_ambiguous ? "Record with perf's --buildid-mmap."
                                         : "Give the build that was profiled with --exe.");
-    return false;
 }
 
 /* Only a failure at the recorded path is worth telling; the others are guesses. */
-static struct binary *try_path(const struct symbolizer *symbolizer, struct module *module,
+static struct binary *try_path(const struct symbolizer *symbolizer, struct recorded_module *module,
                                const struct buffer *path, bool is_guess)
 {
     struct error error = {0};
-    struct binary *binary = binary_open(buffer_string(path), &error);
-    if (binary &&
-        (is_guess ? !objection(symbolizer, module, binary) : is_accepted(symbolizer, module, binary, path)))
-        return binary;
-    if (!binary && !is_guess)
-        module_explain(module, "Cannot read %s.%s", error.message,
-                       binary_is_supported() ? " Give a copy of it with --exe." : "");
-    binary_close(binary);
-    return NULL;
+    struct binary *binary = binary_store_open(symbolizer->options.binaries, buffer_string(path), &error);
+    if (!binary) {
+        if (!is_guess)
+            module_explain(module, "Cannot read %s.%s", error.message,
+                           binary_is_supported() ? " Give a copy of it with --exe." : "");
+        return NULL;
+    }
+    const char *reason = objection(symbolizer, module, binary, false);
+    if (reason && !is_guess)
+        refuse(module, buffer_string(path), reason);
+    return reason ? NULL : binary;
 }
 
-static bool is_meant(const struct symbolizer *symbolizer, const struct module *module)
+static bool is_meant(const struct symbolizer *symbolizer, const struct recorded_module *module)
 {
-    const struct text given = text_of(symbolizer->reader->options->executable);
+    const struct text given = text_of(symbolizer->options.executable);
     if (build_id_same(&module->identity.build_id, &symbolizer->executable->build_id))
         return true;
     return module->kind != MODULE_KERNEL &&
@@ -102,27 +99,29 @@ static bool is_meant(const struct symbolizer *symbolizer, const struct module *m
 }
 
 /* In perf's cache, or beside the profile. */
-static struct binary *find_copy(const struct symbolizer *symbolizer, struct module *module,
+static struct binary *find_copy(const struct symbolizer *symbolizer, struct recorded_module *module,
                                 struct buffer *path)
 {
     build_id_cache_path(&module->identity.build_id, text_starts(plain_path(module), "[vdso") ? "vdso" : "elf",
                         path);
     struct binary *binary = try_path(symbolizer, module, path, true);
-    if (binary || !symbolizer->reader->path)
+    if (binary || !symbolizer->options.profile_path)
         return binary;
-    const struct text profile = text_of(symbolizer->reader->path);
+    const struct text profile = text_of(symbolizer->options.profile_path);
     buffer_set(path, text_head(profile, profile.length - text_base_name(profile).length));
     buffer_add(path, text_base_name(plain_path(module)));
     return try_path(symbolizer, module, path, true);
 }
 
-static struct binary *find_file(const struct symbolizer *symbolizer, struct module *module,
+static struct binary *find_file(const struct symbolizer *symbolizer, struct recorded_module *module,
                                 struct buffer *path)
 {
     const bool has_id = module->identity.build_id.size > 0;
     buffer_set(path, has_id ? plain_path(module) : text_of(module->path));
     struct binary *binary = module->path[0] == '/' ? try_path(symbolizer, module, path, false) : NULL;
-    if (binary || (has_id && (binary = find_copy(symbolizer, module, path))))
+    if (!binary && has_id)
+        binary = find_copy(symbolizer, module, path);
+    if (binary)
         return binary;
     if (!binary_is_supported())
         module_explain(module,
@@ -134,18 +133,24 @@ static struct binary *find_file(const struct symbolizer *symbolizer, struct modu
     return NULL;
 }
 
-struct binary *module_locate(struct symbolizer *symbolizer, struct module *module, struct buffer *path)
+struct binary *module_locate(struct symbolizer *symbolizer, struct recorded_module *module)
 {
+    const char *given = symbolizer->options.executable;
     const bool is_given = symbolizer->executable && is_meant(symbolizer, module);
     if (is_given) {
         symbolizer->executable_is_matched = true;
-        buffer_set(path, text_of(symbolizer->reader->options->executable));
-        if (is_accepted(symbolizer, module, symbolizer->executable, path))
+        const char *reason = objection(symbolizer, module, symbolizer->executable, true);
+        if (!reason)
             return symbolizer->executable;
+        refuse(module, given, reason);
     }
-    struct binary *binary = module->kind == MODULE_KERNEL ? NULL : find_file(symbolizer, module, path);
+    if (module->kind == MODULE_KERNEL)
+        return NULL;
+    struct buffer path = {0};
+    struct binary *binary = find_file(symbolizer, module, &path);
     if (binary && is_given)
-        builder_note(symbolizer->reader->builder, "%s is not the build that was profiled, so %s was used.",
-                     symbolizer->reader->options->executable, buffer_string(path));
+        builder_note(symbolizer->builder, "%s is not the build that was profiled, so %s was used.", given,
+                     buffer_string(&path));
+    buffer_free(&path);
     return binary;
 }

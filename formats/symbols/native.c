@@ -1,25 +1,24 @@
 /* Names a module's frames from its binary: the symbol, and the functions inlined into it. */
-#include "formats/symbols/modules.h"
+#include "formats/symbols/symbolizer_parts.h"
 
 #include "core/base/sort.h"
 #include "formats/symbols/declared.h"
-#include "formats/symbols/lines.h"
 #include "formats/symbols/names.h"
 
 struct inlined {
     uint32_t function; /* in `declared` */
-    struct source_place call;
+    struct file_line call;
     uint32_t outer; /* the one that it is inlined into, or NO_ID */
 };
 
 struct naming {
     struct symbolizer *symbolizer;
-    struct module *module;
+    struct recorded_module *module;
     struct symbol_table table;
     bool has_source;
 
-    /* The sites that lie in a symbol, in the order of their addresses in the binary. */
-    ARRAY(struct keyed) sites;
+    /* The lookups that lie in a symbol, in the order of their addresses in the binary. */
+    ARRAY(struct keyed) lookups;
     uint32_t *innermost; /* for each of those, a position in `inlined`, or NO_ID */
     uint32_t *outermost; /* and one in `declared`, or NO_ID */
     ARRAY(struct inlined) inlined;
@@ -29,29 +28,15 @@ struct naming {
     ARRAY(struct frame_spec) specs;
 };
 
-static bool address_of_offset(const struct binary *binary, uint64_t offset, uint64_t *address)
+static void gather_lookups(struct naming *naming)
 {
-    for (uint32_t i = 0; i < binary->segments.count; i++) {
-        const struct segment *segment = &binary->segments.items[i];
-        if (segment->is_code && offset - segment->offset < segment->file_size) {
-            *address = segment->address + (offset - segment->offset);
-            return true;
-        }
-    }
-    return false;
-}
-
-static void gather_sites(struct naming *naming, const struct binary *binary, uint64_t shift)
-{
-    for (uint32_t i = 0; i < naming->module->sites.count; i++) {
-        const struct site *site = &naming->module->sites.items[i];
-        const bool is_offset = naming->module->kind == MODULE_FILE && !site->symbol;
-        uint64_t address = site->position - shift;
-        if ((!is_offset || address_of_offset(binary, address, &address)) &&
+    for (uint32_t i = 0; i < naming->module->lookups.count; i++) {
+        uint64_t address;
+        if (module_address(naming->module, &naming->module->lookups.items[i], &address) &&
             symbol_table_find(&naming->table, address))
-            array_push(&naming->sites, (struct keyed){address, i});
+            array_push(&naming->lookups, (struct keyed){address, i});
     }
-    sort_keyed(naming->sites.items, naming->sites.count);
+    sort_keyed(naming->lookups.items, naming->lookups.count);
 }
 
 static uint32_t meet_function(void *context, const struct source_function *function)
@@ -60,7 +45,7 @@ static uint32_t meet_function(void *context, const struct source_function *funct
     return declared_add(&naming->declared, function, &naming->table);
 }
 
-static void keep_function(void *context, uint32_t which, uint32_t function, const struct source_place *call)
+static void keep_function(void *context, uint32_t which, uint32_t function, const struct file_line *call)
 {
     struct naming *naming = context;
     if (!call) {
@@ -68,25 +53,24 @@ static void keep_function(void *context, uint32_t which, uint32_t function, cons
         return;
     }
     const uint32_t file = dictionary_add(&naming->files, call->file);
-    const struct source_place place = {dictionary_key(&naming->files, file), call->line};
-    array_push(&naming->inlined, (struct inlined){function, place, naming->innermost[which]});
+    const struct file_line at_line = {dictionary_key(&naming->files, file), call->line};
+    array_push(&naming->inlined, (struct inlined){function, at_line, naming->innermost[which]});
     naming->innermost[which] = naming->inlined.count - 1;
 }
 
 static bool find_inlined(struct naming *naming, struct binary *binary)
 {
-    const struct reader *reader = naming->symbolizer->reader;
-    uint64_t *addresses = alloc(naming->sites.count, sizeof *addresses);
-    for (uint32_t i = 0; i < naming->sites.count; i++)
-        addresses[i] = naming->sites.items[i].key;
-    naming->innermost = alloc_ids(naming->sites.count);
-    naming->outermost = alloc_ids(naming->sites.count);
-    const struct address_query query = {addresses, naming->sites.count, NULL, naming,
-                                        reader->options->progress};
+    uint64_t *addresses = alloc(naming->lookups.count, sizeof *addresses);
+    for (uint32_t i = 0; i < naming->lookups.count; i++)
+        addresses[i] = naming->lookups.items[i].key;
+    naming->innermost = alloc_ids(naming->lookups.count);
+    naming->outermost = alloc_ids(naming->lookups.count);
+    const struct address_query query = {addresses, naming->lookups.count, NULL, naming,
+                                        naming->symbolizer->options.progress};
     const bool done =
         binary_find_functions(binary, &query, &(struct function_visitor){meet_function, keep_function});
     free(addresses);
-    return done || error_cancel(reader->error);
+    return done || error_cancel(naming->symbolizer->error);
 }
 
 /* Without debug information, static functions of one name are told apart by their order in the binary,
@@ -96,8 +80,8 @@ static void rank_namesakes(struct naming *naming)
     const struct symbol *symbols = naming->table.symbols.items;
     struct dictionary sampled = {0}; /* to the latest symbol of each name */
     const struct symbol *last = NULL;
-    for (uint32_t i = 0; i < naming->sites.count; i++) {
-        const struct symbol *symbol = symbol_table_find(&naming->table, naming->sites.items[i].key);
+    for (uint32_t i = 0; i < naming->lookups.count; i++) {
+        const struct symbol *symbol = symbol_table_find(&naming->table, naming->lookups.items[i].key);
         if (symbol != last && symbol->binding == SYMBOL_LOCAL)
             dictionary_add(&sampled, text_of(symbol->name));
         last = symbol;
@@ -119,7 +103,7 @@ static void rank_namesakes(struct naming *naming)
 
 static struct function_spec function_of_symbol(struct naming *naming, uint32_t which)
 {
-    const struct symbol *symbol = symbol_table_find(&naming->table, naming->sites.items[which].key);
+    const struct symbol *symbol = symbol_table_find(&naming->table, naming->lookups.items[which].key);
     uint32_t declared = naming->outermost[which];
     if (declared == NO_ID)
         declared = declared_find(&naming->declared, symbol);
@@ -131,32 +115,31 @@ static struct function_spec function_of_symbol(struct naming *naming, uint32_t w
     return function;
 }
 
-static void add_spec(struct naming *naming, const struct site *site, struct function_spec function,
-                     struct source_place place)
+static void add_spec(struct naming *naming, const struct lookup *lookup, struct function_spec function,
+                     struct file_line at_line)
 {
-    struct frame_spec spec = module_frame(naming->module, site, function.name);
+    struct frame_spec spec = module_frame(naming->symbolizer, naming->module, lookup, function.name);
     function.module = spec.function.module;
     spec.function = function;
-    spec.file = place.file;
-    spec.line = place.line;
+    spec.file = at_line.file;
+    spec.line = at_line.line;
     names_split_jit_label(&spec);
     array_push(&naming->specs, spec);
 }
 
-static void define_site(struct naming *naming, uint32_t which)
+static void define_lookup(struct naming *naming, uint32_t which)
 {
-    const uint64_t address = naming->sites.items[which].key;
-    struct site *site = &naming->module->sites.items[naming->sites.items[which].id];
-    struct source_place place = {0};
+    struct lookup *lookup = &naming->module->lookups.items[naming->lookups.items[which].id];
+    struct file_line at_line = {0};
     naming->specs.count = 0;
     for (uint32_t at = naming->innermost[which]; at != NO_ID; at = naming->inlined.items[at].outer) {
-        add_spec(naming, site, naming->declared.list.items[naming->inlined.items[at].function], place);
-        place = naming->inlined.items[at].call;
+        add_spec(naming, lookup, naming->declared.list.items[naming->inlined.items[at].function], at_line);
+        at_line = naming->inlined.items[at].call;
     }
-    add_spec(naming, site, function_of_symbol(naming, which), place);
-    if (naming->has_source && line_index_add(naming->symbolizer->lines, naming->specs.items, address))
+    add_spec(naming, lookup, function_of_symbol(naming, which), at_line);
+    if (naming->has_source && naming->specs.items[0].module != NO_MODULE)
         naming->specs.items[0].flags |= FRAME_LINE_PENDING;
-    module_define(naming->symbolizer, site, naming->specs.items, naming->specs.count);
+    module_define(naming->symbolizer, lookup, naming->specs.items, naming->specs.count);
 }
 
 /* The kernel runs at a random distance from the addresses in its file. */
@@ -171,13 +154,12 @@ static bool find_shift(const struct naming *naming, uint64_t *shift)
     return anchor && naming->module->identity.start;
 }
 
-static bool name_sites(struct naming *naming, struct binary *binary, const char *path)
+static bool name_lookups(struct naming *naming, struct binary *binary)
 {
-    struct symbolizer *symbolizer = naming->symbolizer;
     const bool is_whole = binary_read_symbols(binary, &naming->table);
-    uint64_t shift;
-    if (!find_shift(naming, &shift))
+    if (!find_shift(naming, &naming->module->shift))
         return false;
+    naming->module->binary = binary;
     naming->module->is_refused = false;
     buffer_cut(&naming->module->problem, 0);
     if (is_whole)
@@ -185,32 +167,25 @@ static bool name_sites(struct naming *naming, struct binary *binary, const char 
     else
         module_explain(naming->module, "It is stripped: install its debug symbols, or give an unstripped "
                                        "copy with --exe.");
-    module_place_named_sites(naming->module, &naming->table);
+    resolve_symbol_offsets(naming->module, &naming->table);
     symbol_table_prepare(&naming->table);
-    gather_sites(naming, binary, shift);
-    if (naming->sites.count == 0 || !find_inlined(naming, binary))
+    gather_lookups(naming);
+    if (naming->lookups.count == 0 || !find_inlined(naming, binary))
         return true;
     naming->has_source = binary_has_source(binary);
-    if (naming->has_source && !symbolizer->lines)
-        symbolizer->lines = line_index_new(symbolizer->reader->builder);
-    if (naming->has_source)
-        line_index_add_binary(symbolizer->lines, path, binary);
     rank_namesakes(naming);
-    for (uint32_t i = 0; i < naming->sites.count; i++)
-        define_site(naming, i);
+    for (uint32_t i = 0; i < naming->lookups.count; i++)
+        define_lookup(naming, i);
     return true;
 }
 
-bool name_from_binary(struct symbolizer *symbolizer, struct module *module)
+bool name_from_binary(struct symbolizer *symbolizer, struct recorded_module *module)
 {
-    struct buffer path = {0};
     struct naming naming = {symbolizer, module};
-    struct binary *binary = module_locate(symbolizer, module, &path);
-    const bool found = binary && name_sites(&naming, binary, buffer_string(&path));
-    if (binary != symbolizer->executable)
-        binary_close(binary);
+    struct binary *binary = module_locate(symbolizer, module);
+    const bool found = binary && name_lookups(&naming, binary);
     symbol_table_free(&naming.table);
-    free(naming.sites.items);
+    free(naming.lookups.items);
     free(naming.innermost);
     free(naming.outermost);
     declared_free(&naming.declared);
@@ -218,6 +193,5 @@ bool name_from_binary(struct symbolizer *symbolizer, struct module *module)
     free(naming.specs.items);
     dictionary_free(&naming.files);
     free(naming.ranks);
-    buffer_free(&path);
     return found;
 }

@@ -1,5 +1,5 @@
 /* Names code that was compiled at run time, from the runtime's list of "START SIZE NAME" lines. */
-#include "formats/symbols/modules.h"
+#include "formats/symbols/symbolizer_parts.h"
 
 #include <inttypes.h>
 
@@ -8,9 +8,9 @@
 #include "formats/symbols/names.h"
 
 struct perf_map {
-    const struct module *module;
+    const struct recorded_module *module;
     struct dictionary names;
-    uint32_t *site_names;
+    uint32_t *lookup_names;
 };
 
 static bool scan_number(struct text *line, uint64_t *value)
@@ -26,21 +26,21 @@ static void read_line(void *context, struct text line)
     if (!scan_number(&line, &start) || !scan_number(&line, &size))
         return;
     scan_suffix(&line, "\r");
-    const struct site *sites = map->module->sites.items;
-    const uint32_t count = map->module->sites.count;
+    const struct lookup *lookups = map->module->lookups.items;
+    const uint32_t count = map->module->lookups.count;
     uint32_t name = NO_ID;
-    for (uint32_t i = count_below(sites, count, sizeof *sites, start);
-         i < count && sites[i].position - start < size; i++) {
+    for (uint32_t i = count_below(lookups, count, sizeof *lookups, start);
+         i < count && lookups[i].position - start < size; i++) {
         if (name == NO_ID)
             name = dictionary_add(&map->names, line);
-        map->site_names[i] = name;
+        map->lookup_names[i] = name;
     }
 }
 
 /* The user's map is for every process, unless its name is that of one of them. */
-static bool is_given_for(const struct symbolizer *symbolizer, const struct module *module)
+static bool is_given_for(const struct symbolizer *symbolizer, const struct recorded_module *module)
 {
-    struct text name = text_base_name(text_of(symbolizer->reader->options->perf_map));
+    struct text name = text_base_name(text_of(symbolizer->options.perf_map));
     uint64_t pid;
     if (!scan_literal(&name, "perf-") || !scan_integer(&name, &pid) || pid == module->identity.pid)
         return true;
@@ -51,21 +51,23 @@ static bool is_given_for(const struct symbolizer *symbolizer, const struct modul
     return true;
 }
 
-static void define_sites(struct symbolizer *symbolizer, struct module *module, const struct perf_map *map)
+static void define_lookups(struct symbolizer *symbolizer, struct recorded_module *module,
+                           const struct perf_map *map)
 {
-    for (uint32_t i = 0; i < module->sites.count; i++) {
-        if (map->site_names[i] == NO_ID)
+    for (uint32_t i = 0; i < module->lookups.count; i++) {
+        if (map->lookup_names[i] == NO_ID)
             continue;
-        struct site *site = &module->sites.items[i];
-        struct frame_spec spec = module_frame(module, site, dictionary_key(&map->names, map->site_names[i]));
+        struct lookup *lookup = &module->lookups.items[i];
+        struct frame_spec spec =
+            module_frame(symbolizer, module, lookup, dictionary_key(&map->names, map->lookup_names[i]));
         names_split_jit_label(&spec);
-        module_define(symbolizer, site, &spec, 1);
+        module_define(symbolizer, lookup, &spec, 1);
     }
 }
 
-void name_from_perf_map(struct symbolizer *symbolizer, struct module *module)
+void name_from_perf_map(struct symbolizer *symbolizer, struct recorded_module *module)
 {
-    const struct load_options *options = symbolizer->reader->options;
+    const struct symbolizer_options *options = &symbolizer->options;
     const bool is_given = options->perf_map && is_given_for(symbolizer, module);
     symbolizer->perf_map_is_matched |= is_given;
     struct buffer path = {0};
@@ -73,20 +75,20 @@ void name_from_perf_map(struct symbolizer *symbolizer, struct module *module)
         buffer_add_string(&path, options->perf_map);
     else
         buffer_printf(&path, "/tmp/perf-%" PRIu32 ".map", module->identity.pid);
-    struct perf_map map = {module, .site_names = alloc_ids(module->sites.count)};
+    struct perf_map map = {module, .lookup_names = alloc_ids(module->lookups.count)};
     struct error error = {0};
     if (file_visit_lines(buffer_string(&path), read_line, &map, options->progress, &error)) {
-        define_sites(symbolizer, module, &map);
+        define_lookups(symbolizer, module, &map);
         module_explain(module, "%s does not list those addresses.", buffer_string(&path));
     } else if (is_given) {
-        error_pass(symbolizer->reader->error, &error, NULL);
+        error_pass(symbolizer->error, &error, NULL);
     } else {
         module_explain(module,
                        "Cannot read %s. Have the runtime write that map (node --perf-basic-prof, python -X "
                        "perf, java -XX:+DumpPerfMapAtExit), or give it with --perf-map.",
                        error.message);
     }
-    free(map.site_names);
+    free(map.lookup_names);
     dictionary_free(&map.names);
     buffer_free(&path);
 }

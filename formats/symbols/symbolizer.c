@@ -1,18 +1,20 @@
-#include "formats/symbols/modules.h"
+#include "formats/symbols/symbolizer_parts.h"
 
-struct symbolizer *symbolizer_new(struct reader *reader)
+struct symbolizer *symbolizer_new(struct builder *builder, const struct symbolizer_options *options,
+                                  struct error *error)
 {
-    struct symbolizer *symbolizer = alloc_zeroed(1, sizeof *symbolizer);
-    symbolizer->reader = reader;
+    struct symbolizer *symbolizer = alloc(1, sizeof *symbolizer);
+    *symbolizer = (struct symbolizer){builder, *options, error};
+    symbolizer->options.binaries = binary_store_hold(options->binaries);
     return symbolizer;
 }
 
 void symbolizer_free(struct symbolizer *symbolizer)
 {
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
-        struct module *module = &symbolizer->modules.items[i];
+        struct recorded_module *module = &symbolizer->modules.items[i];
         free(module->path);
-        free(module->sites.items);
+        free(module->lookups.items);
         id_map_free(&module->frames[false]);
         id_map_free(&module->frames[true]);
         buffer_free(&module->problem);
@@ -24,7 +26,7 @@ void symbolizer_free(struct symbolizer *symbolizer)
     dictionary_free(&symbolizer->symbols);
     buffer_free(&symbolizer->kernel_release);
     buffer_free(&symbolizer->kernel_anchor);
-    binary_close(symbolizer->executable);
+    binary_store_release(symbolizer->options.binaries);
     kernel_symbols_free(symbolizer->kernel);
     free(symbolizer);
 }
@@ -40,9 +42,11 @@ uint32_t symbolizer_module(struct symbolizer *symbolizer, enum module_kind kind,
     const uint32_t module = dictionary_add(&symbolizer->module_keys, buffer_text(&key));
     buffer_free(&key);
     if (module == symbolizer->modules.count)
-        array_push(&symbolizer->modules, (struct module){kind, text_copy(path), *identity});
+        array_push(&symbolizer->modules, (struct recorded_module){kind, text_copy(path), *identity});
     struct module_identity *known = &symbolizer->modules.items[module].identity;
     known->code_end = MAX_OF(known->code_end, identity->code_end);
+    if (identity->mapping.offset < known->mapping.offset)
+        known->mapping = identity->mapping;
     return module;
 }
 
@@ -65,21 +69,21 @@ void symbolizer_kernel_anchor(struct symbolizer *symbolizer, struct text anchor)
     buffer_set(&symbolizer->kernel_anchor, anchor);
 }
 
-void symbolizer_add(struct symbolizer *symbolizer, uint32_t module, struct place place, uint32_t frame)
+void symbolizer_add(struct symbolizer *symbolizer, uint32_t module, struct code_address at, uint32_t frame)
 {
-    const bool is_return = place.is_return && place.position > 0;
-    array_push(&symbolizer->modules.items[module].sites,
-               (struct site){place.position - is_return, place.address, NULL, frame, is_return});
+    const bool is_return = at.is_return && at.position > 0;
+    array_push(&symbolizer->modules.items[module].lookups,
+               (struct lookup){at.position - is_return, at.address, NULL, frame, is_return});
 }
 
-uint32_t symbolizer_frame(struct symbolizer *symbolizer, uint32_t module, struct place place)
+uint32_t symbolizer_frame(struct symbolizer *symbolizer, uint32_t module, struct code_address at)
 {
-    struct id_map *frames = &symbolizer->modules.items[module].frames[place.is_return];
-    uint32_t frame = id_map_get(frames, place.position);
+    struct id_map *frames = &symbolizer->modules.items[module].frames[at.is_return];
+    uint32_t frame = id_map_get(frames, at.position);
     if (frame == NO_ID) {
-        frame = builder_reserve_frame(symbolizer->reader->builder);
-        id_map_set(frames, place.position, frame);
-        symbolizer_add(symbolizer, module, place, frame);
+        frame = builder_reserve_frame(symbolizer->builder);
+        id_map_set(frames, at.position, frame);
+        symbolizer_add(symbolizer, module, at, frame);
     }
     return frame;
 }
@@ -91,28 +95,18 @@ void symbolizer_add_named(struct symbolizer *symbolizer, const struct frame_spec
         symbolizer_module(symbolizer, MODULE_FILE, spec->function.module, &(struct module_identity){0});
     const uint32_t symbol = dictionary_add(&symbolizer->symbols, spec->function.name);
     array_push(
-        &symbolizer->modules.items[module].sites,
-        (struct site){offset, spec->address, dictionary_key(&symbolizer->symbols, symbol).start, frame});
+        &symbolizer->modules.items[module].lookups,
+        (struct lookup){offset, spec->address, dictionary_key(&symbolizer->symbols, symbol).start, frame});
 }
 
-struct frame_spec module_frame(const struct module *module, const struct site *site, struct text name)
-{
-    return (struct frame_spec){
-        .function = {name, text_of(module->kind == MODULE_KERNEL_SYMBOL ? "[kernel]" : module->path)},
-        /* Lines are found by this address, so a named frame has that of the call, not of the return. */
-        .address = site->address - (name.length && site->is_return),
-        .flags = module->kind >= MODULE_KERNEL ? FRAME_KERNEL : 0,
-    };
-}
-
-void module_define(struct symbolizer *symbolizer, struct site *site, const struct frame_spec *specs,
+void module_define(struct symbolizer *symbolizer, struct lookup *lookup, const struct frame_spec *specs,
                    uint32_t count)
 {
-    builder_define_frame(symbolizer->reader->builder, site->frame, specs, count);
-    site->is_named = specs->function.name.length > 0 || specs->line > 0;
+    builder_define_frame(symbolizer->builder, lookup->frame, specs, count);
+    lookup->is_named = specs->function.name.length > 0 || specs->line > 0;
 }
 
-void module_explain(struct module *module, const char *format, ...)
+void module_explain(struct recorded_module *module, const char *format, ...)
 {
     if (module->problem.length)
         return;
@@ -129,14 +123,14 @@ static void apply_builds(struct symbolizer *symbolizer)
     const uint32_t several = NO_ID - 1;
     struct dictionary files = {0};
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
-        const struct module *module = &symbolizer->modules.items[i];
-        if (module->identity.inode && module->sites.count) {
+        const struct recorded_module *module = &symbolizer->modules.items[i];
+        if (module->identity.inode && module->lookups.count) {
             uint32_t *file = dictionary_value(&files, text_of(module->path));
             *file = *file == NO_ID ? i : several;
         }
     }
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
-        struct module *module = &symbolizer->modules.items[i];
+        struct recorded_module *module = &symbolizer->modules.items[i];
         const uint32_t build = *dictionary_value(&symbolizer->build_paths, text_of(module->path));
         module->is_ambiguous =
             module->identity.inode && *dictionary_value(&files, text_of(module->path)) == several;
@@ -146,15 +140,15 @@ static void apply_builds(struct symbolizer *symbolizer)
     dictionary_free(&files);
 }
 
-static int compare_sites(const void *first, const void *second)
+static int compare_lookups(const void *first, const void *second)
 {
-    const struct site *a = first, *b = second;
+    const struct lookup *a = first, *b = second;
     return a->position != b->position ? ORDER_OF(a->position, b->position) : ORDER_OF(a->frame, b->frame);
 }
 
-static void name_module(struct symbolizer *symbolizer, struct module *module)
+static void name_module(struct symbolizer *symbolizer, struct recorded_module *module)
 {
-    sort_items(module->sites.items, module->sites.count, sizeof(struct site), compare_sites);
+    sort_items(module->lookups.items, module->lookups.count, sizeof(struct lookup), compare_lookups);
     if (module->kind == MODULE_FILE || module->kind == MODULE_FIXED)
         name_from_binary(symbolizer, module);
     else if (module->kind == MODULE_JIT)
@@ -163,52 +157,57 @@ static void name_module(struct symbolizer *symbolizer, struct module *module)
              (module->kind == MODULE_KERNEL && !name_from_binary(symbolizer, module)))
         name_from_kallsyms(symbolizer, module);
     const struct text name = text_of(module->kind == MODULE_KERNEL_SYMBOL ? module->path : "");
-    for (uint32_t i = 0; i < module->sites.count; i++) {
-        struct site *site = &module->sites.items[i];
+    for (uint32_t i = 0; i < module->lookups.count; i++) {
+        struct lookup *lookup = &module->lookups.items[i];
+        if (lookup->is_named)
+            continue;
         const struct frame_spec spec =
-            module_frame(module, site, site->symbol ? text_of(site->symbol) : name);
-        if (!site->is_named)
-            module_define(symbolizer, site, &spec, 1);
+            module_frame(symbolizer, module, lookup, lookup->symbol ? text_of(lookup->symbol) : name);
+        module_define(symbolizer, lookup, &spec, 1);
     }
 }
 
 static bool open_executable(struct symbolizer *symbolizer)
 {
-    const char *path = symbolizer->reader->options->executable;
+    const char *path = symbolizer->options.executable;
     if (!path || !binary_is_supported())
         return true;
-    symbolizer->executable = binary_open(path, symbolizer->reader->error);
+    symbolizer->executable = binary_store_open(symbolizer->options.binaries, path, symbolizer->error);
     return symbolizer->executable != NULL;
+}
+
+static bool goes_on(const struct symbolizer *symbolizer)
+{
+    return !error_is_set(symbolizer->error) && !builder_problem(symbolizer->builder);
 }
 
 bool symbolizer_finish_named(struct symbolizer *symbolizer)
 {
-    struct reader *reader = symbolizer->reader;
     apply_builds(symbolizer);
-    for (uint32_t i = 0; i < symbolizer->modules.count && reader_ok(reader); i++) {
-        if (symbolizer->modules.items[i].sites.count)
+    for (uint32_t i = 0; i < symbolizer->modules.count && goes_on(symbolizer); i++) {
+        if (symbolizer->modules.items[i].lookups.count)
             name_module(symbolizer, &symbolizer->modules.items[i]);
-        if (!progress_report(reader->options->progress, "finding symbols",
+        if (!progress_report(symbolizer->options.progress, "finding symbols",
                              (double)i / symbolizer->modules.count))
-            error_cancel(reader->error);
+            error_cancel(symbolizer->error);
     }
-    return reader_ok(reader);
+    return !error_is_set(symbolizer->error);
 }
 
 bool symbolizer_finish(struct symbolizer *symbolizer)
 {
-    struct reader *reader = symbolizer->reader;
-    if (symbolizer->modules.count == 0 || !open_executable(symbolizer) ||
-        !symbolizer_finish_named(symbolizer))
-        return reader_ok(reader);
+    if (symbolizer->modules.count == 0)
+        return !error_is_set(symbolizer->error);
+    if (!open_executable(symbolizer) || !symbolizer_finish_named(symbolizer))
+        return false;
     note_unnamed(symbolizer);
     if (symbolizer->executable && !symbolizer->executable_is_matched)
-        builder_note(reader->builder,
+        builder_note(symbolizer->builder,
                      "%s was not used: no sampled code is from a file with its name or its build id.",
-                     reader->options->executable);
-    if (reader->options->perf_map && !symbolizer->perf_map_is_matched)
-        builder_note(reader->builder,
+                     symbolizer->options.executable);
+    if (symbolizer->options.perf_map && !symbolizer->perf_map_is_matched)
+        builder_note(symbolizer->builder,
                      "%s was not used: no sampled code of its process was compiled at run time.",
-                     reader->options->perf_map);
+                     symbolizer->options.perf_map);
     return true;
 }

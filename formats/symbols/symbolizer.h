@@ -1,14 +1,14 @@
 /* Gives names to addresses. A reader says which module each address is in, and uses the frame that it
  * gets back in its stacks. At the end, each distinct address is looked up once. An address that cannot
  * be named for certain keeps its number, and a note tells the user how much is affected and what to do.
- * For a profile that comes with a listing of /proc/PID/maps, process.h is simpler. */
+ * For a profile that comes with a listing of /proc/PID/maps, formats/read/common/memory_map.h is simpler. */
 #ifndef NCPROF_FORMATS_SYMBOLS_SYMBOLIZER_H
 #define NCPROF_FORMATS_SYMBOLS_SYMBOLIZER_H
 
-#include "formats/read/common/reader.h"
 #include "formats/symbols/build_id.h"
+#include "formats/symbols/store.h"
 
-/* Where names come from, and what the positions of places mean. */
+/* Where names come from, and what the positions in the module mean. */
 enum module_kind {
     MODULE_UNMAPPED,      /* nowhere */
     MODULE_FILE,          /* an ELF file; positions are offsets in it */
@@ -24,15 +24,26 @@ enum module_kind {
 struct module_identity {
     struct build_id build_id;
     uint64_t inode;
-    uint64_t code_end; /* the offset in the file at which its executable mapping ends */
-    uint64_t start;    /* the address of a kernel module, or of the kernel's anchor */
-    uint32_t pid;      /* that wrote the perf map */
+    uint64_t code_end;           /* the offset in the file at which its executable mapping ends */
+    uint64_t start;              /* the address of a kernel module, or of the kernel's anchor */
+    uint32_t pid;                /* that wrote the perf map */
+    struct code_mapping mapping; /* of a MODULE_FILE; it only goes on to the profile */
 };
 
 struct symbolizer;
 
-/* The reader must outlast it. */
-struct symbolizer *symbolizer_new(struct reader *reader);
+/* Any of the pointers may be NULL. */
+struct symbolizer_options {
+    const char *executable, *perf_map; /* that the user named */
+    const char *profile_path;
+    bool profile_is_file; /* and no pipe, so its date says when it was written */
+    struct binary_store *binaries;
+    const struct progress *progress;
+};
+
+/* The builder, the error and what the options point to must outlast it. */
+struct symbolizer *symbolizer_new(struct builder *builder, const struct symbolizer_options *options,
+                                  struct error *error);
 void symbolizer_free(struct symbolizer *symbolizer);
 
 /* Finds the module, or adds it. Modules are numbered from 0. A file without a path is taken to be the
@@ -47,24 +58,28 @@ void symbolizer_expect_build(struct symbolizer *symbolizer, struct text path, st
 void symbolizer_kernel_release(struct symbolizer *symbolizer, struct text release);
 void symbolizer_kernel_anchor(struct symbolizer *symbolizer, struct text anchor);
 
-struct place {
+/* The position of an address that lies outside its module. */
+#define NO_POSITION UINT64_MAX
+
+/* An address as the profiler recorded it. */
+struct code_address {
     uint64_t position; /* in the module */
-    uint64_t address;  /* to show */
+    uint64_t address;  /* the name of its function, if no other is found */
     bool is_return;    /* it follows a call, so the byte before it is looked up */
 };
 
-/* Reserves a frame for the place, unless it has one. */
-uint32_t symbolizer_frame(struct symbolizer *symbolizer, uint32_t module, struct place place);
+/* Reserves a frame for the address, unless it has one. */
+uint32_t symbolizer_frame(struct symbolizer *symbolizer, uint32_t module, struct code_address at);
 
 /* The same for a frame that the caller has reserved. */
-void symbolizer_add(struct symbolizer *symbolizer, uint32_t module, struct place place, uint32_t frame);
+void symbolizer_add(struct symbolizer *symbolizer, uint32_t module, struct code_address at, uint32_t frame);
 
 /* Defines all those frames. Call it once, when the samples and the default metric are in the builder.
- * Returns false, with the reader's error set, if cancelled or if a file that the user named is unusable. */
+ * Returns false, with the error set, if cancelled or if a file that the user named is unusable. */
 bool symbolizer_finish(struct symbolizer *symbolizer);
 
 /* For a reserved frame that the profiler has named itself, as lying `offset` bytes into a symbol of a file.
- * It gets the inlined functions and lines of that place, or if the file is not at hand stays as it is. */
+ * It gets the inlined functions and lines of that code, or if the file is not at hand stays as it is. */
 void symbolizer_add_named(struct symbolizer *symbolizer, const struct frame_spec *spec, uint64_t offset,
                           uint32_t frame);
 

@@ -1,5 +1,5 @@
 /* Tells the user how much of the profile has no names, module by module, and what would cure it. */
-#include "formats/symbols/modules.h"
+#include "formats/symbols/symbolizer_parts.h"
 
 #include "core/base/sort.h"
 
@@ -13,13 +13,13 @@ struct unnamed {
 
 static uint32_t *modules_of_frames(const struct symbolizer *symbolizer, struct unnamed *unnamed)
 {
-    uint32_t *modules = alloc_ids(builder_profile(symbolizer->reader->builder)->frames.count);
+    uint32_t *modules = alloc_ids(builder_profile(symbolizer->builder)->frames.count);
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
-        const struct module *module = &symbolizer->modules.items[i];
+        const struct recorded_module *module = &symbolizer->modules.items[i];
         unnamed[i] = (struct unnamed){.last_sample = NO_ID};
-        for (uint32_t j = 0; j < module->sites.count; j++) {
-            if (!module->sites.items[j].is_named) {
-                modules[module->sites.items[j].frame] = i;
+        for (uint32_t j = 0; j < module->lookups.count; j++) {
+            if (!module->lookups.items[j].is_named) {
+                modules[module->lookups.items[j].frame] = i;
                 unnamed[i].exists = true;
             }
         }
@@ -31,7 +31,7 @@ static uint32_t *modules_of_frames(const struct symbolizer *symbolizer, struct u
 static double measure(const struct symbolizer *symbolizer, const struct metric *metric,
                       struct unnamed *unnamed)
 {
-    const struct profile *profile = builder_profile(symbolizer->reader->builder);
+    const struct profile *profile = builder_profile(symbolizer->builder);
     uint32_t *modules = modules_of_frames(symbolizer, unnamed);
     double whole = 0;
     for (uint32_t sample = 0; sample < metric->values.count; sample++) {
@@ -60,7 +60,7 @@ static void add_share(struct buffer *note, double part, double whole)
         buffer_printf(note, "%.1f%%", percent);
 }
 
-static void add_cause(struct buffer *note, const struct module *module)
+static void add_cause(struct buffer *note, const struct recorded_module *module)
 {
     if (module->problem.length)
         buffer_add(note, buffer_text(&module->problem));
@@ -72,8 +72,8 @@ static void add_cause(struct buffer *note, const struct module *module)
                                 "record as root.");
 }
 
-static void note_module(struct builder *builder, const struct module *module, const struct unnamed *unnamed,
-                        const struct metric *metric, double whole)
+static void note_module(struct builder *builder, const struct recorded_module *module,
+                        const struct unnamed *unnamed, const struct metric *metric, double whole)
 {
     const char *nowhere = module->kind == MODULE_UNMAPPED ? "no known file" : "the program";
     struct buffer note = {0};
@@ -89,7 +89,7 @@ static void note_module(struct builder *builder, const struct module *module, co
 
 void note_unnamed(const struct symbolizer *symbolizer)
 {
-    struct builder *builder = symbolizer->reader->builder;
+    struct builder *builder = symbolizer->builder;
     const struct profile *profile = builder_profile(builder);
     if (profile->metrics.count == 0)
         return;
@@ -105,7 +105,7 @@ void note_unnamed(const struct symbolizer *symbolizer)
     double others_self = 0;
     for (uint32_t i = 0; i < order.count; i++) {
         const uint32_t id = order.items[i].id;
-        const struct module *module = &symbolizer->modules.items[id];
+        const struct recorded_module *module = &symbolizer->modules.items[id];
         if (i < MOST_MODULE_NOTES || module->is_refused) {
             note_module(builder, module, &unnamed[id], metric, whole);
         } else {

@@ -18,6 +18,12 @@ void binary_close(struct binary *binary)
     (void)binary;
 }
 
+bool binary_is_intact(const struct binary *binary)
+{
+    (void)binary;
+    return false;
+}
+
 bool binary_read_symbols(struct binary *binary, struct symbol_table *table)
 {
     (void)binary, (void)table;

@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include "core/base/scan.h"
+#include "core/model/frame_lines.h"
 #include "formats/input/files.h"
 #include "formats/input/source_file.h"
 #include "formats/write/destination.h"
@@ -52,8 +53,13 @@ static struct dictionary list_named_files(const struct profile *profile, bool re
     for (uint32_t i = 0; i < profile->lines.count; i++)
         add_name(&names, profile->lines.items[i].file);
     for (uint32_t i = 0; i < profile->frames.count; i++)
-        add_name(&names, reads_debug_information ? profile_locate_frame(profile, i).file
-                                                 : profile->frames.items[i].file);
+        add_name(&names, profile->frames.items[i].file);
+    if (reads_debug_information) {
+        struct frame_line *lines = lines_of_all_frames(profile, NULL);
+        for (uint32_t i = 0; i < profile->frames.count; i++)
+            add_name(&names, lines[i].file);
+        free(lines);
+    }
     return names;
 }
 

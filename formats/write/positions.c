@@ -1,6 +1,7 @@
 #include "formats/write/positions.h"
 
 #include "core/base/memo.h"
+#include "core/model/frame_lines.h"
 
 uint32_t *distinct_tags(const struct profile *profile)
 {
@@ -24,14 +25,21 @@ uint32_t *distinct_tags(const struct profile *profile)
     return tags;
 }
 
+static void find_positions(const struct profile *profile, struct position *found)
+{
+    struct frame_line *lines = lines_of_all_frames(profile, NULL);
+    for (uint32_t i = 0; i < profile->frames.count; i++) {
+        const char *own_file = profile_function(profile, profile->frames.items[i].function)->file;
+        found[i] = (struct position){.line = *lines[i].file ? lines[i].line : 0, .is_found = true};
+        if (found[i].line && strcmp(lines[i].file, own_file) != 0)
+            found[i].file = lines[i].file;
+    }
+    free(lines);
+}
+
 struct position frame_position(const struct profile *profile, struct position *found, uint32_t frame)
 {
-    if (!found[frame].is_found) {
-        const struct frame located = profile_locate_frame(profile, frame);
-        const char *own_file = profile_function(profile, located.function)->file;
-        found[frame] = (struct position){.line = *located.file ? located.line : 0, .is_found = true};
-        if (found[frame].line && strcmp(located.file, own_file) != 0)
-            found[frame].file = located.file;
-    }
+    if (!found[frame].is_found)
+        find_positions(profile, found);
     return found[frame];
 }

@@ -14,7 +14,8 @@ struct position {
     bool is_found;
 };
 
-/* A line can be costly to find, so `found` keeps a position for each frame. It starts zeroed. */
+/* Lines are cheapest to find all at once, so the first call fills `found` for every frame. It starts zeroed.
+ */
 struct position frame_position(const struct profile *profile, struct position *found, uint32_t frame);
 
 #endif

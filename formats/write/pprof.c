@@ -10,6 +10,7 @@
 #include "formats/read/common/metric_facts.h"
 #include "formats/read/pprof/tables.h"
 #include "formats/write/positions.h"
+#include "formats/write/pprof_mappings.h"
 
 enum { MOST_DECIMALS = 9, LONGEST_LABEL = 32, DEFLATE_BYTES = 64 * 1024 };
 
@@ -28,7 +29,9 @@ struct exporter {
     const struct profile *profile;
     double *scales; /* for each metric: the power of ten that makes its values whole */
     struct dictionary strings;
-    struct id_map mapping_ids;   /* from the module's string */
+    struct module_layout layout;
+    uint32_t mapping_count;
+    struct id_map name_mappings; /* from the string of a function's module to a mapping with no range */
     struct id_map function_ids;  /* from the file's string and the function */
     struct id_map chain_numbers; /* from the outer chain and the frame */
     ARRAY(struct chain) chains;
@@ -161,13 +164,21 @@ static uint32_t location_id(struct exporter *exporter, const uint32_t *frames, u
     return chain->location;
 }
 
+static bool is_inlined_into(const struct profile *profile, uint32_t inner, uint32_t outer)
+{
+    const struct frame *a = &profile->frames.items[inner], *b = &profile->frames.items[outer];
+    return a->flags & FRAME_INLINED && a->module == b->module && a->offset == b->offset &&
+           a->address == b->address;
+}
+
 static void add_locations(struct exporter *exporter, struct sample_parts *parts, struct stack stack)
 {
     const uint32_t *functions = exporter->report->view->frame_functions;
     for (uint32_t end = stack.depth; end > 0;) {
         uint32_t begin = end - 1;
         if (functions[stack.frames[begin]] != NO_ID) {
-            while (begin > 0 && exporter->profile->frames.items[stack.frames[begin]].flags & FRAME_INLINED &&
+            while (begin > 0 &&
+                   is_inlined_into(exporter->profile, stack.frames[begin], stack.frames[begin - 1]) &&
                    functions[stack.frames[begin - 1]] != NO_ID)
                 begin--;
             array_push(&parts->locations, location_id(exporter, stack.frames + begin, end - begin));
@@ -230,18 +241,39 @@ static void emit_samples(struct exporter *exporter)
     free(parts.packed_labels);
 }
 
-static uint64_t mapping_id(struct exporter *exporter, const char *module)
+static uint32_t emit_mapping(struct exporter *exporter, Pprof__Mapping *mapping)
 {
-    const uint64_t file = string(exporter, module);
-    if (id_map_get(&exporter->mapping_ids, file) == NO_ID) {
-        Pprof__Mapping mapping = PPROF__MAPPING__INIT, *mappings = &mapping;
-        mapping.id = exporter->mapping_ids.count + 1;
-        mapping.file = file;
-        mapping.has_functions = true;
-        id_map_set(&exporter->mapping_ids, file, (uint32_t)mapping.id);
-        emit(exporter, &(Pprof__Profile){.n_mappings = 1, .mappings = &mappings});
-    }
-    return id_map_get(&exporter->mapping_ids, file);
+    mapping->id = ++exporter->mapping_count;
+    emit(exporter, &(Pprof__Profile){.n_mappings = 1, .mappings = &mapping});
+    return exporter->mapping_count;
+}
+
+/* For frames that have no offset, and so only a name for their module. */
+static uint32_t mapping_of_name(struct exporter *exporter, const char *module)
+{
+    Pprof__Mapping mapping = PPROF__MAPPING__INIT;
+    mapping.file = string(exporter, module);
+    mapping.has_functions = true;
+    if (id_map_get(&exporter->name_mappings, mapping.file) == NO_ID)
+        id_map_set(&exporter->name_mappings, mapping.file, emit_mapping(exporter, &mapping));
+    return id_map_get(&exporter->name_mappings, mapping.file);
+}
+
+static uint32_t mapping_of_module(struct exporter *exporter, struct laid_module *laid)
+{
+    if (laid->id)
+        return laid->id;
+    Pprof__Mapping mapping = PPROF__MAPPING__INIT;
+    mapping.start = laid->mapping.address;
+    mapping.limit = laid->mapping.address + laid->mapping.size;
+    mapping.file_offset = laid->mapping.offset;
+    mapping.file = string(exporter, laid->module->path);
+    mapping.build_id = string(exporter, laid->module->build_id);
+    /* Whoever has the binary that was missing here may name its code, if a build id shows that it is right.
+     */
+    mapping.has_functions = laid->has_names || laid->module->binary || !*laid->module->build_id;
+    laid->id = emit_mapping(exporter, &mapping);
+    return laid->id;
 }
 
 /* `other_file` is NULL for the function's own. */
@@ -287,30 +319,63 @@ static void emit_location(struct exporter *exporter, uint32_t number)
         lines[i].line = position.line;
         location.lines[i] = &lines[i];
     }
-    location.mapping_id = mapping_id(exporter, profile_function(profile, frame->function)->module);
+    struct laid_module *laid = layout_module(&exporter->layout, frame);
+    location.mapping_id = laid
+                              ? mapping_of_module(exporter, laid)
+                              : mapping_of_name(exporter, profile_function(profile, frame->function)->module);
+    location.address = layout_address(&exporter->layout, frame);
     location.is_inlined = (frame->flags & FRAME_INLINED) != 0;
     emit(exporter, &(Pprof__Profile){.n_locations = 1, .locations = &locations});
     free(location.lines);
     free(lines);
 }
 
-/* pprof takes the first mapping for the program's. */
-static void emit_executable(struct exporter *exporter)
+static void lay_out_modules(struct exporter *exporter)
+{
+    exporter->layout.profile = exporter->profile;
+    for (uint32_t i = 0; i < exporter->locations.count; i++) {
+        const uint32_t frame = exporter->chains.items[exporter->locations.items[i]].frame;
+        layout_add_frame(&exporter->layout, &exporter->profile->frames.items[frame]);
+    }
+    layout_arrange(&exporter->layout);
+}
+
+/* The first function of the user's that names a module, or NO_ID. */
+static uint32_t find_program_function(const struct exporter *exporter)
 {
     for (uint32_t i = 0; i < exporter->profile->functions.count; i++) {
         const struct function *function = profile_function(exporter->profile, i);
         if (view_lists(exporter->report->view, i) && *function->module &&
-            !(function->flags & FUNCTION_LIBRARY)) {
-            mapping_id(exporter, function->module);
+            !(function->flags & FUNCTION_LIBRARY))
+            return i;
+    }
+    return NO_ID;
+}
+
+/* pprof takes the first mapping for the program's. */
+static void emit_executable(struct exporter *exporter)
+{
+    const struct profile *profile = exporter->profile;
+    const uint32_t function = find_program_function(exporter);
+    if (function == NO_ID)
+        return;
+    const char *module = profile_function(profile, function)->module;
+    for (uint32_t i = 0; i < exporter->locations.count; i++) {
+        const struct frame *frame =
+            &profile->frames.items[exporter->chains.items[exporter->locations.items[i]].frame];
+        if (frame->module != NO_MODULE && profile_function(profile, frame->function)->module == module) {
+            mapping_of_module(exporter, layout_module(&exporter->layout, frame));
             return;
         }
     }
+    mapping_of_name(exporter, module);
 }
 
 /* Only what the samples use is named, since what a filter left out may not be meant for whoever gets the
  * file. */
 static void emit_tables(struct exporter *exporter)
 {
+    lay_out_modules(exporter);
     emit_executable(exporter);
     for (uint32_t i = 0; i < exporter->locations.count && !exporter->report->is_stopped; i++)
         emit_location(exporter, exporter->locations.items[i]);
@@ -344,7 +409,8 @@ bool write_pprof(struct report *report)
     }
     free(exporter.scales);
     dictionary_free(&exporter.strings);
-    id_map_free(&exporter.mapping_ids);
+    id_map_free(&exporter.name_mappings);
+    layout_free(&exporter.layout);
     id_map_free(&exporter.function_ids);
     id_map_free(&exporter.chain_numbers);
     free(exporter.chains.items);

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/model/frame_lines.h"
 #include "formats/symbols/address_space.h"
 #include "formats/symbols/binary.h"
 #include "tests/support/raw.h"
@@ -45,6 +46,14 @@ static void expect_unnamed(const struct profile *profile, const char *why)
     cr_expect(has_note(profile, why), "%s", profile->notes.items[0]);
 }
 
+static struct frame_line line_of(const struct profile *profile, uint32_t frame)
+{
+    struct frame_line *lines = lines_of_frames(profile, &(id_list){&frame, 1}, NULL);
+    const struct frame_line line = lines[0];
+    free(lines);
+    return line;
+}
+
 Test(symbols, finds_inlined_functions_and_lines)
 {
     const struct profile *profile = load_nested(map_of("/gone/nested"), data_path("programs/nested"));
@@ -53,10 +62,13 @@ Test(symbols, finds_inlined_functions_and_lines)
     const struct stack stack = profile_stack(profile, 0);
     cr_assert_eq(stack.depth, COUNT_OF(lines));
     for (uint32_t i = 0; i < stack.depth; i++) {
-        const struct frame frame = profile_locate_frame(profile, stack.frames[i]);
-        cr_expect_str_eq(frame.file, "/src/nested.c");
-        cr_expect_eq(frame.line, lines[i]);
+        const struct frame frame = profile->frames.items[stack.frames[i]];
+        cr_expect_str_eq(line_of(profile, stack.frames[i]).file, "/src/nested.c");
+        cr_expect_eq(line_of(profile, stack.frames[i]).line, lines[i]);
         cr_expect_eq((frame.flags & FRAME_INLINED) != 0, i >= 2);
+        cr_expect_str_eq(profile->modules.items[frame.module].path, "/gone/nested");
+        cr_expect_str_eq(profile->modules.items[frame.module].build_id, NESTED_BUILD_ID);
+        cr_expect_eq(frame.offset, (i ? IN_INNER : AFTER_CALL_OF_OUTER - 1) - NESTED_START);
     }
 }
 
@@ -65,7 +77,7 @@ Test(symbols, takes_no_lines_from_a_program_rebuilt_since)
     const struct profile *profile = load_nested(map_of(scratch_program("nested", "nested")), NULL);
     expect_named(profile);
     scratch_program("mesh", "nested");
-    cr_expect_eq(profile_locate_frame(profile, profile_stack(profile, 0).frames[3]).line, 0);
+    cr_expect_eq(line_of(profile, profile_stack(profile, 0).frames[3]).line, 0);
 }
 
 Test(symbols, follows_a_debuglink_only_to_the_same_build)
@@ -169,7 +181,7 @@ Test(symbols, survives_a_damaged_binary)
         const struct load_options options = {.executable = scratch_file("nested", buffer_text(bytes))};
         struct profile *profile = load_profile(path, &options, &(struct error){0});
         for (uint32_t frame = 0; profile && frame < profile->frames.count; frame++)
-            profile_locate_frame(profile, frame);
+            line_of(profile, frame);
         profile_free(profile);
     }
 }

@@ -2,8 +2,8 @@
 
 #include "core/base/id_map.h"
 #include "core/base/scan.h"
+#include "formats/read/common/reader_symbols.h"
 #include "formats/symbols/address_space.h"
-#include "formats/symbols/symbolizer.h"
 
 enum { LONGEST_PATH = 4096 };
 
@@ -26,7 +26,7 @@ struct process *process_new(struct reader *reader)
 {
     struct process *process = alloc_zeroed(1, sizeof *process);
     process->reader = reader;
-    process->symbolizer = symbolizer_new(reader);
+    process->symbolizer = reader_new_symbolizer(reader);
     return process;
 }
 
@@ -69,9 +69,10 @@ static struct text expand_path(struct process *process, struct text path)
 }
 
 static void add_mapping(struct process *process, struct mapping mapping, enum module_kind kind,
-                        struct text path, const struct module_identity *identity)
+                        struct text path, struct module_identity identity)
 {
-    mapping.module = symbolizer_module(process->symbolizer, kind, expand_path(process, path), identity);
+    identity.mapping = mapping_code(&mapping);
+    mapping.module = symbolizer_module(process->symbolizer, kind, expand_path(process, path), &identity);
     if (!address_space_map(&process->space, mapping))
         reader_fail(process->reader, "more than the limit of %d mappings", MOST_MAPPINGS);
 }
@@ -84,7 +85,7 @@ static bool read_short_form(struct process *process, struct mapping mapping, str
         return false;
     const struct module_identity identity = {build_id_parse(trim(rest))};
     if (path.length)
-        add_mapping(process, mapping, MODULE_FILE, path, &identity);
+        add_mapping(process, mapping, MODULE_FILE, path, identity);
     return true;
 }
 
@@ -107,7 +108,7 @@ bool process_read_map_line(struct process *process, struct text line)
         return false;
     identity.code_end = mapping_position(&mapping, mapping.end);
     if (permissions.start[2] == 'x' && line.length)
-        add_mapping(process, mapping, MODULE_FILE, line, &identity);
+        add_mapping(process, mapping, MODULE_FILE, line, identity);
     return true;
 }
 
@@ -119,9 +120,10 @@ bool process_finish(struct process *process)
     for (uint32_t i = 0; i < process->pending.count; i++) {
         const struct pending_frame pending = process->pending.items[i];
         const struct mapping *mapping = address_space_find(&process->space, pending.address);
-        const struct place place = {mapping ? mapping_position(mapping, pending.address) : pending.address,
-                                    pending.address, pending.is_return};
-        symbolizer_add(process->symbolizer, mapping ? mapping->module : unmapped, place, pending.frame);
+        const struct code_address at = {mapping ? mapping_position(mapping, pending.address)
+                                                : pending.address,
+                                        pending.address, pending.is_return};
+        symbolizer_add(process->symbolizer, mapping ? mapping->module : unmapped, at, pending.frame);
     }
     return symbolizer_finish(process->symbolizer);
 }

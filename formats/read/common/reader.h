@@ -14,6 +14,7 @@ struct load_options {
     const struct format *format;
     const char *executable;
     const char *perf_map;
+    struct binary_store *binaries; /* to share with other loads: see formats/symbols/store.h */
     const struct progress *progress;
     bool may_seek_executable; /* in the current folder, since the user named no file at all */
 };

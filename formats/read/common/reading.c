@@ -178,6 +178,15 @@ bool reading_finish(struct reader *reader)
     return !error_is_set(reader->error);
 }
 
+bool reading_finish_into(struct reader *reader, struct builder *builder)
+{
+    if (!reading_finish(reader))
+        return false;
+    for (uint32_t i = 0; i < reader->left_out.entries.count; i++)
+        builder_note(builder, "%s", dictionary_key(&reader->left_out, i).start);
+    return true;
+}
+
 const struct format *reader_run(int descriptor, const char *path, const struct format *format,
                                 const struct load_options *options, struct builder *builder,
                                 struct error *error)
@@ -185,9 +194,7 @@ const struct format *reader_run(int descriptor, const char *path, const struct f
     const struct format *const only[] = {format, NULL};
     struct reader reader;
     const bool ok = reading_open(&reader, descriptor, path, only, options, error) &&
-                    reading_report(&reader, builder) && reading_finish(&reader);
-    for (uint32_t i = 0; ok && i < reader.left_out.entries.count; i++)
-        builder_note(builder, "%s", dictionary_key(&reader.left_out, i).start);
+                    reading_report(&reader, builder) && reading_finish_into(&reader, builder);
     reading_close(&reader);
     return ok ? reader.format : NULL;
 }

@@ -76,9 +76,8 @@ static void list_used_regions(struct gmon *gmon)
     free(is_used);
 }
 
-static void define_function(void *context, uint32_t which, const char *unused, struct source_place place)
+static void define_function(void *context, uint32_t which, struct file_line found)
 {
-    (void)unused;
     struct gmon *gmon = context;
     const uint32_t number = gmon->used.items[which];
     const struct region *region = &gmon->program.regions.items[number];
@@ -87,8 +86,8 @@ static void define_function(void *context, uint32_t which, const char *unused, s
     char address[sizeof "0xffffffffffffffff"];
     snprintf(address, sizeof address, "0x%" PRIx64, region->start);
     const struct function_spec spec = {.name = text_of(region->name ? region->name : address),
-                                       .file = place.file,
-                                       .line = place.line,
+                                       .file = found.file,
+                                       .line = found.line,
                                        .tag = number};
     struct builder *builder = gmon->reader->builder;
     gmon->functions[number] = builder_function(builder, spec);
@@ -99,13 +98,12 @@ static void define_function(void *context, uint32_t which, const char *unused, s
                               "into shared libraries built with -pg are among it.");
 }
 
-static void add_line(void *context, uint32_t which, const char *unused, struct source_place place)
+static void add_line(void *context, uint32_t which, struct file_line found)
 {
-    (void)unused;
     struct gmon *gmon = context;
     struct builder *builder = gmon->reader->builder;
     const struct hit *hit = &gmon->hits.items[which];
-    const uint32_t line = builder_line(builder, gmon->functions[hit->region], place.file, place.line);
+    const uint32_t line = builder_line(builder, gmon->functions[hit->region], found.file, found.line);
     add_figure(builder_figure(builder, LINE_SELF, line, gmon->metric), hit->cost);
 }
 
@@ -113,8 +111,9 @@ static bool find_lines(struct gmon *gmon, struct address_query query)
 {
     query.context = gmon;
     query.progress = gmon->reader->options->progress;
-    return !binary_has_source(gmon->program.binary) || binary_find_lines(gmon->program.binary, &query) ||
-           error_cancel(gmon->reader->error);
+    if (binary_has_source(gmon->program.binary) && !binary_find_lines(gmon->program.binary, &query))
+        return error_cancel(gmon->reader->error);
+    return true;
 }
 
 static bool add_functions(struct gmon *gmon)
@@ -127,7 +126,7 @@ static bool add_functions(struct gmon *gmon)
     const bool ok = find_lines(gmon, (struct address_query){addresses, gmon->used.count, define_function});
     free(addresses);
     for (uint32_t i = 0; i < gmon->used.count; i++)
-        define_function(gmon, i, NULL, (struct source_place){0});
+        define_function(gmon, i, (struct file_line){0});
     return ok;
 }
 
@@ -186,8 +185,9 @@ static bool read_recording(struct gmon *gmon, bool is_big_endian)
     gmon->recording = (struct recording){binary->pointer_size, is_big_endian};
     if (!recording_read(&gmon->recording, reader))
         return false;
-    return gmon->recording.bins.count || gmon->recording.sites.count ||
-           error_set(reader->error,
+    if (gmon->recording.bins.count || gmon->recording.sites.count)
+        return true;
+    return error_set(reader->error,
                      "it holds neither samples nor calls: the run was too short, or the program "
                      "was not compiled with -pg");
 }
@@ -212,10 +212,16 @@ static char *seek_executable(const struct reader *reader)
     DIR *folder = reader->options->may_seek_executable && reader->path ? opendir(".") : NULL;
     char *found = NULL;
     int count = 0;
-    for (const struct dirent *entry; folder && count < 2 && (entry = readdir(folder));)
-        if (access(entry->d_name, X_OK) == 0 && file_is_executable(entry->d_name) &&
-            could_have_written(reader, entry->d_name) && count++ == 0)
-            found = alloc_string(entry->d_name);
+    while (folder && count < 2) {
+        const struct dirent *entry = readdir(folder);
+        if (!entry)
+            break;
+        const char *name = entry->d_name;
+        if (access(name, X_OK) != 0 || !file_is_executable(name) || !could_have_written(reader, name))
+            continue;
+        if (++count == 1)
+            found = alloc_string(name);
+    }
     if (folder)
         closedir(folder);
     if (count == 1)
@@ -238,7 +244,7 @@ static bool gmon_read(struct reader *reader)
                          "./PROGRAM %s",
                          reader->path ? reader->path : "-");
     struct gmon gmon = {reader};
-    const bool ok = program_open(&gmon.program, found ? found : reader->options->executable, reader->error) &&
+    const bool ok = program_open(&gmon.program, found ? found : reader->options->executable, reader) &&
                     read_recording(&gmon, is_big_endian) &&
                     program_check(&gmon.program, &gmon.recording, reader) && build(&gmon);
     program_close(&gmon.program);

@@ -20,14 +20,15 @@ static void lay_out_regions(struct program *program)
     }
 }
 
-bool program_open(struct program *program, const char *path, struct error *error)
+bool program_open(struct program *program, const char *path, const struct reader *reader)
 {
-    *program = (struct program){path, binary_open(path, error)};
+    *program = (struct program){path, binary_store_hold(reader->options->binaries)};
+    program->binary = binary_store_open(program->store, path, reader->error);
     if (!program->binary)
         return false;
     if (!binary_read_symbols(program->binary, &program->symbols))
-        return error_set(error, "the executable %s is stripped of its symbols; give an unstripped copy",
-                         path);
+        return error_set(reader->error,
+                         "the executable %s is stripped of its symbols; give an unstripped copy", path);
     const struct symbol *end = symbol_table_named(&program->symbols, "etext");
     program->text_end = end ? end->address : program->binary->code_end;
     program->samples_all_text = symbol_table_named(&program->symbols, "__gmon_start__") &&
@@ -41,8 +42,7 @@ void program_close(struct program *program)
 {
     free(program->regions.items);
     symbol_table_free(&program->symbols);
-    if (program->binary)
-        binary_close(program->binary);
+    binary_store_release(program->store);
 }
 
 uint32_t program_region(const struct program *program, uint64_t address)

@@ -5,6 +5,7 @@
 
 #include "formats/read/gprof/recording.h"
 #include "formats/symbols/binary.h"
+#include "formats/symbols/store.h"
 
 struct region {
     uint64_t start;   /* it ends where the next starts */
@@ -13,7 +14,8 @@ struct region {
 
 struct program {
     const char *path;
-    struct binary *binary;
+    struct binary_store *store;
+    struct binary *binary; /* the store's */
     struct symbol_table symbols;
     ARRAY(struct region) regions;
     uint64_t text_end;
@@ -21,7 +23,7 @@ struct program {
 };
 
 /* Call program_close whether it fails or not. */
-bool program_open(struct program *program, const char *path, struct error *error);
+bool program_open(struct program *program, const char *path, const struct reader *reader);
 void program_close(struct program *program);
 
 uint32_t program_region(const struct program *program, uint64_t address);

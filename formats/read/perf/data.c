@@ -353,7 +353,7 @@ static bool data_read(struct reader *reader)
         .start = reader->input.offset,
         .for_perf = -1,
         .stream = record_stream_new(),
-        .symbolizer = symbolizer_new(reader),
+        .symbolizer = reader_new_symbolizer(reader),
         /* An array can be twice its contents. */
         .mapping_limit = memory_for_load() / (2 * sizeof(struct mapping)),
         .events = {.reader = reader},

@@ -4,10 +4,10 @@
 #ifndef NCPROF_FORMATS_READ_PERF_DATA_H
 #define NCPROF_FORMATS_READ_PERF_DATA_H
 
+#include "formats/read/common/reader_symbols.h"
 #include "formats/read/perf/data_attributes.h"
 #include "formats/read/perf/data_tasks.h"
 #include "formats/read/perf/events.h"
-#include "formats/symbols/symbolizer.h"
 
 enum record_type {
     RECORD_MMAP = 1,

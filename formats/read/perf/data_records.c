@@ -62,6 +62,7 @@ static bool map_user(struct recording *recording, uint32_t pid, struct mapping m
                                            &(struct module_identity){.pid = pid});
     } else {
         identity.code_end = mapping_position(&mapping, mapping.end);
+        identity.mapping = mapping_code(&mapping);
         mapping.module = symbolizer_module(recording->symbolizer, MODULE_FILE, path, &identity);
     }
     if (text_is(path, "[vdso]"))

@@ -87,7 +87,7 @@ static void push_frame(struct recording *recording, const struct task_process *p
     const uint64_t position = mapping ? mapping_position(mapping, address) : address;
     reader_push(recording->reader,
                 symbolizer_frame(recording->symbolizer, mapping ? mapping->module : nowhere,
-                                 (struct place){position, position, is_return}));
+                                 (struct code_address){position, position, is_return}));
 }
 
 static unsigned mode_of_mark(uint64_t mark)

@@ -73,7 +73,7 @@ static void read_complaints(int descriptor, struct buffer *complaints)
         if (bytes[i] == '\n')
             bytes[i] = ' ';
     struct text rest = {bytes, size > 0 ? (size_t)size : 0};
-    for (struct text word; (word = scan_word(&rest)).length;)
+    for (struct text word = scan_word(&rest); word.length; word = scan_word(&rest))
         buffer_printf(complaints, "%s%.*s", complaints->length ? " " : "", TEXT_ARGS(word));
     if (size == sizeof bytes)
         buffer_add_string(complaints, "...");
@@ -87,9 +87,7 @@ static bool read_text(struct recording *recording, int output, struct error *err
     bool ok = reading_open(&text, output, NULL, only, recording->reader->options, error);
     text.builder = builder;
     ok = ok && script_read_with(&text, binary_is_supported() ? recording->symbolizer : NULL);
-    ok = ok && reader_ok(&text) && reading_finish(&text);
-    for (uint32_t i = 0; ok && i < text.left_out.entries.count; i++)
-        builder_note(builder, "%s", dictionary_key(&text.left_out, i).start);
+    ok = ok && reader_ok(&text) && reading_finish_into(&text, builder);
     reading_close(&text);
     return ok;
 }

@@ -3,7 +3,7 @@
 #define NCPROF_FORMATS_READ_PERF_SCRIPT_H
 
 #include "formats/read/common/reader.h"
-#include "formats/symbols/symbolizer.h"
+#include "formats/read/common/reader_symbols.h"
 
 extern const struct format perf_script_format;
 

@@ -24,6 +24,11 @@ void script_frames_push(struct script_frames *frames, struct text line)
     /* Tools that imitate perf's text give names without addresses. */
     if (spec->function.name.length || spec->line || perf_is_code_address(spec->address)) {
         frame.id = *memo_id(&frames->ids, line) = builder_reserve_frame(frames->reader->builder);
+        while (frames->addresses.count <= frame.id)
+            array_push(&frames->addresses, spec->address);
+        /* By its version, perf prints addresses in memory or offsets in the file. Only the first are ever
+         * large. */
+        frame.parsed.spec.address_is_vague = spec->address <= UINT32_MAX;
         array_push(&frames->fresh, frame);
     }
     frames->has_gaps |= frame.id == NO_ID;
@@ -75,9 +80,9 @@ static bool recall(const struct script_frames *frames, uint32_t id, struct frame
 {
     if (id == NO_ID)
         return false;
-    const uint32_t stray = id_map_get(&frames->stray_numbers, id);
-    if (stray != NO_ID) {
-        *spec = frames->strays.items[stray].parsed.spec;
+    const struct stray *stray = strays_find(&frames->strays, id);
+    if (stray) {
+        *spec = stray->spec;
         return true;
     }
     const struct profile *profile = builder_profile(frames->reader->builder);
@@ -86,7 +91,7 @@ static bool recall(const struct script_frames *frames, uint32_t id, struct frame
         return false;
     const struct function *function = profile_function(profile, frame->function);
     *spec = (struct frame_spec){.function = {borrowed(function->name), borrowed(function->module)},
-                                .address = frame->address,
+                                .address = frames->addresses.items[id],
                                 .flags = frame->flags};
     return true;
 }
@@ -144,14 +149,25 @@ static void complete_inlined(struct script_frames *frames, const struct surround
     buffer_free(&name);
 }
 
-static void keep_stray(struct script_frames *frames, struct new_frame frame)
+static bool is_at(const struct script_frames *frames, uint32_t id, uint64_t address)
 {
-    struct frame_spec *spec = &frame.parsed.spec;
-    spec->function.name = kept(&frames->stray_texts, spec->function.name);
-    spec->function.file = kept(&frames->stray_texts, spec->function.file);
-    spec->file = kept(&frames->stray_texts, spec->file);
-    id_map_set(&frames->stray_numbers, frame.id, frames->strays.count);
-    array_push(&frames->strays, frame);
+    return id != NO_ID && frames->addresses.items[id] == address;
+}
+
+static void keep_stray(struct script_frames *frames, const struct new_frame *frame)
+{
+    const id_list *stack = &frames->reader->stack;
+    const uint64_t address = frame->parsed.spec.address;
+    const uint32_t caller = frame->depth + 1 < stack->count ? stack->items[frame->depth + 1] : NO_ID;
+    const struct stray *outer = is_at(frames, caller, address) ? strays_find(&frames->strays, caller) : NULL;
+    struct stray stray = {frame->parsed.spec, frame->id, outer ? outer->holder : frame->id, {caller, NO_ID}};
+    for (uint32_t depth = frame->depth; !outer && depth-- > 0;) {
+        if (!is_at(frames, stack->items[depth], address)) {
+            stray.neighbours[1] = stack->items[depth];
+            break;
+        }
+    }
+    strays_add(&frames->strays, stray);
 }
 
 static bool is_in_program_file(const struct script_frame *frame)
@@ -166,7 +182,7 @@ static void define(struct script_frames *frames, const struct new_frame *frame)
 {
     const struct frame_spec *spec = &frame->parsed.spec;
     if (spec->flags & FRAME_INLINED && spec->function.module.length == 0)
-        keep_stray(frames, *frame);
+        keep_stray(frames, frame);
     else if (frames->symbolizer && is_in_program_file(&frame->parsed))
         symbolizer_add_named(frames->symbolizer, spec, frame->parsed.offset, frame->id);
     else
@@ -208,37 +224,13 @@ void script_frames_end_stack(struct script_frames *frames)
     frames->has_gaps = false;
 }
 
-/* perf also marks a function as inlined, and names no module, where its symbol is spelled otherwise than
- * its debug information. It is the function of that name elsewhere in the text, if there is just one. */
-static void define_strays(struct script_frames *frames)
-{
-    const struct profile *profile = builder_profile(frames->reader->builder);
-    const uint32_t several = NO_ID - 1;
-    struct dictionary namesakes = {0};
-    for (uint32_t i = 0; i < profile->functions.count; i++) {
-        uint32_t *function = dictionary_value(&namesakes, text_of(profile_function(profile, i)->name));
-        *function = *function == NO_ID ? i : several;
-    }
-    for (uint32_t i = 0; i < frames->strays.count; i++) {
-        struct frame_spec *spec = &frames->strays.items[i].parsed.spec;
-        const uint32_t function = *dictionary_value(&namesakes, spec->function.name);
-        if (function < several)
-            spec->function.module = borrowed(profile_function(profile, function)->module);
-        builder_define_frame(frames->reader->builder, frames->strays.items[i].id, spec, 1);
-    }
-    dictionary_free(&namesakes);
-}
-
 bool script_frames_finish(struct script_frames *frames)
 {
     const bool has_frames = frames->ids.count > 0;
-    if (frames->strays.count)
-        define_strays(frames);
+    strays_finish(&frames->strays, frames->reader->builder, &frames->addresses);
     memo_free(&frames->ids);
     free(frames->fresh.items);
     dictionary_free(&frames->texts);
-    free(frames->strays.items);
-    id_map_free(&frames->stray_numbers);
-    dictionary_free(&frames->stray_texts);
+    free(frames->addresses.items);
     return has_frames;
 }

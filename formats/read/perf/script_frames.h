@@ -3,10 +3,10 @@
 #ifndef NCPROF_FORMATS_READ_PERF_SCRIPT_FRAMES_H
 #define NCPROF_FORMATS_READ_PERF_SCRIPT_FRAMES_H
 
-#include "core/base/id_map.h"
 #include "core/base/memo.h"
+#include "formats/read/common/reader_symbols.h"
 #include "formats/read/perf/script_line.h"
-#include "formats/symbols/symbolizer.h"
+#include "formats/read/perf/script_strays.h"
 
 /* A frame is defined only when its sample ends, because the lines below it can give its position and, if
  * it was inlined, its module. */
@@ -24,11 +24,8 @@ struct script_frames {
     struct dictionary texts; /* that those point into */
     bool has_gaps;           /* the stack holds NO_ID, for a line that is no frame */
     bool has_modules, has_offsets;
-
-    /* Inlined frames whose module no line gives. They wait for the end of the text. */
-    ARRAY(struct new_frame) strays;
-    struct id_map stray_numbers; /* by id */
-    struct dictionary stray_texts;
+    address_list addresses; /* by id, as they were printed */
+    struct strays strays;
 };
 
 /* Each adds a line's frame to the reader's stack; the first only if it has been seen before. */

@@ -3,8 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "core/base/scan.h"
+#include "formats/read/common/reader_symbols.h"
 #include "formats/read/pprof/drop_frames.h"
-#include "formats/symbols/symbolizer.h"
 
 /* A function is in one module, bar inlining. */
 struct known_function {
@@ -18,7 +19,8 @@ struct resolver {
     ARRAY(struct frame_spec) specs;
     struct known_function *known;
     struct symbolizer *symbolizer;
-    uint32_t *modules; /* the symbolizer's, for each mapping and then for none */
+    uint32_t *recorded_modules; /* the symbolizer's, for each mapping and then for none */
+    uint32_t *modules;          /* the profile's, for each mapping */
 };
 
 bool pprof_fail_missing(struct reader *reader, const char *what, uint64_t id)
@@ -101,25 +103,57 @@ static enum module_kind kind_of_mapping(struct resolver *resolver, const Pprof__
     return has_range ? MODULE_FILE : MODULE_FIXED;
 }
 
-/* Addresses need no step back to the call: writers have taken it. */
-static void leave_to_symbolizer(struct resolver *resolver, uint32_t frame, uint64_t address, uint32_t number)
+static struct code_mapping code_of_mapping(const Pprof__Mapping *mapping)
+{
+    return (struct code_mapping){mapping->start, mapping->file_offset, mapping->limit - mapping->start};
+}
+
+/* For the mapping of a MODULE_FILE. Returns false for an address outside it. */
+static bool find_offset(const Pprof__Mapping *mapping, uint64_t address, uint64_t *offset)
+{
+    if (address < mapping->start || address >= mapping->limit)
+        return false;
+    *offset = address - mapping->start + mapping->file_offset;
+    return true;
+}
+
+/* For a frame that the file names, and whose binary is therefore not sought. */
+static void set_module(struct resolver *resolver, struct frame_spec *spec, uint32_t number)
+{
+    const Pprof__Mapping *mapping = &resolver->tables->mappings.items[number];
+    if (spec->address == 0 || !find_offset(mapping, spec->address, &spec->offset))
+        return;
+    uint32_t *module = &resolver->modules[number];
+    if (*module == NO_ID && kind_of_mapping(resolver, mapping) != MODULE_FILE)
+        *module = NO_MODULE;
+    if (*module == NO_ID)
+        *module = builder_module(resolver->reader->builder,
+                                 (struct module_spec){string(resolver, mapping->file),
+                                                      string(resolver, mapping->build_id),
+                                                      code_of_mapping(mapping)});
+    spec->module = *module;
+}
+
+/* Addresses need no step back to the call: writers have taken it. `name` is the number to show if no name is
+ * found. */
+static void leave_to_symbolizer(struct resolver *resolver, uint32_t frame, uint64_t name, uint32_t number)
 {
     const struct pprof_tables *tables = resolver->tables;
+    const uint64_t address = tables->locations.items[frame].address;
     const Pprof__Mapping *mapping = number == NO_ID ? NULL : &tables->mappings.items[number];
     const enum module_kind kind = kind_of_mapping(resolver, mapping);
-    uint32_t *module = &resolver->modules[mapping ? number : tables->mappings.count];
+    uint32_t *module = &resolver->recorded_modules[mapping ? number : tables->mappings.count];
     if (*module == NO_ID) {
-        const struct module_identity identity = {
-            build_id_parse(string(resolver, mapping ? mapping->build_id : 0))};
+        struct module_identity identity = {build_id_parse(string(resolver, mapping ? mapping->build_id : 0))};
+        if (mapping && kind == MODULE_FILE)
+            identity.mapping = code_of_mapping(mapping);
         *module = symbolizer_module(resolver->symbolizer, kind, string(resolver, mapping ? mapping->file : 0),
                                     &identity);
     }
-    struct place place = {address, address};
-    if (mapping && kind == MODULE_FILE)
-        place.position = address >= mapping->start && address < mapping->limit
-                             ? address - mapping->start + mapping->file_offset
-                             : UINT64_MAX;
-    symbolizer_add(resolver->symbolizer, *module, place, frame);
+    struct code_address at = {address, name};
+    if (mapping && kind == MODULE_FILE && !find_offset(mapping, address, &at.position))
+        at.position = NO_POSITION;
+    symbolizer_add(resolver->symbolizer, *module, at, frame);
 }
 
 static bool says_anything(const struct resolver *resolver)
@@ -128,6 +162,19 @@ static bool says_anything(const struct resolver *resolver)
         if (resolver->specs.items[i].function.name.length || resolver->specs.items[i].line)
             return true;
     return false;
+}
+
+/* An export that was made without a binary names its code by numbers, and asks for better ones. */
+static bool is_named_by_number(struct resolver *resolver, uint32_t number, uint64_t *name)
+{
+    if (number == NO_ID || resolver->specs.count != 1)
+        return false;
+    const Pprof__Mapping *mapping = &resolver->tables->mappings.items[number];
+    const struct frame_spec *spec = resolver->specs.items;
+    if (mapping->has_functions || !mapping->build_id || spec->function.tag || spec->line || spec->flags)
+        return false;
+    return parse_address(spec->function.name, name) &&
+           text_same(spec->function.module, string(resolver, mapping->file));
 }
 
 static bool define_frame(struct resolver *resolver, uint32_t frame)
@@ -150,10 +197,14 @@ static bool define_frame(struct resolver *resolver, uint32_t frame)
         array_push(&resolver->specs, spec);
     if (location->is_inlined)
         array_last(&resolver->specs).flags |= FRAME_INLINED;
-    if (says_anything(resolver) || location->address == 0)
+    uint64_t name = location->address;
+    if (location->address && (!says_anything(resolver) || is_named_by_number(resolver, mapping, &name))) {
+        leave_to_symbolizer(resolver, frame, name, mapping);
+    } else {
+        if (mapping != NO_ID)
+            set_module(resolver, &array_last(&resolver->specs), mapping);
         builder_define_frame(resolver->reader->builder, frame, resolver->specs.items, resolver->specs.count);
-    else
-        leave_to_symbolizer(resolver, frame, location->address, mapping);
+    }
     return reader_ok(resolver->reader);
 }
 
@@ -186,8 +237,9 @@ static void define_labels(struct resolver *resolver, uint32_t entry, bool *is_ba
 
 bool pprof_tables_resolve(const struct pprof_tables *tables, struct reader *reader)
 {
-    struct resolver resolver = {tables, reader, .symbolizer = symbolizer_new(reader),
-                                .modules = alloc_ids(tables->mappings.count + 1)};
+    struct resolver resolver = {tables, reader, .symbolizer = reader_new_symbolizer(reader),
+                                .recorded_modules = alloc_ids(tables->mappings.count + 1),
+                                .modules = alloc_ids(tables->mappings.count)};
     resolver.known = alloc_zeroed(tables->functions.count, sizeof *resolver.known);
     bool *is_base = alloc_zeroed(builder_profile(reader->builder)->label_sets.count, sizeof *is_base);
     for (uint32_t i = 0; i < tables->label_sets.entries.count; i++)
@@ -198,11 +250,12 @@ bool pprof_tables_resolve(const struct pprof_tables *tables, struct reader *read
         ok = reader_fail(reader, "the first string is not the empty one" PPROF_IF_JOINED);
     for (uint32_t i = 0; ok && i < tables->locations.count; i++)
         ok = define_frame(&resolver, i);
-    ok = ok && symbolizer_finish(resolver.symbolizer);
+    ok = ok && symbolizer_finish(resolver.symbolizer) && reader_ok(reader);
     if (ok)
         drop_frames(reader->builder, string(&resolver, tables->drop_frames),
                     string(&resolver, tables->keep_frames), tables->size);
     symbolizer_free(resolver.symbolizer);
+    free(resolver.recorded_modules);
     free(resolver.modules);
     free(resolver.specs.items);
     free(resolver.known);

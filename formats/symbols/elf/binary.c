@@ -31,16 +31,24 @@ struct binary *binary_open(const char *path, struct error *error)
     binary->files = alloc_zeroed(1, sizeof *binary->files);
     struct elf_file *file = &binary->files->main;
     GElf_Ehdr header;
-    if (!elf_file_open(file, path, &binary->status, error) || !gelf_getehdr(file->elf, &header)) {
+    if (!elf_file_open(file, path, error) || !gelf_getehdr(file->elf, &header)) {
         binary_close(binary);
         return NULL;
     }
+    binary->status = file->status;
     binary->pointer_size = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
     binary->is_big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
     binary->is_fixed = header.e_type == ET_EXEC;
     binary->build_id = elf_file_build_id(file);
     read_segments(binary, file->elf);
     return binary;
+}
+
+bool binary_is_intact(const struct binary *binary)
+{
+    const struct binary_files *files = binary->files;
+    return elf_file_is_intact(&files->main) && elf_file_is_intact(&files->debug) &&
+           elf_file_is_intact(&files->shared);
 }
 
 void binary_close(struct binary *binary)

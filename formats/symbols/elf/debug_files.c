@@ -33,8 +33,7 @@ static bool has_section(Elf *elf, const char *ending)
 /* Does nothing if the file is already open. A debuglink can lead back to the stripped file itself. */
 static void try_path(struct elf_file *file, const struct buffer *path, const struct wanted *wanted)
 {
-    struct stat status;
-    if (file->elf || !elf_file_open(file, buffer_string(path), &status, &(struct error){0}))
+    if (file->elf || !elf_file_open(file, buffer_string(path), &(struct error){0}))
         return;
     if (!belongs(file, wanted) || has_section(file->elf, ".gnu_debuglink"))
         elf_file_close(file);
@@ -56,12 +55,12 @@ static void try_link(struct elf_file *file, const char *from, const char *link, 
 {
     static const struct {
         const char *before, *after;
-    } places[] = {{"", ""}, {"", ".debug/"}, {DEBUG_FOLDER, ""}};
+    } folders[] = {{"", ""}, {"", ".debug/"}, {DEBUG_FOLDER, ""}};
     const size_t folder = link[0] == '/' ? 0 : strlen(from) - text_base_name(text_of(from)).length;
     struct buffer path = {0};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
         buffer_cut(&path, 0);
-        buffer_printf(&path, "%s%.*s%s%s", places[i].before, (int)folder, from, places[i].after, link);
+        buffer_printf(&path, "%s%.*s%s%s", folders[i].before, (int)folder, from, folders[i].after, link);
         try_path(file, &path, wanted);
     }
     buffer_free(&path);

@@ -37,13 +37,26 @@ static bool inflates_within_limit(Elf *elf)
     return true;
 }
 
-bool elf_file_open(struct elf_file *file, const char *path, struct stat *status, struct error *error)
+/* A recording of a whole machine has more binaries than a process may have descriptors. libelf needs none
+ * for a file that it has mapped. Descriptors are given out lowest first, so a high one means many. */
+static void spare_descriptor(struct elf_file *file)
 {
-    const int descriptor = file_open_regular(path, status, error);
+    enum { MOST_KEPT = 256 };
+    if (file->descriptor < MIN_OF(MOST_KEPT, sysconf(_SC_OPEN_MAX) / 2))
+        return;
+    elf_cntl(file->elf, ELF_C_FDREAD);
+    close(file->descriptor);
+    file->descriptor = -1;
+}
+
+bool elf_file_open(struct elf_file *file, const char *path, struct error *error)
+{
+    struct stat status;
+    const int descriptor = file_open_regular(path, &status, error);
     if (descriptor < 0)
         return false;
     elf_version(EV_CURRENT);
-    Elf *elf = starts_as_elf(descriptor, status) ? elf_begin(descriptor, ELF_C_READ_MMAP, NULL) : NULL;
+    Elf *elf = starts_as_elf(descriptor, &status) ? elf_begin(descriptor, ELF_C_READ_MMAP, NULL) : NULL;
     GElf_Ehdr header;
     if (!elf || !gelf_getehdr(elf, &header) || header.e_type == ET_CORE) {
         elf_end(elf);
@@ -51,7 +64,8 @@ bool elf_file_open(struct elf_file *file, const char *path, struct stat *status,
         return error_set(error, "%s: not an ELF executable or library", path);
     }
     char *resolved = realpath(path, NULL);
-    *file = (struct elf_file){elf, resolved ? resolved : alloc_string(path), descriptor};
+    *file = (struct elf_file){elf, resolved ? resolved : alloc_string(path), descriptor, status};
+    spare_descriptor(file);
     if (inflates_within_limit(elf))
         return true;
     elf_file_close(file);
@@ -64,9 +78,22 @@ void elf_file_close(struct elf_file *file)
         return;
     dwarf_end(file->dwarf);
     elf_end(file->elf);
-    close(file->descriptor);
+    if (file->descriptor >= 0)
+        close(file->descriptor);
     free(file->path);
     *file = (struct elf_file){0};
+}
+
+/* A linker makes a new file and leaves the old one whole, but only a descriptor can show that. */
+bool elf_file_is_intact(const struct elf_file *file)
+{
+    if (!file->elf)
+        return true;
+    const struct stat *then = &file->status;
+    struct stat now;
+    const int failure = file->descriptor >= 0 ? fstat(file->descriptor, &now) : stat(file->path, &now);
+    return !failure && now.st_ino == then->st_ino && now.st_size == then->st_size &&
+           now.st_mtim.tv_sec == then->st_mtim.tv_sec && now.st_mtim.tv_nsec == then->st_mtim.tv_nsec;
 }
 
 struct build_id elf_file_build_id(const struct elf_file *file)

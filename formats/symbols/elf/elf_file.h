@@ -11,8 +11,9 @@
 /* A zeroed one is closed. */
 struct elf_file {
     Elf *elf;
-    char *path; /* with links resolved */
-    int descriptor;
+    char *path;     /* with links resolved */
+    int descriptor; /* -1 if it could not be spared */
+    struct stat status;
     Dwarf *dwarf;
 };
 
@@ -24,8 +25,9 @@ struct binary_files {
     Dwarf *dwarf; /* one of the above */
 };
 
-bool elf_file_open(struct elf_file *file, const char *path, struct stat *status, struct error *error);
+bool elf_file_open(struct elf_file *file, const char *path, struct error *error);
 void elf_file_close(struct elf_file *file);
+bool elf_file_is_intact(const struct elf_file *file);
 struct build_id elf_file_build_id(const struct elf_file *file);
 
 /* Empty if it has none. */

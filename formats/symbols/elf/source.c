@@ -7,7 +7,7 @@
 #include "core/base/parallel.h"
 #include "formats/symbols/elf/functions.h"
 
-struct search {
+struct unit_search {
     const struct binary *binary;
     const struct address_query *query;
     const struct function_visitor *visitor; /* NULL if lines are wanted */
@@ -18,13 +18,13 @@ struct search {
     struct buffer name, path;
 };
 
-static bool goes_on(struct search *search)
+static bool goes_on(struct unit_search *search)
 {
     return outlines_go_on(&search->outlines);
 }
 
 /* Gives the next run of the query's addresses that lies in the entry. `cursor` starts as 0. */
-static bool next_run(struct search *search, Dwarf_Die *entry, ptrdiff_t *cursor, Dwarf_Addr *base,
+static bool next_run(struct unit_search *search, Dwarf_Die *entry, ptrdiff_t *cursor, Dwarf_Addr *base,
                      struct range *run)
 {
     const struct address_query *query = search->query;
@@ -41,21 +41,21 @@ static bool next_run(struct search *search, Dwarf_Die *entry, ptrdiff_t *cursor,
     return false;
 }
 
-static struct source_place place_of(struct text file, uint64_t line)
+static struct file_line file_line_of(struct text file, uint64_t line)
 {
-    return file.length && line <= UINT32_MAX ? (struct source_place){file, (uint32_t)line}
-                                             : (struct source_place){0};
+    return file.length && line <= UINT32_MAX ? (struct file_line){file, (uint32_t)line}
+                                             : (struct file_line){0};
 }
 
-static struct source_place call_site(struct search *search, Dwarf_Die *entry)
+static struct file_line call_site(struct unit_search *search, Dwarf_Die *entry)
 {
     Dwarf_Attribute file;
-    return place_of(path_of_attribute(dwarf_attr(entry, DW_AT_call_file, &file), &search->path),
-                    entry_number(entry, DW_AT_call_line));
+    return file_line_of(path_of_attribute(dwarf_attr(entry, DW_AT_call_file, &file), &search->path),
+                        entry_number(entry, DW_AT_call_line));
 }
 
 /* NO_ID if it has no name. */
-static uint32_t function_of(struct search *search, Dwarf_Die *entry)
+static uint32_t function_of(struct unit_search *search, Dwarf_Die *entry)
 {
     const uintptr_t origin = (uintptr_t)entry_origin(entry).addr;
     uint32_t number = id_map_get(&search->functions, origin);
@@ -73,13 +73,13 @@ static uint32_t function_of(struct search *search, Dwarf_Die *entry)
 /* An address passes from an entry only to one that it holds, and `holder` is NULL for a whole function.
  * So where functions with equal code are folded into one, the first keeps the address, and their inlined
  * functions are not piled on each other. */
-static void claim_addresses(struct search *search, Dwarf_Die *entry, const void *holder)
+static void take_addresses(struct unit_search *search, Dwarf_Die *entry, const void *holder)
 {
     ptrdiff_t cursor = 0;
     Dwarf_Addr base;
     for (struct range run; next_run(search, entry, &cursor, &base, &run);) {
         const uint32_t function = function_of(search, entry);
-        const struct source_place call = holder ? call_site(search, entry) : (struct source_place){0};
+        const struct file_line call = holder ? call_site(search, entry) : (struct file_line){0};
         for (uint32_t i = run.begin; i < run.end && goes_on(search); i++) {
             if (search->owners[i] != holder)
                 continue;
@@ -90,7 +90,7 @@ static void claim_addresses(struct search *search, Dwarf_Die *entry, const void 
     }
 }
 
-static void find_functions_in_unit(struct search *search)
+static void find_functions_in_unit(struct unit_search *search)
 {
     const struct outline *outline = outline_of(&search->outlines, &search->unit);
     for (uint32_t i = 0; i < outline->scopes.count && goes_on(search); i++) {
@@ -99,12 +99,12 @@ static void find_functions_in_unit(struct search *search)
         if (!is_inlined && scope->tag != DW_TAG_subprogram)
             continue;
         Dwarf_Die entry = outline_entry(outline, i);
-        claim_addresses(search, &entry, is_inlined ? outline->scopes.items[scope->parent].entry : NULL);
+        take_addresses(search, &entry, is_inlined ? outline->scopes.items[scope->parent].entry : NULL);
     }
     outlines_drop(&search->outlines, &search->unit);
 }
 
-static void find_lines_in_run(struct search *search, struct range run)
+static void find_lines_in_run(struct unit_search *search, struct range run)
 {
     for (uint32_t i = run.begin; i < run.end && goes_on(search); i++) {
         Dwarf_Line *line = dwarf_getsrc_die(&search->unit, search->query->addresses[i]);
@@ -112,7 +112,7 @@ static void find_lines_in_run(struct search *search, struct range run)
         if (!line || dwarf_lineno(line, &number) != 0 || number <= 0)
             continue;
         const struct text file = path_in_unit(&search->unit, dwarf_linesrc(line, NULL, NULL), &search->path);
-        search->query->answer(search->query->context, i, NULL, place_of(file, (uint64_t)number));
+        search->query->answer(search->query->context, i, file_line_of(file, (uint64_t)number));
     }
 }
 
@@ -120,8 +120,8 @@ static bool search_units(struct binary *binary, const struct address_query *quer
                          const struct function_visitor *visitor)
 {
     Dwarf *dwarf = binary_dwarf(binary);
-    struct search search = {binary, query, visitor, .outlines.progress = query->progress,
-                            .owners = alloc_zeroed(query->count, sizeof *search.owners)};
+    struct unit_search search = {binary, query, visitor, .outlines.progress = query->progress,
+                                 .owners = alloc_zeroed(query->count, sizeof *search.owners)};
     /* Asking for a unit's second entry would make libdw open the .dwo file that the unit names. */
     for (Dwarf_CU *unit = NULL; dwarf && goes_on(&search) &&
                                 dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &search.unit, NULL) == 0;) {

@@ -1,0 +1,45 @@
+/* A module is a binary that code ran from. A frame that lies in one has an offset in its file, which is the
+ * same wherever the code was loaded and whichever profiler saw it. What only the binary can say is asked of
+ * a store, which formats/symbols/store.h implements. */
+#ifndef NCPROF_CORE_MODEL_MODULE_H
+#define NCPROF_CORE_MODEL_MODULE_H
+
+#include <stdint.h>
+
+#include "core/base/progress.h"
+
+enum { NO_MODULE = 0 };
+
+/* `size` bytes of a file, from `offset` on, were at `address`. A zeroed one is unknown. */
+struct code_mapping {
+    uint64_t address, offset, size;
+};
+
+struct module {
+    const char *path;            /* as it was recorded, or else as the user gave it */
+    const char *build_id;        /* in hexadecimal; empty if unknown */
+    struct code_mapping mapping; /* of its code, in one of the processes that ran it */
+
+    /* Both NULL unless the build that was profiled has been found. A profile holds the store. */
+    struct code_store *store;
+    struct binary *binary;
+};
+
+struct frame_line {
+    const char *file; /* lasts as long as the store */
+    uint32_t line;    /* 0 if unknown */
+};
+
+struct code_store {
+    /* Fills in those of `lines`, one for each offset, that the binary knows. Returns false if cancelled. */
+    bool (*find_lines)(const struct module *module, const uint64_t *offsets, uint32_t count,
+                       struct frame_line *lines, const struct progress *progress);
+    void (*destroy)(struct code_store *store);
+    uint32_t holders;
+};
+
+/* A store lasts until all who hold it have released it. Both do nothing for NULL. */
+void code_store_hold(struct code_store *store);
+void code_store_release(struct code_store *store);
+
+#endif

@@ -1,0 +1,185 @@
+/* A holder's module is, on the first of this evidence that there is:
+ *   1. that of the one function with its name elsewhere in the text;
+ *   2. that of a caller or callee within a page of it;
+ *   3. the one module that has debug information, without which perf marks nothing, and code around there.
+ * Addresses alone would not do, since newer perfs print offsets, and those of all modules overlap. */
+#include "formats/read/perf/script_strays.h"
+
+#include "formats/symbols/binary.h"
+
+#define SEVERAL (NO_ID - 1)
+
+enum {
+    MOST_CANDIDATES = 256, /* each is tried for each holder */
+    FARTHEST_BEYOND = 1 << 20,
+};
+
+/* The lowest and highest address that the text has for a module. */
+struct extent {
+    uint64_t low, high;
+    bool has_debug_information;
+};
+
+struct evidence {
+    const struct profile *profile;
+    const address_list *addresses;
+    struct dictionary modules; /* numbered as `extents` is */
+    ARRAY(struct extent) extents;
+    id_list candidates;           /* the modules that have debug information */
+    struct dictionary namesakes;  /* from a name to a module, or SEVERAL */
+    struct dictionary neighbours; /* likewise */
+};
+
+static struct text kept(struct strays *strays, struct text text)
+{
+    const uint32_t number = dictionary_add(&strays->texts, text);
+    return dictionary_key(&strays->texts, number);
+}
+
+void strays_add(struct strays *strays, struct stray stray)
+{
+    stray.spec.function.name = kept(strays, stray.spec.function.name);
+    stray.spec.function.file = kept(strays, stray.spec.function.file);
+    stray.spec.file = kept(strays, stray.spec.file);
+    id_map_set(&strays->positions, stray.frame, strays->list.count);
+    array_push(&strays->list, stray);
+}
+
+const struct stray *strays_find(const struct strays *strays, uint32_t frame)
+{
+    const uint32_t position = id_map_get(&strays->positions, frame);
+    return position == NO_ID ? NULL : &strays->list.items[position];
+}
+
+static void vote(struct dictionary *votes, struct text name, uint32_t module)
+{
+    uint32_t *chosen = dictionary_value(votes, name);
+    *chosen = *chosen == NO_ID || *chosen == module ? module : SEVERAL;
+}
+
+static uint32_t winner(struct dictionary *votes, struct text name)
+{
+    const uint32_t chosen = *dictionary_value(votes, name);
+    return chosen == SEVERAL ? NO_ID : chosen;
+}
+
+/* NO_ID for a stray too. */
+static uint32_t module_of_frame(struct evidence *evidence, uint32_t frame)
+{
+    const uint32_t function = frame == NO_ID ? NO_ID : evidence->profile->frames.items[frame].function;
+    if (function == NO_ID || !*profile_function(evidence->profile, function)->module)
+        return NO_ID;
+    const uint32_t module =
+        dictionary_add(&evidence->modules, text_of(profile_function(evidence->profile, function)->module));
+    if (module == evidence->extents.count)
+        array_push(&evidence->extents, (struct extent){.low = UINT64_MAX});
+    return module;
+}
+
+static void survey_frames(struct evidence *evidence)
+{
+    for (uint32_t i = 0; i < evidence->addresses->count; i++) {
+        const uint32_t module = module_of_frame(evidence, i);
+        if (module == NO_ID)
+            continue;
+        const struct frame *frame = &evidence->profile->frames.items[i];
+        struct extent *extent = &evidence->extents.items[module];
+        extent->low = MIN_OF(extent->low, evidence->addresses->items[i]);
+        extent->high = MAX_OF(extent->high, evidence->addresses->items[i]);
+        extent->has_debug_information |= (frame->flags & FRAME_INLINED) != 0;
+        vote(&evidence->namesakes, text_of(profile_function(evidence->profile, frame->function)->name),
+             module);
+    }
+}
+
+static void ask_neighbours(struct evidence *evidence, const struct stray *holder)
+{
+    for (size_t i = 0; i < COUNT_OF(holder->neighbours); i++) {
+        const uint32_t module = module_of_frame(evidence, holder->neighbours[i]);
+        if (module == NO_ID)
+            continue;
+        const uint64_t theirs = evidence->addresses->items[holder->neighbours[i]],
+                       ours = holder->spec.address;
+        if (MAX_OF(theirs, ours) - MIN_OF(theirs, ours) < PAGE_BYTES)
+            vote(&evidence->neighbours, holder->spec.function.name, module);
+    }
+}
+
+static uint32_t module_of_name(struct evidence *evidence, struct text name)
+{
+    const uint32_t module = winner(&evidence->namesakes, name);
+    return module != NO_ID ? module : winner(&evidence->neighbours, name);
+}
+
+static void list_candidates(struct evidence *evidence, const struct strays *strays)
+{
+    for (uint32_t i = 0; i < strays->list.count; i++) {
+        const struct stray *stray = &strays->list.items[i];
+        const uint32_t module = module_of_name(evidence, stray->spec.function.name);
+        if (stray->holder == stray->frame && module != NO_ID)
+            evidence->extents.items[module].has_debug_information = true;
+    }
+    for (uint32_t i = 0; i < evidence->extents.count; i++)
+        if (evidence->extents.items[i].has_debug_information)
+            array_push(&evidence->candidates, i);
+    if (evidence->candidates.count > MOST_CANDIDATES)
+        evidence->candidates.count = 0;
+}
+
+/* A module may go on past what was sampled of it, by as much again. */
+static bool may_hold(const struct extent *extent, uint64_t address)
+{
+    const uint64_t margin = MIN_OF(extent->high - extent->low, FARTHEST_BEYOND);
+    if (address < extent->low)
+        return extent->low - address <= margin;
+    return address <= extent->high || address - extent->high <= margin;
+}
+
+static uint32_t module_of_holder(struct evidence *evidence, const struct stray *holder)
+{
+    uint32_t module = module_of_name(evidence, holder->spec.function.name);
+    if (module != NO_ID)
+        return module;
+    for (uint32_t i = 0; i < evidence->candidates.count; i++) {
+        if (!may_hold(&evidence->extents.items[evidence->candidates.items[i]], holder->spec.address))
+            continue;
+        if (module != NO_ID)
+            return NO_ID;
+        module = evidence->candidates.items[i];
+    }
+    return module;
+}
+
+static void define_strays(const struct strays *strays, struct builder *builder, const address_list *addresses)
+{
+    struct evidence evidence = {builder_profile(builder), addresses};
+    survey_frames(&evidence);
+    for (uint32_t i = 0; i < strays->list.count; i++)
+        if (strays->list.items[i].holder == strays->list.items[i].frame)
+            ask_neighbours(&evidence, &strays->list.items[i]);
+    list_candidates(&evidence, strays);
+    for (uint32_t i = 0; i < strays->list.count; i++) {
+        const struct stray *stray = &strays->list.items[i];
+        struct frame_spec spec = stray->spec;
+        uint32_t module = module_of_holder(&evidence, strays_find(strays, stray->holder));
+        if (module == NO_ID)
+            module = winner(&evidence.namesakes, spec.function.name);
+        if (module != NO_ID)
+            spec.function.module = dictionary_key(&evidence.modules, module);
+        builder_define_frame(builder, stray->frame, &spec, 1);
+    }
+    dictionary_free(&evidence.modules);
+    free(evidence.extents.items);
+    free(evidence.candidates.items);
+    dictionary_free(&evidence.namesakes);
+    dictionary_free(&evidence.neighbours);
+}
+
+void strays_finish(struct strays *strays, struct builder *builder, const address_list *addresses)
+{
+    if (strays->list.count)
+        define_strays(strays, builder, addresses);
+    free(strays->list.items);
+    id_map_free(&strays->positions);
+    dictionary_free(&strays->texts);
+}

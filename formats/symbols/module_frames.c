@@ -1,0 +1,73 @@
+/* Says where a lookup's frame is: in which of the profile's modules, and at which offset. */
+#include "formats/symbols/symbolizer_parts.h"
+
+#include <assert.h>
+
+static bool is_kernel(enum module_kind kind)
+{
+    return kind == MODULE_KERNEL || kind == MODULE_KERNEL_MODULE || kind == MODULE_KERNEL_OTHER ||
+           kind == MODULE_KERNEL_SYMBOL;
+}
+
+static bool position_is_offset(const struct recorded_module *module, const struct lookup *lookup)
+{
+    return module->kind == MODULE_FILE && !lookup->symbol;
+}
+
+bool module_address(const struct recorded_module *module, const struct lookup *lookup, uint64_t *address)
+{
+    assert(module->binary);
+    if (lookup->position == NO_POSITION)
+        return false;
+    if (position_is_offset(module, lookup))
+        return binary_address_of_offset(module->binary, lookup->position, address);
+    *address = lookup->position - module->shift;
+    return true;
+}
+
+static bool find_offset(const struct recorded_module *module, const struct lookup *lookup, uint64_t *offset)
+{
+    if (position_is_offset(module, lookup)) {
+        *offset = lookup->position;
+        return lookup->position != NO_POSITION;
+    }
+    uint64_t address;
+    return module->binary && module_address(module, lookup, &address) &&
+           binary_offset_of_address(module->binary, address, offset);
+}
+
+static uint32_t add_to_profile(struct symbolizer *symbolizer, const struct recorded_module *module)
+{
+    struct buffer build_id = {0};
+    build_id_print(module->binary ? &module->binary->build_id : &module->identity.build_id, &build_id);
+    const bool is_given = !module->path[0] && module->binary && module->binary == symbolizer->executable;
+    struct module_spec spec = {text_of(is_given ? symbolizer->options.executable : module->path),
+                               buffer_text(&build_id), module->identity.mapping};
+    if (module->binary)
+        binary_store_attach(symbolizer->options.binaries, module->binary, &spec);
+    if (module->binary && spec.mapping.size == 0) {
+        spec.mapping = binary_code_mapping(module->binary);
+        spec.mapping.address += module->shift;
+    }
+    const uint32_t id = builder_module(symbolizer->builder, spec);
+    buffer_free(&build_id);
+    return id;
+}
+
+struct frame_spec module_frame(struct symbolizer *symbolizer, struct recorded_module *module,
+                               const struct lookup *lookup, struct text name)
+{
+    struct frame_spec spec = {
+        .function = {name, text_of(module->kind == MODULE_KERNEL_SYMBOL ? "[kernel]" : module->path)},
+        /* A function without a name is called by the address that the profiler would show. */
+        .address = lookup->address - (name.length && lookup->is_return),
+        .address_is_vague = lookup->symbol != NULL,
+        .flags = is_kernel(module->kind) ? FRAME_KERNEL : 0,
+    };
+    if (!find_offset(module, lookup, &spec.offset))
+        return spec;
+    if (module->id == NO_MODULE)
+        module->id = add_to_profile(symbolizer, module);
+    spec.module = module->id;
+    return spec;
+}

@@ -1,0 +1,105 @@
+#include "formats/symbols/store.h"
+
+#include <assert.h>
+
+#include "core/base/sort.h"
+#include "formats/symbols/binary.h"
+
+struct binary_store {
+    struct code_store interface; /* first, so that a pointer to it is one to the whole */
+    ARRAY(struct binary *) binaries;
+    struct dictionary paths; /* with links resolved, to the latest of `binaries` from each */
+    struct dictionary source_files;
+};
+
+struct line_search {
+    struct binary_store *store;
+    const struct keyed *asked; /* by address; the ids are positions in `lines` */
+    struct frame_line *lines;
+};
+
+static void keep_line(void *context, uint32_t which, struct file_line found)
+{
+    const struct line_search *search = context;
+    struct dictionary *files = &search->store->source_files;
+    const uint32_t file = dictionary_add(files, found.file);
+    search->lines[search->asked[which].id] =
+        (struct frame_line){dictionary_key(files, file).start, found.line};
+}
+
+static bool find_lines(const struct module *module, const uint64_t *offsets, uint32_t count,
+                       struct frame_line *lines, const struct progress *progress)
+{
+    if (!binary_is_intact(module->binary))
+        return true;
+    struct keyed *asked = alloc(count, sizeof *asked);
+    uint32_t in_code = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (binary_address_of_offset(module->binary, offsets[i], &asked[in_code].key))
+            asked[in_code++].id = i;
+    sort_keyed(asked, in_code);
+    uint64_t *addresses = alloc(in_code, sizeof *addresses);
+    for (uint32_t i = 0; i < in_code; i++)
+        addresses[i] = asked[i].key;
+    struct line_search search = {(struct binary_store *)module->store, asked, lines};
+    const struct address_query query = {addresses, in_code, keep_line, &search, progress};
+    const bool is_done = binary_find_lines(module->binary, &query);
+    free(addresses);
+    free(asked);
+    return is_done;
+}
+
+static void destroy(struct code_store *interface)
+{
+    struct binary_store *store = (struct binary_store *)interface;
+    for (uint32_t i = 0; i < store->binaries.count; i++)
+        binary_close(store->binaries.items[i]);
+    free(store->binaries.items);
+    dictionary_free(&store->paths);
+    dictionary_free(&store->source_files);
+    free(store);
+}
+
+struct binary_store *binary_store_hold(struct binary_store *store)
+{
+    if (!store) {
+        store = alloc_zeroed(1, sizeof *store);
+        store->interface = (struct code_store){find_lines, destroy};
+    }
+    code_store_hold(&store->interface);
+    return store;
+}
+
+void binary_store_release(struct binary_store *store)
+{
+    code_store_release(&store->interface);
+}
+
+static bool is_still_at(const struct binary *binary, const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_dev == binary->status.st_dev &&
+           status.st_ino == binary->status.st_ino && binary_is_intact(binary);
+}
+
+struct binary *binary_store_open(struct binary_store *store, const char *path, struct error *error)
+{
+    char *resolved = realpath(path, NULL);
+    uint32_t *latest = dictionary_value(&store->paths, text_of(resolved ? resolved : path));
+    free(resolved);
+    if (*latest != NO_ID && is_still_at(store->binaries.items[*latest], path))
+        return store->binaries.items[*latest];
+    struct binary *binary = binary_open(path, error);
+    if (binary) {
+        *latest = store->binaries.count;
+        array_push(&store->binaries, binary);
+    }
+    return binary;
+}
+
+void binary_store_attach(struct binary_store *store, struct binary *binary, struct module_spec *module)
+{
+    assert(binary);
+    module->store = &store->interface;
+    module->binary = binary;
+}

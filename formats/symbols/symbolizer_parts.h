@@ -1,0 +1,78 @@
+/* What the parts of the symbolizer share. Each source of names defines the frames that it can, and says
+ * why if that may not be all of them. */
+#ifndef NCPROF_FORMATS_SYMBOLS_SYMBOLIZER_PARTS_H
+#define NCPROF_FORMATS_SYMBOLS_SYMBOLIZER_PARTS_H
+
+#include "core/base/id_map.h"
+#include "formats/symbols/binary.h"
+#include "formats/symbols/symbolizer.h"
+
+/* An address to look up, and the frame that waits for its name. */
+struct lookup {
+    uint64_t position;  /* for a return address, of the byte before it */
+    uint64_t address;   /* as it was recorded */
+    const char *symbol; /* if the profiler named it: see resolve_symbol_offsets */
+    uint32_t frame;
+    bool is_return, is_named;
+};
+
+/* What the profile says was mapped. If it is a file, it becomes one of the profile's modules. */
+struct recorded_module {
+    enum module_kind kind;
+    char *path;
+    struct module_identity identity;
+    ARRAY(struct lookup) lookups; /* sorted by position before they are named */
+    struct id_map frames[2];      /* by position: of instructions, and of return addresses */
+    struct buffer problem;        /* sentences: why names are missing, and the cure */
+    bool is_ambiguous;            /* the profile has other files at this path */
+    bool is_refused;              /* symbols were there, but not the recorded ones */
+    struct binary *binary;        /* the store's; NULL unless the build that was profiled has been found */
+    uint64_t shift;               /* from the binary's addresses to positions that are addresses */
+    uint32_t id;                  /* in the profile; NO_MODULE until a frame has an offset in it */
+};
+
+struct symbolizer {
+    struct builder *builder;
+    struct symbolizer_options options; /* `binaries` is held, and never NULL */
+    struct error *error;
+    ARRAY(struct recorded_module) modules;
+    struct dictionary module_keys;
+    struct dictionary build_paths; /* to positions in `builds` */
+    ARRAY(struct build_id) builds;
+    struct dictionary symbols; /* of lookups */
+    struct buffer kernel_release, kernel_anchor;
+
+    struct binary *executable; /* the user's */
+    bool executable_is_matched, perf_map_is_matched;
+    struct kernel_symbols *kernel;
+};
+
+/* A frame_spec for the lookup, with all that does not depend on where its name comes from. */
+struct frame_spec module_frame(struct symbolizer *symbolizer, struct recorded_module *module,
+                               const struct lookup *lookup, struct text name);
+void module_define(struct symbolizer *symbolizer, struct lookup *lookup, const struct frame_spec *specs,
+                   uint32_t count);
+
+/* Keeps the first explanation. */
+void module_explain(struct recorded_module *module, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The binary that the module was, or NULL. It stays the store's. */
+struct binary *module_locate(struct symbolizer *symbolizer, struct recorded_module *module);
+
+/* The position of a lookup that has a symbol counts from that symbol. This makes it the address in the
+ * binary, or else NO_POSITION. The table must still have its aliases. */
+void resolve_symbol_offsets(struct recorded_module *module, const struct symbol_table *table);
+
+/* Where the lookup is in the module's binary, which must have been found. Returns false if nowhere. */
+bool module_address(const struct recorded_module *module, const struct lookup *lookup, uint64_t *address);
+
+/* The sources of names. The first returns whether it found a binary. */
+bool name_from_binary(struct symbolizer *symbolizer, struct recorded_module *module);
+void name_from_perf_map(struct symbolizer *symbolizer, struct recorded_module *module);
+void name_from_kallsyms(struct symbolizer *symbolizer, struct recorded_module *module);
+void kernel_symbols_free(struct kernel_symbols *kernel);
+
+/* Adds the notes on what has no name. */
+void note_unnamed(const struct symbolizer *symbolizer);
+
+#endif
