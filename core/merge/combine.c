@@ -5,12 +5,13 @@
 
 #include "core/merge/common_metrics.h"
 #include "core/merge/replay.h"
+#include "core/model/capability.h"
 #include "core/query/prepare.h"
 
 static bool check_part(const struct combination *all, const struct profile *profile, struct error *error)
 {
     const struct profile *first = all->parts[0].profile;
-    if (profile_is_comparison(profile))
+    if (profile_has(profile, HAS_TWO_SIDES))
         return error_set(error, "cannot %s %s with another profile: it is a comparison already",
                          combination_verb(all), profile->title);
     if (all->is_comparison)

@@ -3,25 +3,25 @@
 #include "core/model/measures.h"
 
 /* A metric of one of the parts. */
-struct source {
+struct part_metric {
     const struct profile *profile;
     uint32_t metric;
 };
 
 /* Why a metric of the first part is not common to all: two that do not go together. */
 struct obstacle {
-    struct source ours, theirs;
+    struct part_metric ours, theirs;
     bool is_rate; /* they count samples that were taken at different rates */
 };
 
-static const struct metric *metric_of(struct source source)
+static const struct metric *metric_of(struct part_metric source)
 {
     return &source.profile->metrics.items[source.metric];
 }
 
-static struct source default_of(const struct profile *profile)
+static struct part_metric default_of(const struct profile *profile)
 {
-    return (struct source){profile, profile->default_metric};
+    return (struct part_metric){profile, profile->default_metric};
 }
 
 static bool has_metric(const struct profile *profile, const char *name)
@@ -32,7 +32,7 @@ static bool has_metric(const struct profile *profile, const char *name)
 /* The metric that may stand for `ours` in the other profile, or NO_ID. Two profilers can have different names
  * for one thing. Where a file does not say what it measures, a comparison takes the user's word. A sum, in
  * which a mistake could not be seen, does not. */
-static uint32_t find_counterpart(const struct combination *all, struct source ours,
+static uint32_t find_counterpart(const struct combination *all, struct part_metric ours,
                                  const struct profile *other)
 {
     const struct metric *metric = metric_of(ours), *usual = metric_of(default_of(other));
@@ -52,19 +52,19 @@ static uint32_t find_counterpart(const struct combination *all, struct source ou
     return NO_ID;
 }
 
-static bool counts_samples(struct source source)
+static bool counts_samples(struct part_metric source)
 {
     return source.metric == source.profile->sampling.count;
 }
 
-static struct source sampled_by(struct source count)
+static struct part_metric sampled_by(struct part_metric count)
 {
-    return (struct source){count.profile, count.profile->sampling.sampled};
+    return (struct part_metric){count.profile, count.profile->sampling.sampled};
 }
 
 /* Samples of cycles and of CPU time both show where code runs. Samples of cache misses show something else.
  */
-static bool counts_agree(struct source ours, struct source theirs, struct obstacle *obstacle)
+static bool counts_agree(struct part_metric ours, struct part_metric theirs, struct obstacle *obstacle)
 {
     const struct metric *a = metric_of(sampled_by(ours)), *b = metric_of(sampled_by(theirs));
     const bool are_alike = a->kind == b->kind && (a->kind != METRIC_OTHER || strcmp(a->name, b->name) == 0);
@@ -80,25 +80,26 @@ static bool counts_agree(struct source ours, struct source theirs, struct obstac
 }
 
 /* How much is known of what it measures. */
-static int certainty(struct source source)
+static int certainty(struct part_metric source)
 {
     const struct metric *metric = metric_of(source);
-    return (*metric->measures ? 2 : 0) + (metric->kind != METRIC_OTHER ? 1 : 0);
+    const bool has_phrase = *metric->measures != '\0', has_kind = metric->kind != METRIC_OTHER;
+    return 2 * has_phrase + has_kind;
 }
 
 /* Fills `found` with each part's counterpart, and gives the best known of them. Each is checked against the
  * best known before it, so that a file which says little cannot bring together two that differ. */
-static bool find_counterparts(const struct combination *all, uint32_t *found, struct source *best,
+static bool find_counterparts(const struct combination *all, uint32_t *found, struct part_metric *best,
                               struct obstacle *obstacle)
 {
-    const struct source first = *best;
-    struct source counter = first;
+    const struct part_metric first = *best;
+    struct part_metric counter = first;
     found[0] = first.metric;
     for (uint32_t i = 1; i < all->count; i++) {
         const struct profile *profile = all->parts[i].profile;
         found[i] = find_counterpart(all, first, profile);
-        const struct source theirs =
-            found[i] == NO_ID ? default_of(profile) : (struct source){profile, found[i]};
+        const struct part_metric theirs =
+            found[i] == NO_ID ? default_of(profile) : (struct part_metric){profile, found[i]};
         if (found[i] == NO_ID || measures_conflict(metric_of(*best), metric_of(theirs))) {
             *obstacle = (struct obstacle){*best, theirs};
             return false;
@@ -146,7 +147,7 @@ static uint32_t stand_in_for(const struct part *part, uint32_t metric)
     return place == NO_ID && metric == sampling->count ? place_of(part, sampling->sampled) : place;
 }
 
-static void describe_source(struct buffer *text, struct source source)
+static void describe_source(struct buffer *text, struct part_metric source)
 {
     const struct metric *metric = metric_of(source);
     const char *words = measure_in_words(metric);
@@ -235,7 +236,7 @@ bool choose_common_metrics(struct combination *all, const char *wanted, struct e
     uint32_t *found = alloc_ids(all->count);
     bool rates_differ = false;
     for (uint32_t i = 0; i < first->metrics.count; i++) {
-        struct source best = {first, i};
+        struct part_metric best = {first, i};
         if (find_counterparts(all, found, &best, &obstacles[i]))
             add_metric(all, found, metric_of(best));
         rates_differ |= obstacles[i].is_rate;

@@ -9,14 +9,14 @@
 enum { REPORT_EVERY = 4096 };
 
 /* Where a function is, as numbers. */
-struct entry {
+struct whereabouts {
     uint32_t part, module, file;
 };
 
 struct matching {
     const struct combination *all;
     struct matches *matches;
-    struct entry *entries; /* for each function */
+    struct whereabouts *entries; /* for each function */
     ARRAY(struct keyed) by_name;
     struct dictionary names, formats;
     uint32_t *part_formats;
@@ -52,8 +52,8 @@ static void add_part(struct matching *matching, uint32_t part)
         if (function->flags & FUNCTION_CYCLE)
             continue;
         matching->entries[number] =
-            (struct entry){part, add_module(matching, &modules, part, function->module),
-                           paths_add(&matching->files, stated_file(function))};
+            (struct whereabouts){part, add_module(matching, &modules, part, function->module),
+                                 paths_add(&matching->files, stated_file(function))};
         array_push(&matching->by_name,
                    (struct keyed){dictionary_add(&matching->names, text_of(function->name)), number});
     }
@@ -88,7 +88,7 @@ static uint32_t fingerprint_callers(const struct profile *profile, uint32_t func
 
 static struct namesake describe_function(const struct matching *matching, uint32_t number, bool has_twins)
 {
-    const struct entry *entry = &matching->entries[number];
+    const struct whereabouts *entry = &matching->entries[number];
     const struct function *function = matching->matches->functions[number];
     const struct profile *profile = matching->all->parts[entry->part].profile;
     struct traits traits = {

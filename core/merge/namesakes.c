@@ -180,7 +180,9 @@ static int by_key_and_position(const void *left, const void *right)
 static int detail_of(const struct grouping *grouping, const struct group *group)
 {
     const struct path *path = path_of(grouping, group);
-    return (group->traits->module != NO_ID ? 4 : 0) + (path ? 2 : 0) + (path && !path->is_bare ? 1 : 0);
+    const bool has_module = group->traits->module != NO_ID, has_file = path != NULL;
+    const bool has_folders = has_file && !path->is_bare;
+    return 4 * has_module + 2 * has_file + has_folders;
 }
 
 /* In a merge the one that says most leads, so that the order of the files does not matter. */
@@ -202,7 +204,8 @@ static bool leads(const struct grouping *grouping, const struct group *a, const 
 /* Gives whichever of the two now holds the members of both. */
 static struct group *join(struct grouping *grouping, struct group *a, struct group *b)
 {
-    struct group *kept = leads(grouping, b, a) ? b : a, *lost = kept == a ? b : a;
+    struct group *kept = leads(grouping, b, a) ? b : a;
+    struct group *lost = kept == a ? b : a;
     grouping->next.items[kept->last] = lost->leader;
     kept->last = lost->last;
     kept->size += lost->size;

@@ -3,6 +3,7 @@
 #include "core/merge/match.h"
 #include "core/merge/series.h"
 #include "core/model/builder_parts.h"
+#include "core/model/frame_lines.h"
 #include "core/model/propagate.h"
 #include "core/model/totals.h"
 #include "core/query/tally.h"
@@ -61,7 +62,7 @@ static struct text file_of_line(const struct builder *builder, const struct part
     const struct function *own = profile_function(part->profile, function);
     const struct function *copy = profile_function(builder->profile, part->functions[function]);
     const bool both_state_it = *file && *copy->file && !own->file_is_guessed && !copy->file_is_guessed;
-    return text_of(both_state_it && file == own->file ? copy->file : file);
+    return text_of(both_state_it && strcmp(file, own->file) == 0 ? copy->file : file);
 }
 
 static void replay_arcs_and_lines(struct builder *builder, struct part *part)
@@ -77,6 +78,31 @@ static void replay_arcs_and_lines(struct builder *builder, struct part *part)
         part->lines[i] = builder_line(builder, part->functions[line->function],
                                       file_of_line(builder, part, line->function, line->file), line->line);
     }
+}
+
+/* A line that is still to be found could not go with its function's file, so where that file changes its
+ * name, the line is found now. Returns false if cancelled. */
+static bool settle_moving_lines(const struct combination *all, const struct part *part, struct profile *from)
+{
+    id_list moving = {0};
+    for (uint32_t i = 0; i < from->frames.count; i++) {
+        const struct frame *frame = &from->frames.items[i];
+        const char *own = profile_function(from, frame->function)->file;
+        if (frame->flags & FRAME_LINE_PENDING &&
+            !text_is(file_of_line(all->builder, part, frame->function, own), own))
+            array_push(&moving, i);
+    }
+    struct frame_line *lines = lines_of_frames(from, &moving, all->progress);
+    const bool is_done = lines != NULL;
+    for (uint32_t i = 0; is_done && i < moving.count; i++) {
+        struct frame *frame = &from->frames.items[moving.items[i]];
+        frame->file = lines[i].file;
+        frame->line = lines[i].line;
+        frame->flags &= ~(uint32_t)FRAME_LINE_PENDING;
+    }
+    free(lines);
+    free(moving.items);
+    return is_done;
 }
 
 static uint32_t *replay_modules(struct builder *builder, const struct profile *from)
@@ -156,8 +182,11 @@ static bool replay_bodies(struct replay *replay, struct profile *const *profiles
             return false;
         replay_functions(replay, i);
         replay_arcs_and_lines(all->builder, &all->parts[i]);
-        if (all->builder->profile->body == BODY_STACKS)
-            replay_samples(all->builder, &all->parts[i], profiles[i]);
+        if (all->builder->profile->body != BODY_STACKS)
+            continue;
+        if (!settle_moving_lines(all, &all->parts[i], profiles[i]))
+            return false;
+        replay_samples(all->builder, &all->parts[i], profiles[i]);
     }
     return true;
 }

@@ -35,7 +35,7 @@ static uint32_t item_count(const struct profile *profile, enum item item)
     return counts[item];
 }
 
-static const uint32_t *places_of(const struct part *part, enum item item)
+static const uint32_t *copies_of(const struct part *part, enum item item)
 {
     const uint32_t *places[] = {
         [ITEM_FUNCTION] = part->functions, [ITEM_ARC] = part->arcs, [ITEM_LINE] = part->lines};
@@ -52,7 +52,7 @@ static bool add_part(const struct part *part, struct series series, struct sum *
 {
     const struct profile *from = part->profile;
     const struct metric *metric = &from->metrics.items[part->metrics.items[series.metric]];
-    const uint32_t *places = places_of(part, series.item), count = item_count(from, series.item);
+    const uint32_t *places = copies_of(part, series.item), count = item_count(from, series.item);
     bool any_known = false;
     for (uint32_t i = 0; i < count; i++) {
         if (places[i] == NO_ID)

@@ -1,12 +1,14 @@
 /* The part of the builder that makes a comparison of samples which come from both sides in any order. */
 #include "core/model/builder_parts.h"
 
+#include "core/model/capability.h"
+
 void builder_mark_base(struct builder *builder, uint32_t labels, double scale)
 {
     while (builder->base_scales.count <= labels)
         array_push(&builder->base_scales, UNKNOWN);
     builder->base_scales.items[labels] = scale;
-    if (!profile_is_comparison(builder->profile))
+    if (!profile_has(builder->profile, HAS_TWO_SIDES))
         builder->profile->base = "before";
 }
 

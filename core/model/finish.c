@@ -1,5 +1,6 @@
 #include "core/model/finish.h"
 
+#include "core/model/capability.h"
 #include "core/model/measures.h"
 
 /* No real run comes near this, and below it no sum or product of figures overflows. */
@@ -100,7 +101,7 @@ bool finish_profile(struct profile *profile, struct error *error)
     const uint32_t samples = profile_sample_count(profile);
     if (profile->metrics.count == 0 || (profile->body == BODY_ARCS && profile->functions.count == 0))
         return error_set(error, "the profile has no samples");
-    if (!profile_is_comparison(profile))
+    if (!profile_has(profile, HAS_TWO_SIDES))
         profile->sides[AFTER].end = samples;
     profile->sides[BEFORE] = (struct range){profile->sides[AFTER].end, samples};
     if (!total_metrics(profile, error))

@@ -10,19 +10,19 @@ struct node {
     uint32_t cycle; /* its stand-in, or NO_ID */
 };
 
-struct graph {
+struct propagation {
     struct builder *builder;
     uint32_t function_count; /* before any cycle was added */
     struct components components;
     struct node *nodes;
 };
 
-static struct node *node_of(const struct graph *graph, uint32_t function)
+static struct node *node_of(const struct propagation *graph, uint32_t function)
 {
     return &graph->nodes[graph->components.of_node[function]];
 }
 
-static void count_calls(struct graph *graph)
+static void count_calls(struct propagation *graph)
 {
     const struct profile *profile = graph->builder->profile;
     for (uint32_t i = 0; i < profile->arcs.count; i++) {
@@ -32,7 +32,7 @@ static void count_calls(struct graph *graph)
     }
 }
 
-static void flag_shared_callees(struct graph *graph)
+static void flag_shared_callees(struct propagation *graph)
 {
     const struct profile *profile = graph->builder->profile;
     for (uint32_t i = 0; i < profile->arcs.count; i++) {
@@ -43,7 +43,7 @@ static void flag_shared_callees(struct graph *graph)
     }
 }
 
-static void add_cycles(struct graph *graph)
+static void add_cycles(struct propagation *graph)
 {
     uint32_t cycles = 0;
     for (uint32_t i = 0; i < graph->components.count; i++) {
@@ -60,7 +60,7 @@ static void add_cycles(struct graph *graph)
     }
 }
 
-static void start_from_selves(struct graph *graph, uint32_t metric)
+static void start_from_selves(struct propagation *graph, uint32_t metric)
 {
     for (uint32_t i = 0; i < graph->components.count; i++)
         graph->nodes[i].self = graph->nodes[i].total = 0;
@@ -72,7 +72,7 @@ static void start_from_selves(struct graph *graph, uint32_t metric)
     }
 }
 
-static void propagate_metric(struct graph *graph, uint32_t metric)
+static void propagate_metric(struct propagation *graph, uint32_t metric)
 {
     struct builder *builder = graph->builder;
     start_from_selves(graph, metric);
@@ -100,9 +100,9 @@ static void propagate_metric(struct graph *graph, uint32_t metric)
 void propagate_totals(struct builder *builder)
 {
     struct profile *profile = builder->profile;
-    struct graph graph = {
-        builder, profile->functions.count,
-        components_find(profile->functions.count, profile->arcs.items, profile->arcs.count)};
+    struct propagation graph = {builder, profile->functions.count,
+                                components_find(profile->functions.count, profile->arcs.items,
+                                                profile->arcs.count, &(struct task){0})};
     graph.nodes = alloc_zeroed(graph.components.count, sizeof *graph.nodes);
     count_calls(&graph);
     flag_shared_callees(&graph);

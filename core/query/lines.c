@@ -12,7 +12,7 @@ struct line_sums {
     const struct view *view;
     uint8_t *marks;
     uint32_t *frame_lines;
-    struct line_sum *sums[PARALLEL_PARTS];
+    struct line_sum *sums[MOST_PARTS];
 };
 
 static int by_position(const void *left, const void *right)
@@ -30,14 +30,17 @@ static bool is_leaf(const struct view *view, struct stack stack, uint32_t positi
     return true;
 }
 
-static void add_samples(void *context, unsigned part, struct range samples)
+static void add_samples(void *context, unsigned part, struct range samples, struct task *task)
 {
     const struct line_sums *tally = context;
     for (uint32_t sample = samples.begin; sample < samples.end; sample++) {
         if (!view_keeps(tally->view, sample))
             continue;
         const struct stack stack = profile_stack(tally->view->profile, sample);
-        for (uint32_t at = 0; (at = stack_find_marked(stack, tally->marks, at)) < stack.depth; at++) {
+        if (!task_goes_on(task, 1 + stack.depth))
+            return;
+        for (uint32_t at = stack_find_marked(stack, tally->marks, 0); at < stack.depth;
+             at = stack_find_marked(stack, tally->marks, at + 1)) {
             struct line_sum *sum = &tally->sums[part][tally->frame_lines[stack.frames[at]]];
             if (sum->stamp != sample + 1)
                 view_add_sample(tally->view, sample, &sum->total);
@@ -78,24 +81,33 @@ static bool list_lines(struct line_sums *tally, uint32_t function, line_list *li
     return is_done;
 }
 
+static bool sum_lines(struct line_sums *tally, line_list *lines)
+{
+    const struct profile *profile = tally->view->profile;
+    struct task task = view_task(tally->view, "adding up lines");
+    const unsigned parts =
+        parallel_parts(&task, profile->stacks.count, lines->count * sizeof(struct line_sum));
+    for (unsigned part = 0; part < parts; part++)
+        tally->sums[part] = alloc_zeroed(lines->count, sizeof(struct line_sum));
+    const struct parallel_loop loop = {{0, profile_sample_count(profile)}, parts, add_samples, tally};
+    const bool is_done = parallel_run(loop, &task);
+    for (unsigned part = 0; part < parts; part++) {
+        for (uint32_t i = 0; i < lines->count; i++) {
+            lines->items[i].self = cost_sum(lines->items[i].self, tally->sums[part][i].self);
+            lines->items[i].total = cost_sum(lines->items[i].total, tally->sums[part][i].total);
+        }
+        free(tally->sums[part]);
+    }
+    return is_done;
+}
+
 static bool add_up_stacks(const struct view *view, uint32_t function, line_list *lines)
 {
-    const struct profile *profile = view->profile;
-    struct line_sums tally = {view, alloc_zeroed(profile->frames.count, 1),
-                              alloc(profile->frames.count, sizeof(uint32_t))};
+    const uint32_t frame_count = view->profile->frames.count;
+    struct line_sums tally = {view, alloc_zeroed(frame_count, 1), alloc(frame_count, sizeof(uint32_t))};
     bool is_done = list_lines(&tally, function, lines);
-    for (int part = 0; part < PARALLEL_PARTS; part++)
-        tally.sums[part] = alloc_zeroed(lines->count, sizeof(struct line_sum));
-    if (lines->count)
-        is_done = parallel_for((struct range){0, profile_sample_count(profile)}, add_samples, &tally,
-                               view->progress);
-    for (int part = 0; part < PARALLEL_PARTS; part++) {
-        for (uint32_t i = 0; i < lines->count; i++) {
-            lines->items[i].self = cost_sum(lines->items[i].self, tally.sums[part][i].self);
-            lines->items[i].total = cost_sum(lines->items[i].total, tally.sums[part][i].total);
-        }
-        free(tally.sums[part]);
-    }
+    if (is_done && lines->count)
+        is_done = sum_lines(&tally, lines);
     free(tally.marks);
     free(tally.frame_lines);
     return is_done;

@@ -203,7 +203,7 @@ static void find_on_side(struct call_graph *graph, struct sharing *sharing)
 {
     const uint32_t function_count = graph->profile->functions.count;
     collect_arcs(graph);
-    graph->components = components_find(function_count, graph->arcs.items, graph->arcs.count);
+    graph->components = components_find(function_count, graph->arcs.items, graph->arcs.count, graph->task);
     graph->nodes = alloc((size_t)graph->components.count + 1, sizeof *graph->nodes);
     describe_nodes(graph);
     count_calls(graph);

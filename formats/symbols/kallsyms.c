@@ -163,7 +163,7 @@ void name_from_kallsyms(struct symbolizer *symbolizer, struct recorded_module *m
     }
     module_explain(module, "The kernel lists no symbol for those addresses.");
     for (uint32_t i = 0; i < module->lookups.count; i++) {
-        struct lookup *lookup = &module->lookups.items[i];
+        struct address_lookup *lookup = &module->lookups.items[i];
         const struct symbol *symbol = symbol_table_find(table, lookup->position - kernel->shift);
         /* Nothing says where the kernel's last symbol ends, whereas a module ends with its mapping. */
         if (!symbol || (module->kind == MODULE_KERNEL && symbol == &array_last(&table->symbols)))

@@ -9,12 +9,13 @@ static bool is_kernel(enum module_kind kind)
            kind == MODULE_KERNEL_SYMBOL;
 }
 
-static bool position_is_offset(const struct recorded_module *module, const struct lookup *lookup)
+static bool position_is_offset(const struct recorded_module *module, const struct address_lookup *lookup)
 {
     return module->kind == MODULE_FILE && !lookup->symbol;
 }
 
-bool module_address(const struct recorded_module *module, const struct lookup *lookup, uint64_t *address)
+bool module_address(const struct recorded_module *module, const struct address_lookup *lookup,
+                    uint64_t *address)
 {
     assert(module->binary);
     if (lookup->position == NO_POSITION)
@@ -25,7 +26,8 @@ bool module_address(const struct recorded_module *module, const struct lookup *l
     return true;
 }
 
-static bool find_offset(const struct recorded_module *module, const struct lookup *lookup, uint64_t *offset)
+static bool find_offset(const struct recorded_module *module, const struct address_lookup *lookup,
+                        uint64_t *offset)
 {
     if (position_is_offset(module, lookup)) {
         *offset = lookup->position;
@@ -55,7 +57,7 @@ static uint32_t add_to_profile(struct symbolizer *symbolizer, const struct recor
 }
 
 struct frame_spec module_frame(struct symbolizer *symbolizer, struct recorded_module *module,
-                               const struct lookup *lookup, struct text name)
+                               const struct address_lookup *lookup, struct text name)
 {
     struct frame_spec spec = {
         .function = {name, text_of(module->kind == MODULE_KERNEL_SYMBOL ? "[kernel]" : module->path)},

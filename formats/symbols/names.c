@@ -116,7 +116,7 @@ static bool scan_class_address(struct text *text)
 static bool drop_class_addresses(struct text name, struct buffer *clean)
 {
     bool has_changed = false;
-    for (size_t at; (at = text_find(name, "Lambda")) != TEXT_NOT_FOUND;) {
+    for (size_t at = text_find(name, "Lambda"); at != TEXT_NOT_FOUND; at = text_find(name, "Lambda")) {
         struct text rest = text_from(name, at + strlen("Lambda"));
         const bool is_generated = text_ends(text_head(name, at), "$$") || scan_literal(&rest, "Form$");
         while (is_generated && rest.length && strchr("$0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", rest.start[0]))

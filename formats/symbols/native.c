@@ -115,8 +115,8 @@ static struct function_spec function_of_symbol(struct naming *naming, uint32_t w
     return function;
 }
 
-static void add_spec(struct naming *naming, const struct lookup *lookup, struct function_spec function,
-                     struct file_line at_line)
+static void add_spec(struct naming *naming, const struct address_lookup *lookup,
+                     struct function_spec function, struct file_line at_line)
 {
     struct frame_spec spec = module_frame(naming->symbolizer, naming->module, lookup, function.name);
     function.module = spec.function.module;
@@ -129,7 +129,7 @@ static void add_spec(struct naming *naming, const struct lookup *lookup, struct 
 
 static void define_lookup(struct naming *naming, uint32_t which)
 {
-    struct lookup *lookup = &naming->module->lookups.items[naming->lookups.items[which].id];
+    struct address_lookup *lookup = &naming->module->lookups.items[naming->lookups.items[which].id];
     struct file_line at_line = {0};
     naming->specs.count = 0;
     for (uint32_t at = naming->innermost[which]; at != NO_ID; at = naming->inlined.items[at].outer) {

@@ -26,7 +26,7 @@ static void read_line(void *context, struct text line)
     if (!scan_number(&line, &start) || !scan_number(&line, &size))
         return;
     scan_suffix(&line, "\r");
-    const struct lookup *lookups = map->module->lookups.items;
+    const struct address_lookup *lookups = map->module->lookups.items;
     const uint32_t count = map->module->lookups.count;
     uint32_t name = NO_ID;
     for (uint32_t i = count_below(lookups, count, sizeof *lookups, start);
@@ -57,7 +57,7 @@ static void define_lookups(struct symbolizer *symbolizer, struct recorded_module
     for (uint32_t i = 0; i < module->lookups.count; i++) {
         if (map->lookup_names[i] == NO_ID)
             continue;
-        struct lookup *lookup = &module->lookups.items[i];
+        struct address_lookup *lookup = &module->lookups.items[i];
         struct frame_spec spec =
             module_frame(symbolizer, module, lookup, dictionary_key(&map->names, map->lookup_names[i]));
         names_split_jit_label(&spec);

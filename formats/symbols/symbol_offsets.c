@@ -4,8 +4,8 @@
 #include "formats/symbols/symbolizer_parts.h"
 
 /* Returns NO_POSITION unless exactly one address fits. */
-static uint64_t find_address(const struct lookup *lookup, const struct symbol_table *table, uint32_t first,
-                             const uint32_t *next)
+static uint64_t find_address(const struct address_lookup *lookup, const struct symbol_table *table,
+                             uint32_t first, const uint32_t *next)
 {
     uint64_t found = NO_POSITION;
     for (uint32_t at = first; at != NO_ID; at = next[at]) {
@@ -36,7 +36,7 @@ void resolve_symbol_offsets(struct recorded_module *module, const struct symbol_
         }
     }
     for (uint32_t i = 0; i < module->lookups.count; i++) {
-        struct lookup *lookup = &module->lookups.items[i];
+        struct address_lookup *lookup = &module->lookups.items[i];
         if (lookup->symbol)
             lookup->position =
                 find_address(lookup, table, *dictionary_value(&wanted, text_of(lookup->symbol)), next);

@@ -73,7 +73,7 @@ void symbolizer_add(struct symbolizer *symbolizer, uint32_t module, struct code_
 {
     const bool is_return = at.is_return && at.position > 0;
     array_push(&symbolizer->modules.items[module].lookups,
-               (struct lookup){at.position - is_return, at.address, NULL, frame, is_return});
+               (struct address_lookup){at.position - is_return, at.address, NULL, frame, is_return});
 }
 
 uint32_t symbolizer_frame(struct symbolizer *symbolizer, uint32_t module, struct code_address at)
@@ -94,13 +94,13 @@ void symbolizer_add_named(struct symbolizer *symbolizer, const struct frame_spec
     const uint32_t module =
         symbolizer_module(symbolizer, MODULE_FILE, spec->function.module, &(struct module_identity){0});
     const uint32_t symbol = dictionary_add(&symbolizer->symbols, spec->function.name);
-    array_push(
-        &symbolizer->modules.items[module].lookups,
-        (struct lookup){offset, spec->address, dictionary_key(&symbolizer->symbols, symbol).start, frame});
+    array_push(&symbolizer->modules.items[module].lookups,
+               (struct address_lookup){offset, spec->address,
+                                       dictionary_key(&symbolizer->symbols, symbol).start, frame});
 }
 
-void module_define(struct symbolizer *symbolizer, struct lookup *lookup, const struct frame_spec *specs,
-                   uint32_t count)
+void module_define(struct symbolizer *symbolizer, struct address_lookup *lookup,
+                   const struct frame_spec *specs, uint32_t count)
 {
     builder_define_frame(symbolizer->builder, lookup->frame, specs, count);
     lookup->is_named = specs->function.name.length > 0 || specs->line > 0;
@@ -142,13 +142,13 @@ static void apply_builds(struct symbolizer *symbolizer)
 
 static int compare_lookups(const void *first, const void *second)
 {
-    const struct lookup *a = first, *b = second;
+    const struct address_lookup *a = first, *b = second;
     return a->position != b->position ? ORDER_OF(a->position, b->position) : ORDER_OF(a->frame, b->frame);
 }
 
 static void name_module(struct symbolizer *symbolizer, struct recorded_module *module)
 {
-    sort_items(module->lookups.items, module->lookups.count, sizeof(struct lookup), compare_lookups);
+    sort_items(module->lookups.items, module->lookups.count, sizeof(struct address_lookup), compare_lookups);
     if (module->kind == MODULE_FILE || module->kind == MODULE_FIXED)
         name_from_binary(symbolizer, module);
     else if (module->kind == MODULE_JIT)
@@ -158,7 +158,7 @@ static void name_module(struct symbolizer *symbolizer, struct recorded_module *m
         name_from_kallsyms(symbolizer, module);
     const struct text name = text_of(module->kind == MODULE_KERNEL_SYMBOL ? module->path : "");
     for (uint32_t i = 0; i < module->lookups.count; i++) {
-        struct lookup *lookup = &module->lookups.items[i];
+        struct address_lookup *lookup = &module->lookups.items[i];
         if (lookup->is_named)
             continue;
         const struct frame_spec spec =

@@ -8,7 +8,7 @@
 #include "formats/symbols/symbolizer.h"
 
 /* An address to look up, and the frame that waits for its name. */
-struct lookup {
+struct address_lookup {
     uint64_t position;  /* for a return address, of the byte before it */
     uint64_t address;   /* as it was recorded */
     const char *symbol; /* if the profiler named it: see resolve_symbol_offsets */
@@ -21,14 +21,14 @@ struct recorded_module {
     enum module_kind kind;
     char *path;
     struct module_identity identity;
-    ARRAY(struct lookup) lookups; /* sorted by position before they are named */
-    struct id_map frames[2];      /* by position: of instructions, and of return addresses */
-    struct buffer problem;        /* sentences: why names are missing, and the cure */
-    bool is_ambiguous;            /* the profile has other files at this path */
-    bool is_refused;              /* symbols were there, but not the recorded ones */
-    struct binary *binary;        /* the store's; NULL unless the build that was profiled has been found */
-    uint64_t shift;               /* from the binary's addresses to positions that are addresses */
-    uint32_t id;                  /* in the profile; NO_MODULE until a frame has an offset in it */
+    ARRAY(struct address_lookup) lookups; /* sorted by position before they are named */
+    struct id_map frames[2];              /* by position: of instructions, and of return addresses */
+    struct buffer problem;                /* sentences: why names are missing, and the cure */
+    bool is_ambiguous;                    /* the profile has other files at this path */
+    bool is_refused;                      /* symbols were there, but not the recorded ones */
+    struct binary *binary; /* the store's; NULL unless the build that was profiled has been found */
+    uint64_t shift;        /* from the binary's addresses to positions that are addresses */
+    uint32_t id;           /* in the profile; NO_MODULE until a frame has an offset in it */
 };
 
 struct symbolizer {
@@ -49,9 +49,9 @@ struct symbolizer {
 
 /* A frame_spec for the lookup, with all that does not depend on where its name comes from. */
 struct frame_spec module_frame(struct symbolizer *symbolizer, struct recorded_module *module,
-                               const struct lookup *lookup, struct text name);
-void module_define(struct symbolizer *symbolizer, struct lookup *lookup, const struct frame_spec *specs,
-                   uint32_t count);
+                               const struct address_lookup *lookup, struct text name);
+void module_define(struct symbolizer *symbolizer, struct address_lookup *lookup,
+                   const struct frame_spec *specs, uint32_t count);
 
 /* Keeps the first explanation. */
 void module_explain(struct recorded_module *module, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -64,7 +64,8 @@ struct binary *module_locate(struct symbolizer *symbolizer, struct recorded_modu
 void resolve_symbol_offsets(struct recorded_module *module, const struct symbol_table *table);
 
 /* Where the lookup is in the module's binary, which must have been found. Returns false if nowhere. */
-bool module_address(const struct recorded_module *module, const struct lookup *lookup, uint64_t *address);
+bool module_address(const struct recorded_module *module, const struct address_lookup *lookup,
+                    uint64_t *address);
 
 /* The sources of names. The first returns whether it found a binary. */
 bool name_from_binary(struct symbolizer *symbolizer, struct recorded_module *module);

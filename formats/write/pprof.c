@@ -230,7 +230,7 @@ static void emit_samples(struct exporter *exporter)
         }
     }
     /* Only a sample can say that the file is a comparison. */
-    if (profile_is_comparison(profile) && !has_base) {
+    if (profile_has(profile, HAS_TWO_SIDES) && !has_base) {
         while (parts.values.count < profile->metrics.count)
             array_push(&parts.values, 0);
         emit_parts(exporter, &parts, BEFORE);

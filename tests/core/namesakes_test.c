@@ -67,7 +67,7 @@ static const char *costs(const struct profile *profile)
         const struct cost self = profile->totals->functions[function].self;
         if (strcmp(profile_function(profile, function)->name, "load") != 0)
             continue;
-        if (profile_is_comparison(profile))
+        if (profile_has(profile, HAS_TWO_SIDES))
             text = format_string("%s %g>%g", text, self.on[BEFORE], self.on[AFTER]);
         else
             text = format_string("%s %g", text, self.on[AFTER]);

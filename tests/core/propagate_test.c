@@ -54,7 +54,7 @@ Test(components, a_ring_of_a_million_needs_no_stack)
     struct arc *arcs = keep(alloc(NODES, sizeof *arcs), free);
     for (uint32_t i = 0; i < NODES; i++)
         arcs[i] = (struct arc){i, (i + 1) % NODES};
-    struct components ring = components_find(NODES, arcs, NODES);
+    struct components ring = components_find(NODES, arcs, NODES, &(struct task){0});
     cr_expect_eq(ring.count, 1);
     cr_expect_eq(ring.sizes[0], NODES);
     components_free(&ring);
@@ -69,7 +69,7 @@ static void check_components(const struct arc *arcs)
         reach[i] = 1U << i;
     for (uint32_t i = 0; i < RANDOM_NODES * RANDOM_ARCS; i++)
         reach[arcs[i % RANDOM_ARCS].caller] |= reach[arcs[i % RANDOM_ARCS].callee];
-    struct components found = components_find(RANDOM_NODES, arcs, RANDOM_ARCS);
+    struct components found = components_find(RANDOM_NODES, arcs, RANDOM_ARCS, &(struct task){0});
     bool right = true;
     for (uint32_t a = 0; a < RANDOM_NODES; a++)
         for (uint32_t b = 0; b < RANDOM_NODES; b++)

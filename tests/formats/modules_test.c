@@ -4,6 +4,7 @@
 
 #include "core/merge/combine.h"
 #include "core/query/lines.h"
+#include "formats/symbols/binary.h"
 #include "formats/symbols/store.h"
 #include "tests/support/raw.h"
 #include "tests/support/views.h"
@@ -67,6 +68,40 @@ Test(modules, lines_have_both_sides_when_one_binary_ran_from_two_paths)
     struct profile *profile = profile_compare(before, after, NULL, NULL, &(struct error){0});
     expect_figure(self_of_line(profile).on[BEFORE], 3);
     expect_figure(self_of_line(profile).on[AFTER], 4);
+    profile_free(profile);
+}
+
+/* A sample at each byte of code in programs/namesakes, as if it were built in `folder` and not in "/src". */
+static struct profile *record_build_in(const char *folder)
+{
+    need_elfutils();
+    struct buffer *bytes = &packer_new(false)->bytes;
+    buffer_set(bytes, file_contents(data_path("programs/namesakes")));
+    const size_t length = strlen("/src");
+    for (size_t i = 0; i + length < bytes->length; i++)
+        if (memcmp(bytes->bytes + i, "/src", length) == 0)
+            memcpy(bytes->bytes + i, folder, length);
+    const struct load_options options = {.executable = scratch_file(folder + 1, buffer_text(bytes))};
+    struct binary *binary = binary_open(options.executable, &(struct error){0});
+    struct packer *packer = packer_new(false);
+    pack_list(packer, NUMBERS(0, 3, 0, 1000, 0), 8);
+    for (uint64_t address = binary->code_start; address < binary->code_end; address++)
+        pack_list(packer, NUMBERS(1, 1, address), 8);
+    pack_list(packer, NUMBERS(0, 1, 0), 8);
+    binary_close(binary);
+    return load_profile(scratch_file("recording", buffer_text(&packer->bytes)), &options, &(struct error){0});
+}
+
+Test(modules, lines_of_a_program_built_in_two_folders_meet)
+{
+    struct profile *before = record_build_in("/old"), *after = record_build_in("/new");
+    struct profile *profile = profile_compare(before, after, NULL, NULL, &(struct error){0});
+    const line_list lines = view_lines(view_of(profile, "samples"), function_named(profile, "twin()"));
+    cr_assert_eq(lines.count, 1);
+    expect_holds(lines.items[0].file, "/new/");
+    cr_expect_gt(lines.items[0].self.on[AFTER], 0);
+    expect_figure(lines.items[0].self.on[BEFORE], lines.items[0].self.on[AFTER]);
+    free(lines.items);
     profile_free(profile);
 }
 
@@ -182,6 +217,16 @@ Test(modules, an_address_without_a_mapping_is_no_offset)
 static const char *module_of(const struct profile *profile, const char *name)
 {
     return profile_function(profile, function_named(profile, name))->module;
+}
+
+Test(modules, an_inlined_frame_between_addresses_of_one_module_is_in_it)
+{
+    const struct profile *profile = load_text("p 1 1.0: 1 cycles:\n"
+                                              "\t    7f443c3ec154 __GI___libc_write (/lib/libc.so)\n"
+                                              "\t    7f443c3671bc _IO_new_file_write (inlined)\n"
+                                              "\t    7f443c9f8699 std::ostream::put (/lib/libstdc++.so)\n"
+                                              "\t    7f443c2fdb96 __libc_start_main (/lib/libc.so)\n\n");
+    cr_expect_str_eq(module_of(profile, "_IO_new_file_write"), "/lib/libc.so");
 }
 
 Test(modules, what_perf_marks_as_inlined_gets_the_module_around_it)

@@ -7,7 +7,7 @@
 
 enum { LONGEST_PATH = 4096 };
 
-struct pending_frame {
+struct unmapped_frame {
     uint64_t address;
     uint32_t frame;
     bool is_return;
@@ -18,7 +18,7 @@ struct process {
     struct symbolizer *symbolizer;
     struct address_space space;
     struct id_map frames[2]; /* by address: of instructions, and of return addresses */
-    ARRAY(struct pending_frame) pending;
+    ARRAY(struct unmapped_frame) pending;
     struct buffer build, path;
 };
 
@@ -48,7 +48,7 @@ uint32_t process_frame(struct process *process, uint64_t address, bool is_return
     if (frame == NO_ID) {
         frame = builder_reserve_frame(process->reader->builder);
         id_map_set(&process->frames[is_return], address, frame);
-        array_push(&process->pending, (struct pending_frame){address, frame, is_return});
+        array_push(&process->pending, (struct unmapped_frame){address, frame, is_return});
     }
     return frame;
 }
@@ -118,7 +118,7 @@ bool process_finish(struct process *process)
     const uint32_t unmapped =
         symbolizer_module(process->symbolizer, elsewhere, text_of(""), &(struct module_identity){0});
     for (uint32_t i = 0; i < process->pending.count; i++) {
-        const struct pending_frame pending = process->pending.items[i];
+        const struct unmapped_frame pending = process->pending.items[i];
         const struct mapping *mapping = address_space_find(&process->space, pending.address);
         const struct code_address at = {mapping ? mapping_position(mapping, pending.address)
                                                 : pending.address,

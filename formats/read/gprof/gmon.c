@@ -22,7 +22,7 @@ struct hit {
 struct gmon {
     struct reader *reader;
     struct program program;
-    struct recording recording;
+    struct gmon_recording recording;
     uint32_t metric;
     ARRAY(struct hit) hits;
     id_list used;        /* the regions that have samples or calls, in order */
@@ -158,7 +158,7 @@ static void add_calls(struct gmon *gmon)
 
 static bool build(struct gmon *gmon)
 {
-    const struct recording *recording = &gmon->recording;
+    const struct gmon_recording *recording = &gmon->recording;
     struct builder *builder = gmon->reader->builder;
     builder_use_arcs(builder);
     gmon->metric = builder_metric(
@@ -182,7 +182,7 @@ static bool read_recording(struct gmon *gmon, bool is_big_endian)
     if (binary->is_big_endian != is_big_endian)
         return error_set(reader->error, "not written by the executable %s, which has another byte order",
                          gmon->program.path);
-    gmon->recording = (struct recording){binary->pointer_size, is_big_endian};
+    gmon->recording = (struct gmon_recording){binary->pointer_size, is_big_endian};
     if (!recording_read(&gmon->recording, reader))
         return false;
     if (gmon->recording.bins.count || gmon->recording.sites.count)

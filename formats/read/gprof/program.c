@@ -57,7 +57,7 @@ struct fit {
 };
 
 /* A function calls the profiler from one place, soon after its start. */
-static struct fit fit_callees(const struct program *program, const struct recording *recording)
+static struct fit fit_callees(const struct program *program, const struct gmon_recording *recording)
 {
     struct fit fit = {0};
     uint32_t last_region = NO_ID;
@@ -76,7 +76,8 @@ static struct fit fit_callees(const struct program *program, const struct record
     return fit;
 }
 
-bool program_check(const struct program *program, const struct recording *recording, struct reader *reader)
+bool program_check(const struct program *program, const struct gmon_recording *recording,
+                   struct reader *reader)
 {
     const struct fit fit = fit_callees(program, recording);
     const bool ends_fit = recording->high - program->text_end < MOST_ROUNDING;

@@ -30,6 +30,7 @@ uint32_t program_region(const struct program *program, uint64_t address);
 
 /* A gmon.out does not say what wrote it, but its addresses fit no other build. Fails if they do not fit
  * this one, and leaves a note if there is doubt. */
-bool program_check(const struct program *program, const struct recording *recording, struct reader *reader);
+bool program_check(const struct program *program, const struct gmon_recording *recording,
+                   struct reader *reader);
 
 #endif

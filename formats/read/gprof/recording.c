@@ -14,7 +14,7 @@ static bool fail_cut(struct reader *reader)
     return reader_fail(reader, "the file ends in the middle of a record: it may have been cut off");
 }
 
-static bool take_number(const struct recording *recording, struct reader *reader, size_t size,
+static bool take_number(const struct gmon_recording *recording, struct reader *reader, size_t size,
                         uint64_t *number)
 {
     struct text bytes;
@@ -26,13 +26,13 @@ static bool take_number(const struct recording *recording, struct reader *reader
     return true;
 }
 
-static bool take_address(const struct recording *recording, struct reader *reader, uint64_t *address)
+static bool take_address(const struct gmon_recording *recording, struct reader *reader, uint64_t *address)
 {
     return take_number(recording, reader, recording->pointer_size, address);
 }
 
 /* Bytes taken at the wrong pointer size make no sense. */
-static bool fail_record(const struct recording *recording, struct reader *reader)
+static bool fail_record(const struct gmon_recording *recording, struct reader *reader)
 {
     return reader_fail(reader,
                        "a record that makes no sense: the file is damaged, or was not written by a "
@@ -41,7 +41,7 @@ static bool fail_record(const struct recording *recording, struct reader *reader
 }
 
 /* The unit's name, and then a letter for it. */
-static bool take_unit(struct recording *recording, struct reader *reader)
+static bool take_unit(struct gmon_recording *recording, struct reader *reader)
 {
     struct text bytes;
     if (!input_take(&reader->input, UNIT_NAME_BYTES + 1, &bytes))
@@ -53,7 +53,7 @@ static bool take_unit(struct recording *recording, struct reader *reader)
     return true;
 }
 
-static bool read_histogram(struct recording *recording, struct reader *reader)
+static bool read_histogram(struct gmon_recording *recording, struct reader *reader)
 {
     uint64_t low, high, bins, rate;
     if (!take_address(recording, reader, &low) || !take_address(recording, reader, &high) ||
@@ -81,7 +81,7 @@ static bool read_histogram(struct recording *recording, struct reader *reader)
     return true;
 }
 
-static bool read_arc(struct recording *recording, struct reader *reader)
+static bool read_arc(struct gmon_recording *recording, struct reader *reader)
 {
     uint64_t caller, callee, count;
     if (!take_address(recording, reader, &caller) || !take_address(recording, reader, &callee) ||
@@ -92,7 +92,7 @@ static bool read_arc(struct recording *recording, struct reader *reader)
 }
 
 /* Each is an address and a count of the same size. */
-static bool skip_blocks(const struct recording *recording, struct reader *reader)
+static bool skip_blocks(const struct gmon_recording *recording, struct reader *reader)
 {
     uint64_t count;
     builder_note(reader->builder, "The file's counts of basic blocks are not shown.");
@@ -100,7 +100,7 @@ static bool skip_blocks(const struct recording *recording, struct reader *reader
            (input_skip(&reader->input, count * 2 * recording->pointer_size) || fail_cut(reader));
 }
 
-static bool read_record(struct recording *recording, struct reader *reader)
+static bool read_record(struct gmon_recording *recording, struct reader *reader)
 {
     uint64_t tag;
     if (!take_number(recording, reader, 1, &tag))
@@ -126,7 +126,7 @@ static bool has_next_record(struct reader *reader)
     return next.length && !recording_has_header(next, &is_big_endian);
 }
 
-bool recording_read(struct recording *recording, struct reader *reader)
+bool recording_read(struct gmon_recording *recording, struct reader *reader)
 {
     if (!input_skip(&reader->input, HEADER_BYTES))
         return fail_cut(reader);
@@ -138,7 +138,7 @@ bool recording_read(struct recording *recording, struct reader *reader)
     return reader_ok(reader);
 }
 
-void recording_free(struct recording *recording)
+void recording_free(struct gmon_recording *recording)
 {
     free(recording->bins.items);
     free(recording->sites.items);

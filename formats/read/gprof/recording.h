@@ -21,7 +21,7 @@ struct call_site {
 };
 
 /* All but the pointer size and the byte order start zeroed. */
-struct recording {
+struct gmon_recording {
     unsigned pointer_size;
     bool is_big_endian;
 
@@ -37,7 +37,7 @@ struct recording {
 bool recording_has_header(struct text head, bool *is_big_endian);
 
 /* Call recording_free whether it fails or not. */
-bool recording_read(struct recording *recording, struct reader *reader);
-void recording_free(struct recording *recording);
+bool recording_read(struct gmon_recording *recording, struct reader *reader);
+void recording_free(struct gmon_recording *recording);
 
 #endif

@@ -16,4 +16,11 @@ static inline bool perf_is_code_address(uint64_t address)
     return address != 0 && address < PERF_FIRST_MARK;
 }
 
+/* By its version, `perf script` prints addresses in memory or offsets in files. Only the first are ever
+ * large. */
+static inline bool perf_may_be_offset(uint64_t address)
+{
+    return address <= UINT32_MAX;
+}
+
 #endif

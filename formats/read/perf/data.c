@@ -110,7 +110,7 @@ static bool read_file_header(struct recording *recording, struct header *header)
     return read_attribute_table(recording, header->table, entry_size);
 }
 
-static struct record peek_record(struct recording *recording, size_t ahead)
+static struct perf_record peek_record(struct recording *recording, size_t ahead)
 {
     struct input *input = &recording->reader->input;
     const uint64_t offset = input->offset + ahead;
@@ -123,13 +123,13 @@ static struct record peek_record(struct recording *recording, size_t ahead)
 
 /* Records that nothing counts last until something else starts, such as another recording. Any text or
  * magic number makes a far higher type than perf has. */
-static bool is_record(struct record record)
+static bool is_record(struct perf_record record)
 {
     return record.type <= UINT16_MAX;
 }
 
 /* The formats of tracepoints and the bytes of a trace follow their record, outside its size. */
-static uint64_t whole_size(struct record record)
+static uint64_t whole_size(struct perf_record record)
 {
     if (record.type == RECORD_TRACING_DATA)
         return record.size + (uint64_t)field_u32(&record.body);
@@ -137,7 +137,7 @@ static uint64_t whole_size(struct record record)
     return record.size + MIN_OF(trace, UINT64_MAX / 2);
 }
 
-static bool read_attribute_record(struct recording *recording, struct record record)
+static bool read_attribute_record(struct recording *recording, struct perf_record record)
 {
     struct fields start = record.body;
     field_u32(&start); /* type */
@@ -151,7 +151,7 @@ static bool read_pipe_header(struct recording *recording, struct header *header)
     header->is_pipe = true;
     header->data.offset = PIPE_HEADER_BYTES;
     for (uint64_t at = PIPE_HEADER_BYTES; at < LIMIT_RECORD_BYTES;) {
-        const struct record record = peek_record(recording, (size_t)at);
+        const struct perf_record record = peek_record(recording, (size_t)at);
         if (record.body.is_short || record.size < RECORD_HEADER_BYTES || record.type < RECORD_ATTRIBUTE ||
             record.type == RECORD_FINISHED_ROUND || !is_record(record))
             break;
@@ -207,7 +207,7 @@ static bool read_records(struct recording *recording, const struct header *heade
     if (!skip_to(recording, header->needs_perf && has_size ? end : header->data.offset))
         return note_cut(recording, missing);
     while (position(recording) < end && (has_size || input_peek(&recording->reader->input, 1).length)) {
-        const struct record record = peek_record(recording, 0);
+        const struct perf_record record = peek_record(recording, 0);
         if (!has_size && !is_record(record))
             break;
         const uint64_t size = whole_size(record);

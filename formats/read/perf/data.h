@@ -42,13 +42,18 @@ enum feature {
 };
 
 /* The low bits of a record's `misc`. Other values are for guests and hypervisors. */
-enum cpu_mode { MODE_KERNEL = 1, MODE_USER = 2, MODE_MASK = 7 };
+enum cpu_mode { MODE_UNKNOWN = 0, MODE_KERNEL = 1, MODE_USER = 2, MODE_MASK = 7 };
+
+static inline bool is_host_mode(unsigned mode)
+{
+    return mode == MODE_UNKNOWN || mode == MODE_KERNEL || mode == MODE_USER;
+}
 
 enum { RECORD_HEADER_BYTES = 8 };
 
 #define KERNEL_MODULE_NAME "[kernel.kallsyms]"
 
-struct record {
+struct perf_record {
     uint32_t type;
     uint16_t misc, size;
     struct fields body;
@@ -85,32 +90,33 @@ static inline struct fields recording_fields(const struct recording *recording, 
 /* ---- data_stream.c ---- */
 
 /* Reads the record at the start of `bytes`. Its body is short if it is not all there. */
-struct record recording_parse_record(const struct recording *recording, struct text bytes, uint64_t offset);
+struct perf_record recording_parse_record(const struct recording *recording, struct text bytes,
+                                          uint64_t offset);
 
 /* Sets the error, with the record's position. Returns false. */
-bool recording_fail(const struct recording *recording, const struct record *record, const char *what);
+bool recording_fail(const struct recording *recording, const struct perf_record *record, const char *what);
 
 /* Fails on a record too small to move past. */
-bool recording_check_size(const struct recording *recording, const struct record *record);
+bool recording_check_size(const struct recording *recording, const struct perf_record *record);
 
 struct record_stream *record_stream_new(void);
 void record_stream_free(struct record_stream *stream);
 
 /* Takes the file's next record, and passes on those whose turn has come. */
-bool record_stream_add(struct recording *recording, struct record record);
+bool record_stream_add(struct recording *recording, struct perf_record record);
 bool record_stream_finish(struct recording *recording);
 
 /* ---- data_records.c and data_samples.c ---- */
 
-bool recording_read_record(struct recording *recording, struct record *record);
-void recording_read_sample(struct recording *recording, struct record *record);
+bool recording_read_record(struct recording *recording, struct perf_record *record);
+void recording_read_sample(struct recording *recording, struct perf_record *record);
 
 /* ---- data_features.c ---- */
 
 /* Each leaves the fields short if they are corrupt. */
 void recording_read_feature(struct recording *recording, uint64_t feature, struct fields *fields);
-void recording_read_build_id(struct recording *recording, struct record *record);
-void recording_read_event_update(struct recording *recording, struct record *record);
+void recording_read_build_id(struct recording *recording, struct perf_record *record);
+void recording_read_event_update(struct recording *recording, struct perf_record *record);
 
 /* ---- data_copy.c ---- */
 

@@ -25,7 +25,7 @@ static void read_event_names(struct recording *recording, struct fields *fields)
     }
 }
 
-void recording_read_event_update(struct recording *recording, struct record *record)
+void recording_read_event_update(struct recording *recording, struct perf_record *record)
 {
     enum { UPDATE_NAME = 2 };
     const uint64_t kind = field_u64(&record->body), id = field_u64(&record->body);
@@ -34,7 +34,7 @@ void recording_read_event_update(struct recording *recording, struct record *rec
                    field_string(&record->body, record->body.rest.length));
 }
 
-void recording_read_build_id(struct recording *recording, struct record *record)
+void recording_read_build_id(struct recording *recording, struct perf_record *record)
 {
     enum { MISC_HAS_SIZE = 1 << 15 };
     struct fields *body = &record->body;
@@ -49,14 +49,14 @@ void recording_read_build_id(struct recording *recording, struct record *record)
     /* If perf found the kernel's own file, that is the path which it lists. */
     if (mode == MODE_KERNEL && text_starts(text_base_name(path), "vmlinu"))
         path = text_of(KERNEL_MODULE_NAME);
-    if (mode <= MODE_USER)
+    if (is_host_mode(mode))
         symbolizer_expect_build(recording->symbolizer, path, build_id_of(id));
 }
 
 static void read_build_ids(struct recording *recording, struct fields *fields)
 {
     while (fields->rest.length && !fields->is_short) {
-        struct record record = recording_parse_record(recording, fields->rest, 0);
+        struct perf_record record = recording_parse_record(recording, fields->rest, 0);
         recording_read_build_id(recording, &record);
         field_bytes(fields, record.size);
         fields->is_short |= record.body.is_short || record.size < RECORD_HEADER_BYTES;

@@ -71,7 +71,7 @@ static bool map_user(struct recording *recording, uint32_t pid, struct mapping m
            recording->tasks.mapping_count <= recording->mapping_limit;
 }
 
-static struct module_identity read_identity(struct record *record)
+static struct module_identity read_identity(struct perf_record *record)
 {
     struct fields *body = &record->body;
     struct module_identity identity = {0};
@@ -88,7 +88,7 @@ static struct module_identity read_identity(struct record *record)
     return identity;
 }
 
-static void read_mapping(struct recording *recording, struct record *record)
+static void read_mapping(struct recording *recording, struct perf_record *record)
 {
     const struct task_id task = read_task(&record->body);
     struct mapping mapping = {.start = field_u64(&record->body)};
@@ -99,40 +99,42 @@ static void read_mapping(struct recording *recording, struct record *record)
         record->type == RECORD_MMAP2 ? read_identity(record) : (struct module_identity){0};
     const struct text path = read_name(&record->body);
     const unsigned mode = record->misc & MODE_MASK;
-    if (record->misc & MISC_MMAP_DATA || mode > MODE_USER)
+    if (record->misc & MISC_MMAP_DATA || !is_host_mode(mode))
         return;
-    if (mode == MODE_KERNEL ? !map_kernel_file(recording, mapping, path, identity)
-                            : !map_user(recording, task.pid, mapping, path, identity))
+    const bool fits = mode == MODE_KERNEL ? map_kernel_file(recording, mapping, path, identity)
+                                          : map_user(recording, task.pid, mapping, path, identity);
+    if (!fits)
         recording_fail(recording, record, "passes the limit on the number of mappings");
 }
 
 /* Code that the kernel makes at run time, such as a BPF program. */
-static void read_kernel_symbol(struct recording *recording, struct record *record)
+static void read_kernel_symbol(struct recording *recording, struct perf_record *record)
 {
     enum { UNREGISTERED = 1 };
     struct mapping mapping = {.start = field_u64(&record->body)};
     mapping.end = mapping.start + field_u32(&record->body);
     field_u16(&record->body); /* kind */
     const bool is_gone = field_u16(&record->body) & UNREGISTERED;
-    if (!map_kernel(recording, mapping, is_gone ? MODULE_KERNEL_OTHER : MODULE_KERNEL_SYMBOL,
-                    is_gone ? text_of("[kernel]") : read_name(&record->body), &(struct module_identity){0}))
+    const enum module_kind kind = is_gone ? MODULE_KERNEL_OTHER : MODULE_KERNEL_SYMBOL;
+    const struct text name = is_gone ? text_of("[kernel]") : read_name(&record->body);
+    if (!map_kernel(recording, mapping, kind, name, &(struct module_identity){0}))
         recording_fail(recording, record, "passes the limit on the number of mappings");
 }
 
-static void read_fork(struct recording *recording, struct record *record)
+static void read_fork(struct recording *recording, struct perf_record *record)
 {
     const struct task_id pids = read_task(&record->body), tids = read_task(&record->body);
     tasks_fork(&recording->tasks, (struct task_id){pids.pid, tids.pid}, (struct task_id){pids.tid, tids.tid},
                !(record->misc & MISC_FORK_EXEC));
 }
 
-static void read_comm(struct recording *recording, struct record *record)
+static void read_comm(struct recording *recording, struct perf_record *record)
 {
     const struct task_id task = read_task(&record->body);
     tasks_rename(&recording->tasks, task, read_name(&record->body), record->misc & MISC_COMM_EXEC);
 }
 
-static void read_loss(struct recording *recording, struct record *record)
+static void read_loss(struct recording *recording, struct perf_record *record)
 {
     if (record->type == RECORD_LOST)
         field_u64(&record->body); /* the event's id */
@@ -142,24 +144,24 @@ static void read_loss(struct recording *recording, struct record *record)
         *sum += MIN_OF(lost, UINT64_MAX - *sum);
 }
 
-static void read_throttle(struct recording *recording, struct record *record)
+static void read_throttle(struct recording *recording, struct perf_record *record)
 {
     (void)record;
     recording->throttles++;
 }
 
-static void read_feature(struct recording *recording, struct record *record)
+static void read_feature(struct recording *recording, struct perf_record *record)
 {
     const uint64_t feature = field_u64(&record->body);
     recording_read_feature(recording, feature, &record->body);
 }
 
-static void read_misplaced(struct recording *recording, struct record *record)
+static void read_misplaced(struct recording *recording, struct perf_record *record)
 {
     recording_fail(recording, record, "is in a place where ncprof cannot use it; try perf script | ncprof");
 }
 
-static void (*const readers[])(struct recording *, struct record *) = {
+static void (*const readers[])(struct recording *, struct perf_record *) = {
     [RECORD_MMAP] = read_mapping,
     [RECORD_LOST] = read_loss,
     [RECORD_COMM] = read_comm,
@@ -177,7 +179,7 @@ static void (*const readers[])(struct recording *, struct record *) = {
     [RECORD_COMPRESSED2] = read_misplaced,
 };
 
-bool recording_read_record(struct recording *recording, struct record *record)
+bool recording_read_record(struct recording *recording, struct perf_record *record)
 {
     if (record->type < COUNT_OF(readers) && readers[record->type])
         readers[record->type](recording, record);

@@ -54,7 +54,7 @@ static struct fields take_counters(const struct attribute *attribute, struct fie
     return take_items(body, count, size);
 }
 
-static struct sample parse_sample(const struct attribute *attribute, struct record *record)
+static struct sample parse_sample(const struct attribute *attribute, struct perf_record *record)
 {
     struct fields *body = &record->body;
     struct sample sample = {attribute, {UINT32_MAX, UINT32_MAX}, .mode = record->misc & MODE_MASK};
@@ -151,7 +151,7 @@ static void count_group(struct recording *recording, struct sample *sample, uint
     }
 }
 
-void recording_read_sample(struct recording *recording, struct record *record)
+void recording_read_sample(struct recording *recording, struct perf_record *record)
 {
     recording->samples++;
     if (record->attribute == NO_ID) {

@@ -29,9 +29,11 @@ struct record_stream {
     uint64_t inflation_left;
 };
 
-struct record recording_parse_record(const struct recording *recording, struct text bytes, uint64_t offset)
+struct perf_record recording_parse_record(const struct recording *recording, struct text bytes,
+                                          uint64_t offset)
 {
-    struct record record = {.body = recording_fields(recording, bytes), .offset = offset, .attribute = NO_ID};
+    struct perf_record record = {
+        .body = recording_fields(recording, bytes), .offset = offset, .attribute = NO_ID};
     record.type = field_u32(&record.body);
     record.misc = field_u16(&record.body);
     record.size = field_u16(&record.body);
@@ -40,13 +42,13 @@ struct record recording_parse_record(const struct recording *recording, struct t
     return record;
 }
 
-bool recording_fail(const struct recording *recording, const struct record *record, const char *what)
+bool recording_fail(const struct recording *recording, const struct perf_record *record, const char *what)
 {
     return error_set(recording->reader->error, "byte %" PRIu64 ": a record of type %" PRIu32 " %s",
                      record->offset, record->type, what);
 }
 
-bool recording_check_size(const struct recording *recording, const struct record *record)
+bool recording_check_size(const struct recording *recording, const struct perf_record *record)
 {
     return record->size >= RECORD_HEADER_BYTES ||
            recording_fail(recording, record, "is shorter than its own header: the file is corrupt");
@@ -71,7 +73,7 @@ void record_stream_free(struct record_stream *stream)
     free(stream);
 }
 
-static void hold(struct record_stream *stream, const struct record *record, uint64_t time)
+static void hold(struct record_stream *stream, const struct perf_record *record, uint64_t time)
 {
     const struct waiting waiting = {record->offset, record->type, record->attribute, record->misc,
                                     record->size};
@@ -80,21 +82,23 @@ static void hold(struct record_stream *stream, const struct record *record, uint
     buffer_add(&stream->held, record->body.rest);
 }
 
-static struct record held_record(const struct recording *recording, const char *bytes)
+static struct perf_record held_record(const struct recording *recording, const char *bytes)
 {
     struct waiting waiting;
     memcpy(&waiting, bytes, sizeof waiting);
     const struct text body = {bytes + sizeof waiting, waiting.size - (size_t)RECORD_HEADER_BYTES};
-    return (struct record){waiting.type,   waiting.misc,     waiting.size, recording_fields(recording, body),
-                           waiting.offset, waiting.attribute};
+    return (struct perf_record){waiting.type,   waiting.misc,
+                                waiting.size,   recording_fields(recording, body),
+                                waiting.offset, waiting.attribute};
 }
 
 static bool goes_on(const struct recording *recording)
 {
     struct reader *reader = recording->reader;
     const double size = (double)reader->input.file_size, offset = (double)reader->input.offset;
-    return progress_report(reader->options->progress, "reading", offset < size ? offset / size : NAN) ||
-           error_cancel(reader->error);
+    if (progress_report(reader->options->progress, "reading", offset < size ? offset / size : NAN))
+        return true;
+    return error_cancel(reader->error);
 }
 
 /* Passes on the records up to a time. */
@@ -111,7 +115,7 @@ static bool release(struct recording *recording, uint64_t until)
     stream->queue.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const struct keyed entry = stream->queue.items[i];
-        struct record record = held_record(recording, held.bytes + entry.id);
+        struct perf_record record = held_record(recording, held.bytes + entry.id);
         if (entry.key > until)
             hold(stream, &record, entry.key);
         else if (!recording_read_record(recording, &record))
@@ -132,7 +136,7 @@ static bool finish_round(struct recording *recording)
     return release(recording, until);
 }
 
-static bool add_plain(struct recording *recording, struct record record)
+static bool add_plain(struct recording *recording, struct perf_record record)
 {
     struct record_stream *stream = recording->stream;
     if (record.type == RECORD_FINISHED_ROUND)
@@ -158,17 +162,21 @@ static bool add_inflated(struct recording *recording, uint64_t offset)
 {
     ZSTD_outBuffer *inflated = &recording->stream->inflated;
     struct text rest = {inflated->dst, inflated->pos};
-    for (struct record record; !(record = recording_parse_record(recording, rest, offset)).body.is_short;
-         rest = text_from(rest, record.size))
+    for (;;) {
+        struct perf_record record = recording_parse_record(recording, rest, offset);
+        if (record.body.is_short)
+            break;
         if (!recording_check_size(recording, &record) || !add_plain(recording, record))
             return false;
+        rest = text_from(rest, record.size);
+    }
     memmove(inflated->dst, rest.start, rest.length);
     inflated->pos = rest.length;
     return true;
 }
 
 /* All the compressed records together are one zstd stream. */
-static bool inflate_record(struct recording *recording, struct record record)
+static bool inflate_record(struct recording *recording, struct perf_record record)
 {
     struct record_stream *stream = recording->stream;
     const uint64_t size =
@@ -178,7 +186,8 @@ static bool inflate_record(struct recording *recording, struct record record)
         return recording_fail(recording, &record, "claims more compressed bytes than it has");
     if (!stream->zstd) {
         stream->inflated = (ZSTD_outBuffer){alloc(INFLATED_BYTES, 1), INFLATED_BYTES, 0};
-        if (!(stream->zstd = ZSTD_createDStream()))
+        stream->zstd = ZSTD_createDStream();
+        if (!stream->zstd)
             alloc_failed();
     }
     ZSTD_inBuffer input = {bytes.start, bytes.length, 0};
@@ -197,7 +206,7 @@ static bool inflate_record(struct recording *recording, struct record record)
     return true;
 }
 
-bool record_stream_add(struct recording *recording, struct record record)
+bool record_stream_add(struct recording *recording, struct perf_record record)
 {
     const bool is_compressed = record.type == RECORD_COMPRESSED || record.type == RECORD_COMPRESSED2;
     return is_compressed ? inflate_record(recording, record) : add_plain(recording, record);

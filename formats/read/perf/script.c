@@ -6,7 +6,7 @@
 #include "formats/read/perf/events.h"
 #include "formats/read/perf/script_frames.h"
 
-struct sample {
+struct script_sample {
     uint32_t id, event;
     double period;
     uint64_t line_number; /* 0 if there is no such sample */
@@ -28,7 +28,7 @@ struct script {
     struct buffer short_frame;
 
     /* The first sample, if its heading is not firm. Where others are, it was the tail of a longer one. */
-    struct sample doubtful;
+    struct script_sample doubtful;
     bool has_firm_headings, has_chains;
 };
 
@@ -38,7 +38,7 @@ static uint32_t find_labels(struct builder *builder, const struct script_heading
                           (struct thread_spec){heading->process, heading->thread, .command = heading->comm});
 }
 
-static void count_sample(struct script *script, struct sample sample)
+static void count_sample(struct script *script, struct script_sample sample)
 {
     perf_events_count(&script->events, sample.event, sample.id, sample.period);
 }
@@ -47,11 +47,12 @@ static void add_sample(struct script *script)
 {
     struct reader *reader = script->reader;
     const struct script_heading *heading = &script->heading;
-    const struct text name =
-        heading->event.length ? heading->event : text_of(heading->has_period ? "events" : "samples");
-    const struct sample sample = {reader_sample(reader, LEAF_FIRST, find_labels(reader->builder, heading)),
-                                  perf_events_find(&script->events, name, heading->has_period),
-                                  (double)heading->period, script->heading_line};
+    const char *unnamed = heading->has_period ? "events" : "samples";
+    const struct text name = heading->event.length ? heading->event : text_of(unnamed);
+    const struct script_sample sample = {
+        reader_sample(reader, LEAF_FIRST, find_labels(reader->builder, heading)),
+        perf_events_find(&script->events, name, heading->has_period), (double)heading->period,
+        script->heading_line};
     const bool is_firm = script_heading_is_firm(heading);
     if (heading->is_damaged || (script->has_firm_headings && !is_firm) ||
         script->events.list.items[sample.event].has_periods != heading->has_period)
@@ -229,8 +230,9 @@ bool script_read_with(struct reader *reader, struct symbolizer *symbolizer)
     buffer_free(&script.heading_text);
     if (!perf_events_finish(&script.events))
         return reader_fail(reader, "no samples of perf script found");
-    return has_frames ||
-           error_set(reader->error, "the samples have no frames: record with perf record -g, or print them "
+    if (has_frames)
+        return true;
+    return error_set(reader->error, "the samples have no frames: record with perf record -g, or print them "
                                     "with perf script -F +ip,+sym,+dso");
 }
 

@@ -26,9 +26,7 @@ void script_frames_push(struct script_frames *frames, struct text line)
         frame.id = *memo_id(&frames->ids, line) = builder_reserve_frame(frames->reader->builder);
         while (frames->addresses.count <= frame.id)
             array_push(&frames->addresses, spec->address);
-        /* By its version, perf prints addresses in memory or offsets in the file. Only the first are ever
-         * large. */
-        frame.parsed.spec.address_is_vague = spec->address <= UINT32_MAX;
+        frame.parsed.spec.address_is_vague = perf_may_be_offset(spec->address);
         array_push(&frames->fresh, frame);
     }
     frames->has_gaps |= frame.id == NO_ID;

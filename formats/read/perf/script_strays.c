@@ -1,10 +1,12 @@
 /* A holder's module is, on the first of this evidence that there is:
  *   1. that of the one function with its name elsewhere in the text;
  *   2. that of a caller or callee within a page of it;
- *   3. the one module that has debug information, without which perf marks nothing, and code around there.
+ *   3. for an address in memory, the one module that has code on both sides of it;
+ *   4. the one module that has debug information, without which perf marks nothing, and code around there.
  * Addresses alone would not do, since newer perfs print offsets, and those of all modules overlap. */
 #include "formats/read/perf/script_strays.h"
 
+#include "formats/read/perf/chain.h"
 #include "formats/symbols/binary.h"
 
 #define SEVERAL (NO_ID - 1)
@@ -12,22 +14,23 @@
 enum {
     MOST_CANDIDATES = 256, /* each is tried for each holder */
     FARTHEST_BEYOND = 1 << 20,
+    WIDEST_MODULE = 1 << 30,
 };
 
 /* The lowest and highest address that the text has for a module. */
-struct extent {
+struct module_extent {
     uint64_t low, high;
     bool has_debug_information;
 };
 
-struct evidence {
+struct module_evidence {
     const struct profile *profile;
     const address_list *addresses;
     struct dictionary modules; /* numbered as `extents` is */
-    ARRAY(struct extent) extents;
-    id_list candidates;           /* the modules that have debug information */
-    struct dictionary namesakes;  /* from a name to a module, or SEVERAL */
-    struct dictionary neighbours; /* likewise */
+    ARRAY(struct module_extent) extents;
+    id_list in_memory, with_debug_information; /* modules */
+    struct dictionary namesakes;               /* from a name to a module, or SEVERAL */
+    struct dictionary neighbours;              /* likewise */
 };
 
 static struct text kept(struct strays *strays, struct text text)
@@ -64,7 +67,7 @@ static uint32_t winner(struct dictionary *votes, struct text name)
 }
 
 /* NO_ID for a stray too. */
-static uint32_t module_of_frame(struct evidence *evidence, uint32_t frame)
+static uint32_t module_of_frame(struct module_evidence *evidence, uint32_t frame)
 {
     const uint32_t function = frame == NO_ID ? NO_ID : evidence->profile->frames.items[frame].function;
     if (function == NO_ID || !*profile_function(evidence->profile, function)->module)
@@ -72,18 +75,18 @@ static uint32_t module_of_frame(struct evidence *evidence, uint32_t frame)
     const uint32_t module =
         dictionary_add(&evidence->modules, text_of(profile_function(evidence->profile, function)->module));
     if (module == evidence->extents.count)
-        array_push(&evidence->extents, (struct extent){.low = UINT64_MAX});
+        array_push(&evidence->extents, (struct module_extent){.low = UINT64_MAX});
     return module;
 }
 
-static void survey_frames(struct evidence *evidence)
+static void survey_frames(struct module_evidence *evidence)
 {
     for (uint32_t i = 0; i < evidence->addresses->count; i++) {
         const uint32_t module = module_of_frame(evidence, i);
         if (module == NO_ID)
             continue;
         const struct frame *frame = &evidence->profile->frames.items[i];
-        struct extent *extent = &evidence->extents.items[module];
+        struct module_extent *extent = &evidence->extents.items[module];
         extent->low = MIN_OF(extent->low, evidence->addresses->items[i]);
         extent->high = MAX_OF(extent->high, evidence->addresses->items[i]);
         extent->has_debug_information |= (frame->flags & FRAME_INLINED) != 0;
@@ -92,7 +95,7 @@ static void survey_frames(struct evidence *evidence)
     }
 }
 
-static void ask_neighbours(struct evidence *evidence, const struct stray *holder)
+static void ask_neighbours(struct module_evidence *evidence, const struct stray *holder)
 {
     for (size_t i = 0; i < COUNT_OF(holder->neighbours); i++) {
         const uint32_t module = module_of_frame(evidence, holder->neighbours[i]);
@@ -105,13 +108,13 @@ static void ask_neighbours(struct evidence *evidence, const struct stray *holder
     }
 }
 
-static uint32_t module_of_name(struct evidence *evidence, struct text name)
+static uint32_t module_of_name(struct module_evidence *evidence, struct text name)
 {
     const uint32_t module = winner(&evidence->namesakes, name);
     return module != NO_ID ? module : winner(&evidence->neighbours, name);
 }
 
-static void list_candidates(struct evidence *evidence, const struct strays *strays)
+static void list_candidates(struct module_evidence *evidence, const struct strays *strays)
 {
     for (uint32_t i = 0; i < strays->list.count; i++) {
         const struct stray *stray = &strays->list.items[i];
@@ -119,40 +122,57 @@ static void list_candidates(struct evidence *evidence, const struct strays *stra
         if (stray->holder == stray->frame && module != NO_ID)
             evidence->extents.items[module].has_debug_information = true;
     }
-    for (uint32_t i = 0; i < evidence->extents.count; i++)
-        if (evidence->extents.items[i].has_debug_information)
-            array_push(&evidence->candidates, i);
-    if (evidence->candidates.count > MOST_CANDIDATES)
-        evidence->candidates.count = 0;
+    for (uint32_t i = 0; i < evidence->extents.count; i++) {
+        const struct module_extent *extent = &evidence->extents.items[i];
+        /* One that is any wider was at different addresses in several processes. */
+        if (extent->high - extent->low > WIDEST_MODULE)
+            continue;
+        if (!perf_may_be_offset(extent->low))
+            array_push(&evidence->in_memory, i);
+        if (extent->has_debug_information)
+            array_push(&evidence->with_debug_information, i);
+    }
 }
 
 /* A module may go on past what was sampled of it, by as much again. */
-static bool may_hold(const struct extent *extent, uint64_t address)
+static bool may_hold(const struct module_extent *extent, uint64_t address, uint64_t widest_margin)
 {
-    const uint64_t margin = MIN_OF(extent->high - extent->low, FARTHEST_BEYOND);
+    const uint64_t margin = MIN_OF(extent->high - extent->low, widest_margin);
     if (address < extent->low)
         return extent->low - address <= margin;
     return address <= extent->high || address - extent->high <= margin;
 }
 
-static uint32_t module_of_holder(struct evidence *evidence, const struct stray *holder)
+static uint32_t only_module_at(const struct module_evidence *evidence, const id_list *candidates,
+                               uint64_t address, uint64_t widest_margin)
 {
-    uint32_t module = module_of_name(evidence, holder->spec.function.name);
-    if (module != NO_ID)
-        return module;
-    for (uint32_t i = 0; i < evidence->candidates.count; i++) {
-        if (!may_hold(&evidence->extents.items[evidence->candidates.items[i]], holder->spec.address))
+    if (candidates->count > MOST_CANDIDATES)
+        return NO_ID;
+    uint32_t module = NO_ID;
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        if (!may_hold(&evidence->extents.items[candidates->items[i]], address, widest_margin))
             continue;
         if (module != NO_ID)
             return NO_ID;
-        module = evidence->candidates.items[i];
+        module = candidates->items[i];
     }
+    return module;
+}
+
+static uint32_t module_of_holder(struct module_evidence *evidence, const struct stray *holder)
+{
+    uint32_t module = module_of_name(evidence, holder->spec.function.name);
+    if (module == NO_ID)
+        module = only_module_at(evidence, &evidence->in_memory, holder->spec.address, 0);
+    if (module == NO_ID)
+        module = only_module_at(evidence, &evidence->with_debug_information, holder->spec.address,
+                                FARTHEST_BEYOND);
     return module;
 }
 
 static void define_strays(const struct strays *strays, struct builder *builder, const address_list *addresses)
 {
-    struct evidence evidence = {builder_profile(builder), addresses};
+    struct module_evidence evidence = {builder_profile(builder), addresses};
     survey_frames(&evidence);
     for (uint32_t i = 0; i < strays->list.count; i++)
         if (strays->list.items[i].holder == strays->list.items[i].frame)
@@ -170,7 +190,8 @@ static void define_strays(const struct strays *strays, struct builder *builder, 
     }
     dictionary_free(&evidence.modules);
     free(evidence.extents.items);
-    free(evidence.candidates.items);
+    free(evidence.in_memory.items);
+    free(evidence.with_debug_information.items);
     dictionary_free(&evidence.namesakes);
     dictionary_free(&evidence.neighbours);
 }

@@ -10,7 +10,7 @@ enum {
     MOST_REPEATS = 1000, /* as in RE2 */
 };
 
-struct group {
+struct open_group {
     uint32_t start;
     uint32_t branch; /* the step that starts the branch being read; it becomes a fork if another follows */
     uint32_t first_exit; /* in `exits` */
@@ -20,10 +20,10 @@ struct group {
 struct compiler {
     struct automaton *automaton;
     struct text rest;
-    ARRAY(struct group) groups; /* that are open; the first is the whole pattern */
-    id_list exits;              /* jumps to the ends of open groups */
-    uint32_t atom;              /* where the steps start that a repeat would apply to, or NO_ID */
-    int64_t room;               /* how many more steps may be written */
+    ARRAY(struct open_group) groups; /* that are open; the first is the whole pattern */
+    id_list exits;                   /* jumps to the ends of open groups */
+    uint32_t atom;                   /* where the steps start that a repeat would apply to, or NO_ID */
+    int64_t room;                    /* how many more steps may be written */
 };
 
 struct repeat {
@@ -71,15 +71,15 @@ static void add_alternative(struct compiler *compiler)
 
 static void open_group(struct compiler *compiler, bool ignores_case)
 {
-    array_push(&compiler->groups, (struct group){.start = next_step(compiler),
-                                                 .first_exit = compiler->exits.count,
-                                                 .ignores_case = ignores_case});
+    array_push(&compiler->groups, (struct open_group){.start = next_step(compiler),
+                                                      .first_exit = compiler->exits.count,
+                                                      .ignores_case = ignores_case});
     start_branch(compiler);
 }
 
 static void close_group(struct compiler *compiler)
 {
-    const struct group group = compiler->groups.items[--compiler->groups.count];
+    const struct open_group group = compiler->groups.items[--compiler->groups.count];
     while (compiler->exits.count > group.first_exit)
         point_here(compiler, compiler->exits.items[--compiler->exits.count], STEP_JUMP);
     compiler->atom = group.start;

@@ -211,7 +211,10 @@ static bool read_field(struct pprof *pprof, struct wire_field field, struct text
 static bool read_fields(struct pprof *pprof)
 {
     struct reader *reader = pprof->reader;
-    for (struct text window; (window = input_peek(&reader->input, WIRE_LONGEST_HEADER)).length;) {
+    for (;;) {
+        const struct text window = input_peek(&reader->input, WIRE_LONGEST_HEADER);
+        if (window.length == 0)
+            break;
         struct text rest = window;
         struct wire_field field;
         if (!wire_scan_header(&rest, &field))

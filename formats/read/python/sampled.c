@@ -91,8 +91,8 @@ static void lower_to(double *figure, double most)
 static void count_recursions_once(const struct sampled *sampled)
 {
     const struct profile *profile = builder_profile(sampled->builder);
-    struct components components =
-        components_find(profile->functions.count, profile->arcs.items, profile->arcs.count);
+    struct components components = components_find(profile->functions.count, profile->arcs.items,
+                                                   profile->arcs.count, &(struct task){0});
     double *totals = total_components(sampled, &components);
     for (uint32_t i = 0; i < profile->functions.count; i++) {
         lower_to(figure_of(sampled, FUNCTION_TOTAL, i), totals[components.of_node[i]]);

@@ -92,8 +92,8 @@ static void settle_arcs(const struct sums *sums, struct builder *builder, const 
 void inclusive_add_figures(struct callgrind_graph *graph)
 {
     const struct profile *profile = builder_profile(graph->builder);
-    struct components components =
-        components_find(profile->functions.count, profile->arcs.items, profile->arcs.count);
+    struct components components = components_find(profile->functions.count, profile->arcs.items,
+                                                   profile->arcs.count, &(struct task){0});
     struct sums sums = {alloc(profile->functions.count, sizeof *sums.functions),
                         alloc(profile->arcs.count, sizeof *sums.arcs),
                         alloc(components.count, sizeof *sums.components)};

@@ -24,7 +24,7 @@ static bool belongs(const struct elf_file *file, const struct wanted *wanted)
 static bool has_section(Elf *elf, const char *ending)
 {
     GElf_Shdr header;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+    for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section))
         if (gelf_getshdr(section, &header) && text_ends(text_of(elf_section_name(elf, &header)), ending))
             return true;
     return false;

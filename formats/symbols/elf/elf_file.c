@@ -28,7 +28,7 @@ static uint64_t inflated_size(Elf_Scn *section)
 static bool inflates_within_limit(Elf *elf)
 {
     uint64_t room = memory_for_load();
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+    for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
         const uint64_t size = inflated_size(section);
         if (size > room)
             return false;
@@ -113,7 +113,7 @@ const char *elf_section_name(Elf *elf, const GElf_Shdr *header)
 Elf_Scn *elf_section_of_type(Elf *elf, GElf_Word type)
 {
     GElf_Shdr header;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+    for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section))
         if (gelf_getshdr(section, &header) && header.sh_type == type)
             return section;
     return NULL;

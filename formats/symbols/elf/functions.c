@@ -5,8 +5,8 @@
 #include "core/base/scan.h"
 #include "formats/symbols/elf/spelling.h"
 
-/* A tag is the line times this, and the place within the line. */
-enum { PLACES_IN_LINE = 1024 };
+/* A tag is the line times this, and the column. */
+enum { COLUMNS_IN_LINE = 1024 };
 
 struct text path_in_unit(Dwarf_Die *entry, const char *file, struct buffer *path)
 {
@@ -56,13 +56,13 @@ static uint64_t find_copy(const struct outline *outline, Dwarf_Die *origin)
 }
 
 /* Rust gives no columns, but numbers the closures of a function. */
-static uint32_t place_in_line(Dwarf_Die *declaration)
+static uint32_t column_in_line(Dwarf_Die *declaration)
 {
     struct text name = spelling_stem(declaration);
-    uint64_t place = entry_number(declaration, DW_AT_decl_column);
+    uint64_t column = entry_number(declaration, DW_AT_decl_column);
     if (scan_literal(&name, "{") && scan_after_last(&name, "#", &name))
-        scan_integer(&name, &place);
-    return (uint32_t)(place % PLACES_IN_LINE);
+        scan_integer(&name, &column);
+    return (uint32_t)(column % COLUMNS_IN_LINE);
 }
 
 /* If so it needs no tag, and stays the same function when lines are added above it. */
@@ -78,7 +78,7 @@ static bool is_unique_in_file(struct outlines *outlines, Dwarf_Die *origin)
     return outline_of(outlines, origin)->has_types;
 }
 
-/* g++ gives the place of a lambda to its class, and another to its code out of line. */
+/* g++ gives the position of a lambda to its class, and another to its code out of line. */
 static void find_declaration(struct outlines *outlines, Dwarf_Die *entry, struct source_function *function,
                              struct buffer *path)
 {
@@ -91,7 +91,7 @@ static void find_declaration(struct outlines *outlines, Dwarf_Die *entry, struct
         return;
     function->file = path_of_attribute(dwarf_attr_integrate(&declaration, DW_AT_decl_file, &file), path);
     if (!is_unique_in_file(outlines, &origin))
-        function->tag = function->line * PLACES_IN_LINE + place_in_line(&declaration);
+        function->tag = function->line * COLUMNS_IN_LINE + column_in_line(&declaration);
 }
 
 struct source_function describe_function(struct outlines *outlines, Dwarf_Die *entry, struct buffer *name,

@@ -258,7 +258,7 @@ static bool find_call_operator(Dwarf_Die *type, Dwarf_Die *call)
     return false;
 }
 
-static uint64_t place_in_source(Dwarf_Die *entry)
+static uint64_t position_in_source(Dwarf_Die *entry)
 {
     return id_pair((uint32_t)entry_number(entry, DW_AT_decl_line),
                    (uint32_t)entry_number(entry, DW_AT_decl_column));
@@ -270,7 +270,7 @@ static uint32_t number_unnamed(struct speller *speller, Dwarf_Die *type, bool is
     const struct outline *outline = outline_of(speller->outlines, type);
     const struct scope *scopes = outline->scopes.items;
     const uint32_t own = outline_find(outline, type), parent = own == NO_ID ? NO_ID : scopes[own].parent;
-    const uint64_t place = place_in_source(type), file = entry_number(type, DW_AT_decl_file);
+    const uint64_t position = position_in_source(type), file = entry_number(type, DW_AT_decl_file);
     uint32_t number = 1;
     for (uint32_t i = parent + 1;
          own != NO_ID && i < outline->scopes.count && outlines_go_on(speller->outlines); i++) {
@@ -282,7 +282,8 @@ static uint32_t number_unnamed(struct speller *speller, Dwarf_Die *type, bool is
         if (own_name(&other).length || find_call_operator(&other, &call) != is_lambda ||
             entry_number(&other, DW_AT_decl_file) != file)
             continue;
-        number += place_in_source(&other) < place || (place_in_source(&other) == place && i < own);
+        number +=
+            position_in_source(&other) < position || (position_in_source(&other) == position && i < own);
     }
     return number;
 }

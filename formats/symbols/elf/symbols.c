@@ -48,8 +48,10 @@ static void add_symbols(Elf *elf, GElf_Word type, struct symbol_table *table)
     /* On 32-bit ARM, the lowest bit only says that the function is Thumb code. */
     const uint64_t mask = gelf_getehdr(elf, &file) && file.e_machine == EM_ARM ? ~UINT64_C(1) : UINT64_MAX;
     GElf_Sym symbol;
-    const char *name;
-    for (uint64_t i = 0; (name = read_symbol(&section, i, &symbol)); i++) {
+    for (uint64_t i = 0;; i++) {
+        const char *name = read_symbol(&section, i, &symbol);
+        if (!name)
+            break;
         const bool is_function =
             GELF_ST_TYPE(symbol.st_info) == STT_FUNC || GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC;
         GElf_Shdr home;
@@ -72,7 +74,7 @@ static void add_symbols(Elf *elf, GElf_Word type, struct symbol_table *table)
 /* From the address of each slot that the dynamic linker fills to the number of its symbol. */
 static void read_slots(Elf *elf, struct id_map *slots)
 {
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+    for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
         GElf_Shdr header;
         GElf_Rela slot;
         if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA || !(header.sh_flags & SHF_ALLOC))
@@ -108,7 +110,7 @@ static void add_stubs(Elf *elf, struct symbol_table *table)
     struct id_map slots = {0};
     struct buffer name = {0};
     read_slots(elf, &slots);
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+    for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
         GElf_Shdr header;
         if (!gelf_getshdr(section, &header) || !text_starts(text_of(elf_section_name(elf, &header)), ".plt"))
             continue;
