@@ -28,3 +28,11 @@ enum action action_named(struct text name)
             return action;
     return ACTION_NONE;
 }
+
+#define PROMPT_ROW(id, name, argument, help) [ACTION_##id] = true,
+
+bool action_is_for_prompt(enum action action)
+{
+    static const bool is_for_prompt[ACTIONS] = {FOR_EACH_PROMPT_ACTION(IGNORE_GROUP, PROMPT_ROW)};
+    return is_for_prompt[action];
+}

@@ -7,7 +7,7 @@
 
 /* GROUP(title), and ACTION(id, name, what it takes at the command prompt, help). */
 /* clang-format off */
-#define FOR_EACH_ACTION(GROUP, ACTION) \
+#define FOR_EACH_BROWSING_ACTION(GROUP, ACTION) \
     GROUP("Moving") \
     ACTION(DOWN, "down", "", "next row") \
     ACTION(UP, "up", "", "previous row") \
@@ -84,7 +84,9 @@
     ACTION(HELP, "help", "", "this list of keys") \
     ACTION(SUSPEND, "suspend", "", "suspend to the shell") \
     ACTION(INTERRUPT, "interrupt", "", "stop what is going on, or else quit") \
-    ACTION(QUIT, "quit", "", "quit") \
+    ACTION(QUIT, "quit", "", "quit")
+
+#define FOR_EACH_PROMPT_ACTION(GROUP, ACTION) \
     GROUP("At the prompt") \
     ACTION(ACCEPT, "accept", "", "accept") \
     ACTION(COMPLETE, "complete", "", "complete a command") \
@@ -103,6 +105,9 @@
     ACTION(KILL_TO_START, "kill-to-start", "", "cut to the start") \
     ACTION(KILL_TO_END, "kill-to-end", "", "cut to the end") \
     ACTION(YANK, "yank", "", "put back what was cut")
+
+#define FOR_EACH_ACTION(GROUP, ACTION) \
+    FOR_EACH_BROWSING_ACTION(GROUP, ACTION) FOR_EACH_PROMPT_ACTION(GROUP, ACTION)
 /* clang-format on */
 
 #define IGNORE_GROUP(title)
@@ -122,9 +127,6 @@ const char *action_group(enum action action);
 /* ACTION_NONE if there is none. */
 enum action action_named(struct text name);
 
-static inline bool action_is_for_prompt(enum action action)
-{
-    return action >= ACTION_ACCEPT;
-}
+bool action_is_for_prompt(enum action action);
 
 #endif

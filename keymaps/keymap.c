@@ -5,7 +5,10 @@
 
 const char *context_name(enum context context)
 {
-    static const char *const names[CONTEXTS] = {"", "tree", "flame", "prompt"};
+    static const char *const names[CONTEXTS] = {[CONTEXT_EVERYWHERE] = "",
+                                                [CONTEXT_TREE] = "tree",
+                                                [CONTEXT_FLAME] = "flame",
+                                                [CONTEXT_PROMPT] = "prompt"};
     return names[context];
 }
 
@@ -13,8 +16,8 @@ static enum context scan_context(struct text *line)
 {
     struct text rest = *line;
     const struct text word = scan_word(&rest);
-    for (enum context context = CONTEXT_TREE; context < CONTEXTS; context++) {
-        if (text_is(word, context_name(context))) {
+    for (enum context context = 0; context < CONTEXTS; context++) {
+        if (context != CONTEXT_EVERYWHERE && text_is(word, context_name(context))) {
             *line = rest;
             return context;
         }
@@ -40,16 +43,17 @@ static bool scan_keys(struct text line, struct binding *binding, struct error *e
         return error_set(error, "a key is missing");
     while (line.length) {
         const struct text word = scan_word(&line);
-        if (!sequence_add_named(&binding->sequence, word))
-            return binding->sequence.length == LONGEST_SEQUENCE
-                       ? error_set(error, "more than %d keys in a row", LONGEST_SEQUENCE)
-                       : error_set(error,
-                                   "'%.*s' is not a key; keys look like j, gg, C-x, M-x, Enter or PgDn",
-                                   TEXT_ARGS(word));
+        if (sequence_add_named(&binding->sequence, word))
+            continue;
+        if (binding->sequence.length == LONGEST_SEQUENCE)
+            return error_set(error, "more than %d keys in a row", LONGEST_SEQUENCE);
+        return error_set(error, "'%.*s' is not a key; keys look like j, gg, C-x, M-x, Enter or PgDn",
+                         TEXT_ARGS(word));
     }
     const uint32_t first = binding->sequence.keys[0];
-    return first < '1' || first > '9' || binding->context == CONTEXT_PROMPT ||
-           error_set(error, "digits cannot be bound, since they type a count or an index");
+    if (first >= '1' && first <= '9' && binding->context != CONTEXT_PROMPT)
+        return error_set(error, "digits cannot be bound, since they type a count or an index");
+    return true;
 }
 
 bool keymap_apply(struct keymap *keymap, struct text line, struct error *error)
@@ -136,14 +140,13 @@ bool keymap_hint(const struct keymap *keymap, enum context context, enum action 
     return false;
 }
 
-/* Whether an earlier context has the same keys for it, so that they are listed already. */
+/* Whether an earlier binding, in another context, has the same keys for it, so that they are listed already.
+ */
 static bool is_repeat(const struct keymap *keymap, const struct binding *binding)
 {
-    for (enum context context = 0; context < binding->context; context++) {
-        const struct binding *other = find_in(keymap, context, &binding->sequence);
-        if (other && other->action == binding->action)
+    for (const struct binding *other = keymap->bindings.items; other < binding; other++)
+        if (other->action == binding->action && sequence_starts(&other->sequence, &binding->sequence))
             return true;
-    }
     return false;
 }
 

@@ -21,7 +21,9 @@ static const struct {
 
 uint32_t key_normalised(uint32_t key)
 {
-    return key == CONTROL('h') ? PRESS_BACKSPACE : key == '\n' ? PRESS_ENTER : key;
+    if (key == CONTROL('h'))
+        return PRESS_BACKSPACE;
+    return key == '\n' ? PRESS_ENTER : key;
 }
 
 static bool add_key(struct sequence *sequence, uint32_t key)

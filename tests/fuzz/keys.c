@@ -1,10 +1,62 @@
-/* Any bytes as keys, pastes and resizes. The first chooses the map and the profile. */
+/* Any bytes as keys, clicks, pastes, resizes and cancellings, with the screen drawn as they go. The first
+ * chooses the map and the profile. */
+#include <curses.h>
+#include <locale.h>
+
 #include "core/merge/combine.h"
 #include "formats/load/load.h"
 #include "tests/fuzz/fuzz.h"
 #include "tui/browser/layout.h"
+#include "tui/screen/screen.h"
 
-enum { RESIZE = 0xff, LATE_TAIL = 0xfe, PASTE = 0xfd, FIRST_SPECIAL = 0x80 };
+enum {
+    RESIZE = 0xff,
+    LATE_TAIL = 0xfe,
+    PASTE = 0xfd,
+    CLICK = 0xfc,
+    CANCEL = 0xfb,
+    TYPE_AHEAD = 0xfa,
+    FIRST_SPECIAL = 0x80
+};
+
+enum { WIDEST = 256, HIGHEST = 64 };
+
+struct countdown {
+    unsigned left; /* reports until the one that cancels; 0 for never */
+    bool is_drawing;
+};
+
+static bool count_down(void *context, const char *doing, double fraction)
+{
+    (void)doing;
+    (void)fraction;
+    struct countdown *countdown = context;
+    if (countdown->is_drawing)
+        abort();
+    if (countdown->left == 0)
+        return true;
+    countdown->left--;
+    return countdown->left > 0;
+}
+
+static void start_curses(void)
+{
+    if (stdscr)
+        return;
+    setlocale(LC_CTYPE, "C.UTF-8");
+    FILE *nowhere = fopen("/dev/null", "r+");
+    if (!nowhere || !newterm("xterm", nowhere, nowhere))
+        abort();
+    resizeterm(HIGHEST, WIDEST);
+}
+
+static void draw(struct browser *browser, struct countdown *countdown)
+{
+    browser_update(browser);
+    countdown->is_drawing = true;
+    screen_draw(browser);
+    countdown->is_drawing = false;
+}
 
 static struct profile *load(const char *name)
 {
@@ -39,11 +91,33 @@ static void press(struct browser *browser, uint8_t byte)
                                              (browser->prompt.question->action == ACTION_COMMAND &&
                                               text_holds(buffer_text(&browser->prompt.editor.text), "w"))))
         prompt_close(browser, false);
-    for (int i = 0; i < PANES; i++)
-        if (browser->panes[i]->rect.height)
-            pane_ready(browser->panes[i]);
-    if (prompt_is_open(&browser->prompt))
-        prompt_remark(browser);
+}
+
+/* Returns how many of the bytes it took. */
+static size_t act(struct browser *browser, struct countdown *countdown, const uint8_t *data, size_t size)
+{
+    if (data[0] == RESIZE && size > 2) {
+        layout_resize(browser, 1 + data[1], 1 + data[2] % HIGHEST);
+        return 3;
+    }
+    if (data[0] == CLICK && size > 2) {
+        browser_point(browser, data[1], data[2] % HIGHEST, true, (struct request){ACTION_NONE});
+        return 3;
+    }
+    if (data[0] == CANCEL && size > 1) {
+        countdown->left = 1 + data[1] % 32;
+        return 2;
+    }
+    if (data[0] == LATE_TAIL) {
+        trial_start(browser);
+        draw(browser, countdown);
+        trial_take_back(browser);
+    } else if (data[0] == PASTE) {
+        browser_paste(browser, text_of("parse"));
+    } else {
+        press(browser, data[0]);
+    }
+    return 1;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -58,19 +132,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct settings settings = {&keymap, none, none, false};
     struct browser *browser =
         browser_new(view_new(profile, profile->default_metric, NULL, 0, NULL, &error), &settings);
+    struct countdown countdown = {0};
+    const struct progress progress = {count_down, &countdown};
+    browser->progress = &progress;
+    browser->ascii = data[0] >= FIRST_SPECIAL;
+    start_curses();
     layout_resize(browser, 80, 24);
-    for (size_t i = 1; i < size; i++) {
-        if (data[i] == RESIZE && i + 2 < size) {
-            layout_resize(browser, 1 + data[i + 1], 1 + data[i + 2] % 64);
-            i += 2;
-        } else if (data[i] == LATE_TAIL) {
-            trial_start(browser);
-            trial_take_back(browser);
-        } else if (data[i] == PASTE) {
-            browser_paste(browser, text_of("parse"));
+    draw(browser, &countdown);
+    bool is_typing_ahead = false;
+    for (size_t i = 1; i < size;) {
+        if (data[i] == TYPE_AHEAD) {
+            is_typing_ahead = !is_typing_ahead;
+            i++;
         } else {
-            press(browser, data[i]);
+            i += act(browser, &countdown, data + i, size - i);
         }
+        if (!is_typing_ahead)
+            draw(browser, &countdown);
     }
     browser_free(browser);
     keymap_free(&keymap);

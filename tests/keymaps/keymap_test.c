@@ -1,6 +1,6 @@
 #include "core/base/scan.h"
 #include "keymaps/builtin.h"
-#include "keymaps/typist.h"
+#include "keymaps/key_parser.h"
 #include "tests/support/support.h"
 #include "tui/cli/config.h"
 
@@ -29,7 +29,7 @@ static const char *config_error(const char *text)
 /* What the keys, named with blanks between, come to: actions with their counts, and ? for none. */
 static const char *typed(const struct config *config, enum context context, const char *keys)
 {
-    struct typist typist = {0};
+    struct key_parser parser = {0};
     struct buffer actions = {0};
     for (struct text rest = text_of(keys); rest.length;) {
         struct sequence sequence = {0}, unbound;
@@ -37,14 +37,14 @@ static const char *typed(const struct config *config, enum context context, cons
         cr_assert(sequence_add_named(&sequence, scan_word(&rest)));
         for (size_t i = 0; i < sequence.length; i++) {
             const enum typed result =
-                typist_press(&typist, &config->keymap, context, sequence.keys[i], &request, &unbound);
+                key_parser_press(&parser, &config->keymap, context, sequence.keys[i], &request, &unbound);
             if (result != TYPED_PENDING)
                 buffer_printf(&actions, "%s%.0u ",
                               result == TYPED_REQUEST ? action_table[request.action].name : "?",
                               result == TYPED_REQUEST ? (unsigned)request.count : 0);
         }
     }
-    typist_describe(&typist, &actions);
+    key_parser_describe(&parser, &actions);
     return keep(actions.bytes, free);
 }
 

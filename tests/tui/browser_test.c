@@ -39,7 +39,7 @@ Test(browser, history_restores_the_pane_and_the_row_whatever_the_order)
     expect_at(browser, "4\r\rjj", "calls:store_put");
     expect_at(browser, "\rj\r", "calls:hash_key");
     expect_at(browser, "sR" BACK BACK, "calls:store_put");
-    cr_expect_str_eq(name_of(browser->view, browser->selected), "evaluate");
+    cr_expect_str_eq(name_of(browser->scene.view, browser->scene.selected), "evaluate");
     expect_at(browser, "(", "flat:evaluate");
     expect_at(browser, "2)", "calls:hash_key");
     expect_holds(message_after(browser, "9)\r)"), "nowhere to go forward to");
@@ -61,7 +61,7 @@ Test(browser, search_moves_with_each_key_and_cancelling_puts_everything_back)
     expect_at(browser, "j/h", "flat:hash_key");
     expect_at(browser, "e", "flat:plain_checksum");
     expect_at(browser, "l", "flat:helper");
-    cr_expect(text_starts(prompt_remark(browser), "2 functions, self 20.2%"));
+    cr_expect(text_starts(buffer_text(&browser->prompt.remark), "2 functions, self 20.2%"));
     expect_at(browser, "\x7f\x7f", "flat:hash_key");
     expect_at(browser, ESC, "flat:fib");
     expect_holds(message_after(browser, "n"), "no search to repeat");
@@ -156,7 +156,7 @@ Test(browser, filters_stack_and_undo_and_indexes_never_change)
     expect_holds(message_after(browser, "F(\r"), "bad pattern");
     expect_holds(message_after(browser, "d"), "no function is left");
     type_keys(browser, "uu");
-    cr_expect_eq(browser->view->filters.count, 1);
+    cr_expect_eq(browser->scene.view->filters.count, 1);
     expect_holds(message_after(browser, "Uu"), "no filter to undo");
     expect_holds(message_after(calc("vi"), "f"), "need whole stacks");
 }
@@ -169,15 +169,15 @@ Test(browser, the_summary_leads_to_evidence_and_filters_by_category)
     expect_holds(pane_text(browser), "drop garbage collector");
     expect_at(browser, "uM", "flat:main.decode");
     type_keys(browser, "M");
-    cr_expect_eq(browser->view->filters.count, 0);
+    cr_expect_eq(browser->scene.view->filters.count, 0);
 }
 
 Test(browser, a_label_is_picked_by_its_row)
 {
     struct browser *browser = open_browser(load_data("pprof/goroutine.pb"), "vi");
     type_keys(browser, "t&fast\r\r");
-    expect_figure(browser->view->totals->selected.on[AFTER], 6);
-    cr_expect_eq(browser->focus, PANE_FLAT);
+    expect_figure(browser->scene.view->totals->selected.on[AFTER], 6);
+    cr_expect_eq(browser->scene.focus, PANE_FLAT);
     expect_holds(message_after(calc("vi"), "t"), "no threads or labels");
 }
 
@@ -207,10 +207,10 @@ Test(browser, commands_run_by_name_and_complete)
 {
     struct browser *browser = open_browser(load_example("heap.pb.gz"), "vi");
     type_keys(browser, ":met\t alloc_s\t\r");
-    cr_expect_str_eq(browser->view->metric->name, "alloc_space");
+    cr_expect_str_eq(browser->scene.view->metric->name, "alloc_space");
     type_keys(browser, ":fo\t\t");
     cr_expect_str_eq(buffer_string(&browser->prompt.editor.text), "forward");
-    cr_expect(text_holds(prompt_remark(browser), "follow forward fold "));
+    cr_expect(text_holds(buffer_text(&browser->prompt.remark), "follow forward fold "));
     expect_holds(message_after(browser, ESC ":frob\r"), "no action 'frob'");
     expect_holds(message_after(browser, ":quit now\r"), "takes no argument");
     expect_at(calc("vi"), ":sort calls\r", "flat:fib");
@@ -262,11 +262,12 @@ static const char *state_of(struct browser *browser)
     const struct prompt *prompt = &browser->prompt;
     const char *rows_text = pane_text(browser);
     return format_string("%s row %u, selected %u, count %u, keys %zu, %s'%s' at %zu, search '%s' %d\n%s",
-                         type_keys(browser, ""), browser_pane(browser)->list.cursor, browser->selected,
-                         browser->typist.count, browser->typist.keys.length,
+                         type_keys(browser, ""), browser_pane(browser)->list.cursor, browser->scene.selected,
+                         browser->parser.count, browser->parser.keys.length,
                          prompt_is_open(prompt) ? prompt->question->label : "",
                          buffer_string(&prompt->editor.text), prompt->editor.cursor,
-                         buffer_string(&browser->search.text), browser->shows_matches, rows_text);
+                         buffer_string(&scene_search(&browser->scene)->text), browser->scene.shows_matches,
+                         rows_text);
 }
 
 Test(browser, an_escape_on_trial_acts_at_once)

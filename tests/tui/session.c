@@ -25,6 +25,7 @@ static struct browser *start_session(const struct profile *profile, const char *
     session->browser = browser_new(
         view_new(profile, profile->default_metric, NULL, 0, NULL, &(struct error){0}), &session->settings);
     layout_resize(session->browser, 80, 24);
+    browser_update(session->browser);
     return session->browser;
 }
 
@@ -42,8 +43,9 @@ const char *type_keys(struct browser *browser, const char *keys)
 {
     for (; *keys; keys++)
         browser_press(browser, (unsigned char)*keys);
+    browser_update(browser);
     return format_string("%s:%s", browser_pane(browser)->ops->name,
-                         name_of(browser->view, browser_function(browser)));
+                         name_of(browser->scene.view, browser_function(browser)));
 }
 
 const char *message_after(struct browser *browser, const char *keys)
@@ -55,6 +57,6 @@ const char *message_after(struct browser *browser, const char *keys)
 const char *pane_text(struct browser *browser)
 {
     struct buffer text = {0};
-    pane_write(browser_pane(browser), &text);
+    pane_write(browser_pane(browser), browser->scene.view, &text);
     return keep(text.bytes, free);
 }

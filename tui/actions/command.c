@@ -1,20 +1,41 @@
 /* Runs any action by name, with completion. */
 #include "tui/actions/handlers.h"
 
-#include "tui/panes/panes.h"
+#include "core/base/scan.h"
+#include "tui/panes/orders.h"
+
+typedef ARRAY(const char *) name_list;
 
 /* The action of that name, or the only one that starts so. */
 static enum action action_meant(struct text name)
 {
-    enum action meant = action_named(name), starts = ACTION_NONE;
+    const enum action named = action_named(name);
+    if (named != ACTION_NONE && !action_is_for_prompt(named))
+        return named;
+    enum action starts = ACTION_NONE;
     int count = 0;
-    for (enum action action = ACTION_NONE + 1; !action_is_for_prompt(action); action++) {
-        if (text_same(text_head(text_of(action_table[action].name), name.length), name)) {
+    for (enum action action = ACTION_NONE + 1; action < ACTIONS; action++) {
+        if (!action_is_for_prompt(action) &&
+            text_same(text_head(text_of(action_table[action].name), name.length), name)) {
             starts = action;
             count++;
         }
     }
-    return meant != ACTION_NONE && !action_is_for_prompt(meant) ? meant : count == 1 ? starts : ACTION_NONE;
+    return count == 1 ? starts : ACTION_NONE;
+}
+
+static void list_commands(name_list *names)
+{
+    for (enum action action = ACTION_NONE + 1; action < ACTIONS; action++)
+        if (!action_is_for_prompt(action))
+            array_push(names, action_table[action].name);
+}
+
+static void list_orders(const struct table *table, name_list *names)
+{
+    const struct orders orders = orders_offered(table);
+    for (int i = 0; i < orders.count; i++)
+        array_push(names, table_sort_name(table, orders.by[i]));
 }
 
 /* Lists what the line's last part could become, and returns where that part starts. */
@@ -22,12 +43,11 @@ static size_t list_endings(struct browser *browser, struct text line, name_list 
 {
     struct text part = line, name;
     name_list all = {0};
-    const struct profile *profile = browser->view->profile;
+    const struct profile *profile = browser->scene.view->profile;
     if (!scan_until(&part, " ", &name))
-        for (enum action action = ACTION_NONE + 1; !action_is_for_prompt(action); action++)
-            array_push(&all, action_table[action].name);
+        list_commands(&all);
     else if (action_meant(name) == ACTION_SORT)
-        flat_list_orders(browser->panes[PANE_FLAT], &all);
+        list_orders(&browser_ready(browser, PANE_FLAT)->table, &all);
     else if (action_meant(name) == ACTION_METRIC)
         for (uint32_t i = 0; i < profile->metrics.count; i++)
             array_push(&all, profile->metrics.items[i].name);

@@ -1,30 +1,69 @@
 /* Hands each request to the pane with the focus, or else to its handler. */
 #include "tui/actions/handlers.h"
 
+#include <assert.h>
+
 #include "tui/browser/layout.h"
-#include "tui/panes/panes.h"
 
 void uncover(struct browser *browser)
 {
-    if (pane_covers_screen(browser->focus))
-        browser_focus(browser, browser->covered);
+    if (pane_covers_screen(scene_pane(&browser->scene)))
+        browser_focus(browser, browser->scene.covered);
+}
+
+static void grant(struct browser *browser, struct wish wish, struct request request)
+{
+    switch (wish.kind) {
+    case WISH_FOLLOW_CURSOR:
+        browser_follow_cursor(browser, browser->scene.focus);
+        break;
+    case WISH_FILTER:
+        filter_by(browser, request.action, wish.filter);
+        break;
+    case WISH_CONSENT:
+        consent_ask(browser, wish.text, ACTION_NONE);
+        break;
+    case WISH_COMPLAIN:
+        browser_complain(browser, "there is no %s '%s'", wish.text, request.argument);
+        break;
+    case WISH_PASS:
+    case WISH_NOTHING:
+    case WISH_REMEMBER:
+        break;
+    }
+}
+
+/* Returns whether the pane with the focus took the request. */
+static bool offer_to_pane(struct browser *browser, struct request request)
+{
+    struct scene *scene = &browser->scene;
+    struct pane *pane = browser_pane(browser);
+    const struct pane_context context = browser_pane_context(browser, scene->focus);
+    struct bookmark before = scene_bookmark(scene);
+    const struct wish wish = pane_act(pane, &context, request);
+    if (wish.kind == WISH_REMEMBER)
+        history_add(&scene->history, before);
+    else
+        bookmark_free(&before);
+    grant(browser, wish, request);
+    return wish.kind != WISH_PASS;
 }
 
 static void do_next_pane(struct browser *browser, struct request request)
 {
-    const unsigned step = request.action == ACTION_NEXT_PANE ? 1 : PANE_SUMMARY - 1;
-    if (pane_covers_screen(browser->focus))
+    const unsigned times = MAX_OF(request.count, 1) % TABS;
+    const unsigned steps = request.action == ACTION_NEXT_PANE ? times : TABS - times;
+    if (pane_covers_screen(scene_pane(&browser->scene)))
         uncover(browser);
     else
-        browser_focus(browser,
-                      (browser->focus + step * (MAX_OF(request.count, 1) % PANE_SUMMARY)) % PANE_SUMMARY);
+        browser_focus(browser, pane_tabs[(pane_tab(browser->scene.focus) + steps) % TABS]);
 }
 
 static void do_show_pane(struct browser *browser, struct request request)
 {
-    const enum pane_id pane =
-        request.action == ACTION_HELP ? PANE_HELP : (enum pane_id)(request.action - ACTION_FLAT);
-    if (pane == browser->focus)
+    const enum pane_id pane = pane_shown_by(request.action);
+    assert(pane != PANES);
+    if (pane == browser->scene.focus)
         uncover(browser);
     else
         browser_focus(browser, pane);
@@ -33,43 +72,61 @@ static void do_show_pane(struct browser *browser, struct request request)
 static void do_zoom_pane(struct browser *browser, struct request request)
 {
     (void)request;
-    browser->is_zoomed = !browser->is_zoomed;
+    browser->scene.is_zoomed = !browser->scene.is_zoomed;
     layout_panes(browser);
+}
+
+static void go_to_tree(struct browser *browser)
+{
+    const struct scene *scene = &browser->scene;
+    const uint32_t function = browser_function(browser);
+    browser_remember(browser);
+    if (function != NO_ID)
+        browser_select(browser, function);
+    browser_focus(browser, scene->panes[scene->lower]->ops->shows_tree ? scene->lower : PANE_STACKS);
 }
 
 /* Asked of another pane, these go to the tree, which is where their effect can be seen. */
 static void do_in_tree(struct browser *browser, struct request request)
 {
-    const uint32_t function = browser_function(browser);
-    if (browser->focus == PANE_STACKS || browser->focus == PANE_FLAME)
+    struct scene *scene = &browser->scene;
+    if (!scene_pane(scene)->ops->shows_tree)
+        go_to_tree(browser);
+    if (offer_to_pane(browser, request))
         return;
-    history_remember(browser);
-    if (function != NO_ID)
-        browser_select(browser, function);
-    browser_focus(browser, browser->lower == PANE_FLAME ? PANE_FLAME : PANE_STACKS);
-    pane_act(browser_pane(browser), request);
+    if (request.action == ACTION_INVERT)
+        shared_tree_invert(&scene->tree);
+    else if (request.action == ACTION_REROOT)
+        shared_tree_reroot(&scene->tree, scene->selected);
+    else if (request.action == ACTION_HOTTEST_PATH)
+        browser_move_in_tree(browser, shared_tree_hottest_leaf(&scene->tree));
 }
 
 static void do_sort(struct browser *browser, struct request request)
 {
     browser_focus(browser, PANE_FLAT);
-    flat_sort(browser->panes[PANE_FLAT], request);
+    offer_to_pane(browser, request);
 }
 
 static void do_cancel(struct browser *browser, struct request request)
 {
     (void)request;
-    const bool cleared = clear_narrowing(browser_pane(browser)) || browser->shows_matches;
-    browser->shows_matches = false;
-    if (!cleared)
+    struct scene *scene = &browser->scene;
+    const bool was_narrowed = clear_narrowing(browser, scene->focus);
+    if (!was_narrowed && !scene->shows_matches)
         uncover(browser);
+    scene->shows_matches = false;
 }
 
 static void do_effect(struct browser *browser, struct request request)
 {
-    browser->effect = request.action == ACTION_SUSPEND ? EFFECT_SUSPEND
-                      : request.action == ACTION_MOUSE ? EFFECT_MOUSE
-                                                       : EFFECT_QUIT;
+    static const enum effect effects[ACTIONS] = {
+        [ACTION_MOUSE] = EFFECT_MOUSE,
+        [ACTION_SUSPEND] = EFFECT_SUSPEND,
+        [ACTION_INTERRUPT] = EFFECT_QUIT,
+        [ACTION_QUIT] = EFFECT_QUIT,
+    };
+    browser->effect = effects[request.action];
 }
 
 static handler *const handlers[ACTIONS] = {
@@ -132,9 +189,10 @@ void browser_act(struct browser *browser, struct request request)
     if (request.action == ACTION_CENTRE)
         browser->effect = EFFECT_REPAINT;
     /* As in less, the key that quits leaves the help or a picker first. */
-    if (request.action == ACTION_QUIT && request.is_single_key && browser->focus > PANE_SUMMARY)
+    if (request.action == ACTION_QUIT && request.is_single_key &&
+        scene_pane(&browser->scene)->ops->role == ROLE_PASSING)
         uncover(browser);
-    else if (pane_act(browser_pane(browser), request))
+    else if (offer_to_pane(browser, request))
         return;
     else if (handlers[request.action])
         handlers[request.action](browser, request);

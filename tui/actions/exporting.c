@@ -6,20 +6,40 @@
 #include "core/text/escape.h"
 #include "formats/write/found_inputs.h"
 #include "formats/write/output.h"
-#include "tui/panes/panes.h"
+#include "tui/panes/listing.h"
+
+static void edit_listing(struct browser *browser, const struct listing *listing, uint32_t row)
+{
+    const struct source_file *file = listing->file;
+    if (file->is_withheld) {
+        consent_ask(browser, buffer_string(&file->path), ACTION_EDIT);
+    } else if (file->path.length == 0) {
+        struct buffer trouble = {0};
+        listing_add_trouble(listing, browser->settings->keymap, &trouble);
+        browser_complain(browser, "%s", buffer_string(&trouble));
+        buffer_free(&trouble);
+    } else {
+        buffer_set(&browser->effect_text, buffer_text(&file->path));
+        browser->effect_line = MIN_OF(row + 1, file->lines.count);
+        browser->effect = EFFECT_EDIT;
+    }
+}
 
 void do_edit(struct browser *browser, struct request request)
 {
     (void)request;
-    const uint32_t function = browser_function(browser), selected = browser->selected;
-    const char *path;
-    /* The source pane knows the hottest line. It goes back to the selection when it is next shown. */
-    browser->selected = function;
-    if (source_position(browser->panes[PANE_SOURCE], &path, &browser->effect_line)) {
-        buffer_set(&browser->effect_text, text_of(path));
-        browser->effect = EFFECT_EDIT;
-    }
-    browser->selected = selected;
+    const uint32_t function = browser_function(browser);
+    const struct pane_context context = browser_pane_context(browser, PANE_SOURCE);
+    struct pane *source = browser->scene.panes[PANE_SOURCE];
+    /* The path may lead elsewhere than when the source pane read the file, so it is judged anew. */
+    struct listing *listing = listing_new(&context, function, NULL);
+    if (pane_function(source) == function)
+        edit_listing(browser, listing, source->list.cursor);
+    else
+        edit_listing(browser, listing, listing->hottest_row);
+    listing_free(listing);
+    /* So that it shows the file as the editor leaves it. */
+    pane_invalidate(source);
 }
 
 void do_copy(struct browser *browser, struct request request)
@@ -32,28 +52,34 @@ void do_copy(struct browser *browser, struct request request)
     }
     /* Escaped, since it will be pasted, perhaps into a shell. */
     buffer_cut(&browser->effect_text, 0);
-    escape_text(&browser->effect_text, text_of(profile_function(browser->view->profile, function)->name),
-                false);
+    escape_text(&browser->effect_text,
+                text_of(profile_function(browser->scene.view->profile, function)->name), false);
     browser->effect = EFFECT_COPY;
+}
+
+static void save(struct browser *browser, const char *path, const struct saving *saving)
+{
+    struct error error = {0};
+    if (found_inputs_check(path, browser->scene.view->profile, browser->settings->source_folders, &error) &&
+        output_save(path, saving, &error))
+        browser_tell(browser, "wrote %s", path);
+    else
+        browser_complain(browser, "%s", error.message);
 }
 
 static void write_pane(struct browser *browser, const char *path)
 {
     struct buffer text = {0};
-    struct pane *pane = browser_pane(browser);
-    pane_write(pane, &text);
+    const struct pane *pane = browser_pane(browser);
+    pane_write(pane, browser->scene.view, &text);
     const struct saving saving = {
         .text = buffer_text(&text),
-        .is_private = browser->focus == PANE_SOURCE && source_is_private(pane),
+        .is_private = pane->is_private,
         .inputs = browser->settings->inputs,
-        .progress = browser->progress,
+        .progress = &browser->query_progress,
     };
-    struct error error = {0};
-    if (found_inputs_check(path, browser->view->profile, browser->settings->source_folders, &error) &&
-        output_save(path, &saving, &error))
-        browser_tell(browser, "wrote %s", path);
-    else
-        browser_complain(browser, "%s", error.message);
+    if (!browser->is_cancelled)
+        save(browser, path, &saving);
     buffer_free(&text);
 }
 
@@ -61,7 +87,7 @@ static void overwrite_closed(struct browser *browser, bool accepted)
 {
     const struct text answer = buffer_text(&browser->prompt.editor.text);
     if (accepted && (text_is(answer, "y") || text_is(answer, "Y")))
-        write_pane(browser, buffer_string(&browser->prompt.earlier));
+        write_pane(browser, buffer_string(&browser->prompt.subject));
     else
         browser_tell(browser, "nothing was written");
 }
@@ -75,7 +101,7 @@ void do_write(struct browser *browser, struct request request)
         prompt_open(browser, &where, "");
         return;
     }
-    struct buffer *path = &browser->prompt.earlier;
+    struct buffer *path = &browser->prompt.subject;
     const char *home = getenv("HOME");
     const bool in_home = home && text_starts(text_of(request.argument), "~/");
     buffer_set(path, text_of(in_home ? home : ""));

@@ -21,10 +21,20 @@ handler do_edit, do_copy, do_write;
 /* command.c */
 handler do_command;
 
+/* Filters by the subject, with the action's verb. */
+void filter_by(struct browser *browser, enum action action, struct filter filter);
+
 /* Returns whether the pane was narrowed. */
-bool clear_narrowing(struct pane *pane);
+bool clear_narrowing(struct browser *browser, enum pane_id id);
 
 /* Returns to the pane that one which takes the whole screen has covered. */
 void uncover(struct browser *browser);
+
+/* Whether a request with a count takes this step, of those from 0. The user can cancel between any two. */
+static inline bool takes_step(const struct browser *browser, struct request request, uint32_t step,
+                              const char *doing)
+{
+    return step == 0 || (step < request.count && view_goes_on(browser->scene.view, doing, NAN));
+}
 
 #endif

@@ -1,6 +1,8 @@
 /* Searching and narrowing, which both act on every key typed and put everything back when cancelled. */
 #include "tui/actions/handlers.h"
 
+#include <assert.h>
+
 static const struct question search_forward, search_backward;
 
 static struct text typed(const struct browser *browser)
@@ -8,73 +10,83 @@ static struct text typed(const struct browser *browser)
     return buffer_text(&browser->prompt.editor.text);
 }
 
-static void mark_origin(struct browser *browser, const struct search *earlier)
+static void mark_origin(struct browser *browser)
 {
-    struct prompt *prompt = &browser->prompt;
-    place_free(&prompt->origin);
-    prompt->origin = pane_save(browser_pane(browser));
-    prompt->flat_list = pane_ready(browser->panes[PANE_FLAT])->list;
-    prompt->earlier_was_shown = browser->shows_matches;
-    buffer_set(&prompt->earlier, buffer_text(&earlier->text));
+    counted_replace(&browser->prompt.origin, browser_snapshot(browser));
 }
 
-static void end_search(struct browser *browser, bool undo)
+static const struct scene *origin_of(const struct browser *browser)
 {
+    assert(browser->prompt.origin);
+    return counted_thing(browser->prompt.origin);
+}
+
+/* Takes back all that the search has done, but for its direction. */
+static void start_over(struct browser *browser)
+{
+    const bool backward = browser->scene.searches_backward;
+    browser_go_back(browser, browser->prompt.origin);
+    browser->scene.searches_backward = backward;
+}
+
+static void search_for(struct scene *scene, struct text text)
+{
+    counted_replace(&scene->search, matches_new(scene->view, text));
+}
+
+static bool move_to_match(struct browser *browser, bool backward, bool may_stay)
+{
+    struct scene *scene = &browser->scene;
     struct pane *pane = browser_pane(browser);
-    if (pane->ops->end_search)
-        pane->ops->end_search(pane, undo);
-}
-
-static void return_to_origin(struct browser *browser)
-{
-    end_search(browser, true);
-    browser_select(browser, browser->prompt.origin.selected);
-    browser->panes[PANE_FLAT]->list = browser->prompt.flat_list;
-    pane_restore(browser->panes[browser->focus], &browser->prompt.origin);
+    const struct search *search = scene_search(scene);
+    if (pane->ops->shows_tree)
+        return browser_move_in_tree(browser, shared_tree_find(&scene->tree, search, backward, may_stay));
+    if (!pane_find(pane, scene->view, search, backward, may_stay))
+        return false;
+    browser_follow_cursor(browser, scene->focus);
+    return true;
 }
 
 static void find(struct browser *browser, bool backward, bool may_stay)
 {
-    browser->shows_matches = true;
-    browser->prompt.has_failed = !pane_find(browser_pane(browser), backward, may_stay);
+    browser->scene.shows_matches = true;
+    browser->prompt.has_failed = !move_to_match(browser, backward, may_stay);
 }
 
 static void search_changed(struct browser *browser)
 {
-    return_to_origin(browser);
-    search_set(&browser->search, browser->view, typed(browser));
+    start_over(browser);
+    search_for(&browser->scene, typed(browser));
     browser->prompt.has_failed = false;
     if (typed(browser).length)
-        find(browser, browser->searches_backward, true);
+        find(browser, browser->scene.searches_backward, true);
 }
 
 static void complain_unless_found(struct browser *browser)
 {
-    const bool elsewhere = browser->search.count && !browser_pane(browser)->ops->text_at;
+    const struct search *search = scene_search(&browser->scene);
+    const bool elsewhere = search->count && !scene_pane(&browser->scene)->ops->text_at;
     if (browser->prompt.has_failed)
         browser_complain(browser, "not found%s: %s", elsewhere ? " in this pane" : "",
-                         buffer_string(&browser->search.text));
+                         buffer_string(&search->text));
 }
 
 static void search_closed(struct browser *browser, bool accepted)
 {
-    struct prompt *prompt = &browser->prompt;
-    const bool repeats = accepted && typed(browser).length == 0;
-    if (!accepted || repeats) {
-        return_to_origin(browser);
-        search_set(&browser->search, browser->view, buffer_text(&prompt->earlier));
-        browser->shows_matches = prompt->earlier_was_shown;
-    }
-    if (repeats && prompt->earlier.length)
-        find(browser, browser->searches_backward, false);
-    if (!accepted)
+    struct scene *scene = &browser->scene;
+    if (!accepted) {
+        browser_go_back(browser, browser->prompt.origin);
         return;
-    end_search(browser, false);
-    complain_unless_found(browser);
-    if (!prompt->has_failed && browser->focus <= PANE_SUMMARY) {
-        history_add(browser, prompt->origin);
-        prompt->origin = (struct place){0};
     }
+    /* With nothing typed, it repeats the last search. */
+    if (typed(browser).length == 0) {
+        start_over(browser);
+        if (scene->search)
+            find(browser, scene->searches_backward, false);
+    }
+    complain_unless_found(browser);
+    if (!browser->prompt.has_failed && scene_pane(scene)->ops->role != ROLE_PASSING)
+        history_add(&scene->history, scene_bookmark(origin_of(browser)));
 }
 
 /* The search key again goes to the next match, or with nothing typed takes up the last search. */
@@ -82,23 +94,25 @@ static bool search_act(struct browser *browser, struct request request)
 {
     if (request.action != ACTION_SEARCH && request.action != ACTION_SEARCH_BACK)
         return false;
-    browser->searches_backward = request.action == ACTION_SEARCH_BACK;
-    browser->prompt.question = browser->searches_backward ? &search_backward : &search_forward;
+    const bool backward = request.action == ACTION_SEARCH_BACK;
+    browser->scene.searches_backward = backward;
+    browser->prompt.question = backward ? &search_backward : &search_forward;
     if (typed(browser).length == 0) {
-        prompt_set_text(browser, buffer_text(&browser->prompt.earlier));
-        return_to_origin(browser);
+        prompt_set_text(browser, buffer_text(&scene_search(origin_of(browser))->text));
+        start_over(browser);
     }
     if (typed(browser).length)
-        find(browser, browser->searches_backward, false);
+        find(browser, backward, false);
     return true;
 }
 
 static void search_remark(struct browser *browser, struct buffer *to)
 {
-    const bool by_text = browser_pane(browser)->ops->text_at != NULL, failed = browser->prompt.has_failed;
+    const struct search *search = scene_search(&browser->scene);
+    const bool by_text = scene_pane(&browser->scene)->ops->text_at != NULL;
     if (typed(browser).length && !by_text)
-        search_describe(&browser->search, browser->view, to);
-    if (failed && (by_text || browser->search.count))
+        search_describe(search, browser->scene.view, to);
+    if (browser->prompt.has_failed && (by_text || search->count))
         buffer_add_string(to, by_text ? "no match" : "; none in this pane");
 }
 
@@ -113,86 +127,87 @@ static const struct question search_backward = {"search back: ",           ACTIO
                                                 .act = search_act,         .describe = search_remark};
 
 /* From the command prompt, the text comes all at once. */
-static void ask(struct browser *browser, const struct question *question, const char *answer,
-                const char *start)
+static void answer_with(struct browser *browser, const char *argument)
 {
-    prompt_open(browser, question, start);
-    if (answer) {
-        prompt_set_text(browser, text_of(answer));
+    if (argument) {
+        prompt_set_text(browser, text_of(argument));
         prompt_close(browser, true);
     }
 }
 
 void do_search(struct browser *browser, struct request request)
 {
-    end_search(browser, false);
-    mark_origin(browser, &browser->search);
-    browser->searches_backward = request.action == ACTION_SEARCH_BACK;
-    ask(browser, browser->searches_backward ? &search_backward : &search_forward, request.argument, "");
+    const bool backward = request.action == ACTION_SEARCH_BACK;
+    mark_origin(browser);
+    browser->scene.searches_backward = backward;
+    prompt_open(browser, backward ? &search_backward : &search_forward, "");
+    answer_with(browser, request.argument);
 }
 
 void do_repeat_search(struct browser *browser, struct request request)
 {
     enum { MOST_REPEATS = 1000 };
-    if (request.action == ACTION_SEARCH_NAME && browser_function(browser) != NO_ID) {
-        search_set(&browser->search, browser->view,
-                   text_of(profile_function(browser->view->profile, browser_function(browser))->name));
-        browser->searches_backward = false;
+    struct scene *scene = &browser->scene;
+    const uint32_t function = browser_function(browser);
+    if (request.action == ACTION_SEARCH_NAME && function != NO_ID) {
+        search_for(scene, text_of(profile_function(scene->view->profile, function)->name));
+        scene->searches_backward = false;
     }
-    if (browser->search.text.length == 0) {
+    if (!scene->search) {
         browser_complain(browser, "there is no search to repeat");
         return;
     }
+    const bool backward = scene->searches_backward != (request.action == ACTION_PREVIOUS_MATCH);
+    request.count = MIN_OF(request.count, MOST_REPEATS);
     browser->prompt.has_failed = false;
-    for (uint32_t i = 0; i < MIN_OF(MAX_OF(request.count, 1), MOST_REPEATS) && !browser->prompt.has_failed;
-         i++)
-        find(browser, browser->searches_backward != (request.action == ACTION_PREVIOUS_MATCH), false);
+    for (uint32_t step = 0; !browser->prompt.has_failed && takes_step(browser, request, step, "searching");
+         step++)
+        find(browser, backward, false);
     complain_unless_found(browser);
 }
 
-bool clear_narrowing(struct pane *pane)
+bool clear_narrowing(struct browser *browser, enum pane_id id)
 {
-    const bool was_narrowed = pane->narrowing.text.length > 0;
-    if (was_narrowed)
-        pane_narrow(pane, text_of(""));
-    if (was_narrowed && pane->browser->selected == NO_ID)
-        pane_moved(pane_ready(pane));
-    return was_narrowed;
+    struct pane *pane = browser->scene.panes[id];
+    if (!pane->narrowing)
+        return false;
+    pane_narrow(pane, text_of(""));
+    if (browser->scene.selected == NO_ID) {
+        browser_ready(browser, id);
+        browser_follow_cursor(browser, id);
+    }
+    return true;
 }
 
 static void narrow_changed(struct browser *browser)
 {
-    struct pane *pane = browser->panes[browser->focus];
-    pane_narrow(pane, typed(browser));
-    pane->has_place = false;
-    pane_ready(pane)->list.cursor = 0;
-    pane_moved(pane);
+    const enum pane_id id = browser->scene.focus;
+    pane_narrow(browser->scene.panes[id], typed(browser));
+    list_place(&browser_ready(browser, id)->list, 0, 0);
+    browser_follow_cursor(browser, id);
 }
 
 static void narrow_closed(struct browser *browser, bool accepted)
 {
-    if (accepted)
-        return;
-    pane_narrow(browser->panes[browser->focus], buffer_text(&browser->prompt.earlier));
-    return_to_origin(browser);
+    if (!accepted)
+        browser_go_back(browser, browser->prompt.origin);
 }
 
 static void narrow_remark(struct browser *browser, struct buffer *to)
 {
-    const struct pane *pane = browser_pane(browser);
-    if (typed(browser).length && browser->focus == PANE_FLAT)
-        search_describe(&pane->narrowing, browser->view, to);
+    if (typed(browser).length && browser->scene.focus == PANE_FLAT)
+        search_describe(pane_narrowing(scene_pane(&browser->scene)), browser->scene.view, to);
 }
 
 void do_narrow(struct browser *browser, struct request request)
 {
     static const struct question question = {"narrow: ", ACTION_NARROW, .changed = narrow_changed,
                                              .closed = narrow_closed, .describe = narrow_remark};
-    if (!browser_pane(browser)->ops->can_narrow)
+    if (!scene_pane(&browser->scene)->ops->can_narrow)
         browser_focus(browser, PANE_FLAT);
-    mark_origin(browser, &browser_pane(browser)->narrowing);
+    mark_origin(browser);
     prompt_open(browser, &question, "");
-    if (browser->prompt.earlier.length)
+    if (scene_pane(&browser->scene)->narrowing)
         narrow_changed(browser);
-    ask(browser, &question, request.argument, "");
+    answer_with(browser, request.argument);
 }

@@ -1,25 +1,26 @@
 /* Jumps from function to function. */
 #include "tui/actions/handlers.h"
 
+#include "core/base/scan.h"
 #include "core/query/cycles.h"
-#include "tui/panes/panes.h"
 
 /* Brings the selection into view: in the flat pane if the user is there and it has a row, or else as calls.
  */
 static void arrive(struct browser *browser, bool prefers_flat)
 {
-    struct pane *flat = pane_ready(browser->panes[PANE_FLAT]);
-    const bool is_listed = view_lists(browser->view, browser->selected);
-    if (is_listed && !search_matches(&flat->narrowing, browser->selected))
-        clear_narrowing(flat);
-    browser->lower = PANE_CALLS;
+    struct scene *scene = &browser->scene;
+    const struct pane *flat = browser_ready(browser, PANE_FLAT);
+    const bool is_listed = scene->selected != NO_ID && view_lists(scene->view, scene->selected);
+    if (is_listed && !search_matches(pane_narrowing(flat), scene->selected))
+        clear_narrowing(browser, PANE_FLAT);
+    scene->lower = PANE_CALLS;
     browser_focus(browser, prefers_flat && is_listed ? PANE_FLAT : PANE_CALLS);
-    calls_go_home(pane_ready(browser->panes[PANE_CALLS]));
+    pane_go_home(browser_ready(browser, PANE_CALLS));
 }
 
 static void jump(struct browser *browser, uint32_t function, bool prefers_flat)
 {
-    history_remember(browser);
+    browser_remember(browser);
     browser_select(browser, function);
     arrive(browser, prefers_flat);
 }
@@ -29,7 +30,7 @@ void do_follow(struct browser *browser, struct request request)
     (void)request;
     const uint32_t function = browser_function(browser);
     if (function != NO_ID)
-        jump(browser, function, browser->focus == PANE_SUMMARY);
+        jump(browser, function, browser->scene.focus == PANE_SUMMARY);
     else
         browser_complain(browser, "this row leads nowhere");
 }
@@ -45,7 +46,7 @@ static bool parse_index(const char *argument, uint64_t *index)
 void do_go_to(struct browser *browser, struct request request)
 {
     static const struct question question = {"go to [", ACTION_GO_TO, .closers = "]"};
-    const struct profile *profile = browser->view->profile;
+    const struct profile *profile = browser->scene.view->profile;
     uint64_t index = request.count;
     if (!request.argument && !request.count) {
         prompt_open(browser, &question, "");
@@ -58,43 +59,68 @@ void do_go_to(struct browser *browser, struct request request)
     const uint32_t function = index < NO_ID ? profile_find_index(profile, (uint32_t)index) : NO_ID;
     if (function == NO_ID)
         browser_complain(browser, "no function has the index [%llu]", (unsigned long long)index);
-    else if (!view_lists(browser->view, function) && !is_cycle(profile, function))
+    else if (!view_lists(browser->scene.view, function) && !is_cycle(profile, function))
         browser_complain(browser, "[%llu] is filtered out: %s", (unsigned long long)index,
                          profile_function(profile, function)->name);
     else
-        jump(browser, function, browser->focus != PANE_CALLS);
+        jump(browser, function, browser->scene.focus != PANE_CALLS);
 }
 
 void do_hop(struct browser *browser, struct request request)
 {
+    struct scene *scene = &browser->scene;
     const enum direction way = request.action == ACTION_CALLER ? CALLERS : CALLEES;
     /* The calls pane marks where its own function would lead, wherever its cursor is. */
-    const uint32_t from = browser->focus == PANE_CALLS ? browser->selected : browser_function(browser);
-    if (from != browser->selected && from != NO_ID)
+    const uint32_t from = scene_pane(scene)->ops->marks_trail ? scene->selected : browser_function(browser);
+    if (from != scene->selected && from != NO_ID)
         browser_select(browser, from);
-    if (trail_next(&browser->trail, browser->view, way) == NO_ID) {
+    const uint32_t end = trail_walk(&scene->trail, scene->view, way, MAX_OF(request.count, 1));
+    if (end == NO_ID) {
         browser_complain(browser, "no further %s%s", way == CALLERS ? "caller" : "callee",
-                         browser->trail.functions.count > 1 ? " on this trail" : "");
+                         scene->trail.functions.count > 1 ? " on this trail" : "");
         return;
     }
-    history_remember(browser);
-    for (uint32_t i = 0;
-         i < MAX_OF(request.count, 1) && trail_next(&browser->trail, browser->view, way) != NO_ID; i++)
-        browser->selected = trail_step(&browser->trail, browser->view, way);
-    if (browser->focus != PANE_SOURCE)
-        arrive(browser, browser->focus == PANE_FLAT);
+    browser_remember(browser);
+    scene->selected = end;
+    if (scene->focus != PANE_SOURCE)
+        arrive(browser, scene->focus == PANE_FLAT);
+}
+
+/* Goes to the bookmark's pane, selection and row. */
+static void visit(struct browser *browser, const struct bookmark *bookmark)
+{
+    struct scene *scene = &browser->scene;
+    const struct pane_ops *ops = scene->panes[bookmark->pane]->ops;
+    if (ops->selects) {
+        struct pane *pane = browser_ready(browser, bookmark->pane);
+        if (pane->narrowing && !search_matches(pane_narrowing(pane), bookmark->selected))
+            pane_narrow(pane, text_of(""));
+    }
+    browser_select(browser, bookmark->selected);
+    browser_focus(browser, bookmark->pane);
+    if (ops->shows_tree)
+        shared_tree_restore(&scene->tree, scene->view, scene->selected, &bookmark->tree);
+    pane_restore(browser_pane(browser), &bookmark->cursor);
+    if (ops->selects)
+        browser_follow_cursor(browser, bookmark->pane);
 }
 
 void do_travel(struct browser *browser, struct request request)
 {
+    struct scene *scene = &browser->scene;
     const bool backward = request.action == ACTION_BACK;
-    if (backward && pane_covers_screen(browser->focus)) {
+    if (backward && pane_covers_screen(scene_pane(scene))) {
         uncover(browser);
         return;
     }
-    uint32_t steps = 0;
-    while (steps < MAX_OF(request.count, 1) && history_travel(browser, backward))
-        steps++;
-    if (steps == 0)
+    if (!history_can_step(&scene->history, backward))
         browser_complain(browser, backward ? "nowhere to go back to" : "nowhere to go forward to");
+    for (uint32_t step = 0;
+         history_can_step(&scene->history, backward) && takes_step(browser, request, step, "retracing");
+         step++) {
+        browser_pane(browser);
+        struct bookmark there = history_step(&scene->history, backward, scene_bookmark(scene));
+        visit(browser, &there);
+        bookmark_free(&there);
+    }
 }

@@ -2,18 +2,21 @@
 
 #include "tui/browser/layout.h"
 
-static const struct pane_ops *const pane_kinds[PANES] = {
-    &flat_pane, &calls_pane, &stacks_pane, &flame_pane, &source_pane, &summary_pane, &labels_pane, &help_pane,
-};
+static bool report_progress(void *context, const char *doing, double fraction)
+{
+    struct browser *browser = context;
+    if (!browser->is_cancelled)
+        browser->is_cancelled = !progress_report(browser->progress, doing, fraction);
+    return !browser->is_cancelled;
+}
 
 struct browser *browser_new(struct view *view, const struct settings *settings)
 {
-    struct browser *browser = alloc(1, sizeof *browser);
-    *browser = (struct browser){
-        .settings = settings, .view = view, .selected = NO_ID, .lower = PANE_CALLS, .third = PANE_STACKS};
-    for (int i = 0; i < PANES; i++)
-        browser->panes[i] = pane_new(pane_kinds[i], browser);
-    browser_select(browser, browser_function(browser));
+    struct browser *browser = alloc_zeroed(1, sizeof *browser);
+    browser->settings = settings;
+    browser->query_progress = (struct progress){report_progress, browser};
+    view->progress = &browser->query_progress;
+    scene_init(&browser->scene, view);
     const struct profile *profile = view->profile;
     if (profile->notes.count)
         browser_complain(browser, "%s", profile->notes.items[0]);
@@ -22,99 +25,92 @@ struct browser *browser_new(struct view *view, const struct settings *settings)
 
 void browser_free(struct browser *browser)
 {
-    for (int i = 0; i < PANES; i++)
-        pane_free(browser->panes[i]);
-    trail_free(&browser->trail);
-    drill_free(&browser->drill);
-    history_free(&browser->history);
-    search_free(&browser->search);
+    scene_free(&browser->scene);
+    counted_drop(browser->fallback);
     prompt_free(&browser->prompt);
+    for (int i = 0; i < ACTIONS; i++)
+        line_history_free(&browser->answers[i]);
     trial_keep(browser);
     consent_free(&browser->consent);
     buffer_free(&browser->message);
     buffer_free(&browser->effect_text);
-    view_free(browser->view);
     free(browser);
 }
 
-enum context browser_context(const struct browser *browser)
+/* A selection that is no longer listed gives way to the row under the flat pane's cursor. */
+static void take_up_view(struct browser *browser)
 {
-    return prompt_is_open(&browser->prompt) ? CONTEXT_PROMPT : browser->panes[browser->focus]->ops->context;
+    const struct scene *scene = &browser->scene;
+    layout_panes(browser);
+    if (scene->selected != NO_ID && view_lists(scene->view, scene->selected))
+        browser_select(browser, scene->selected);
+    else
+        browser_select(browser, pane_function(browser_ready(browser, PANE_FLAT)));
 }
 
-/* Returns whether the prompt had no use for the keys and has closed, leaving them to the panes. */
-static bool press_one(struct browser *browser, uint32_t key, struct sequence *unbound)
+void browser_set_view(struct browser *browser, struct view *view)
 {
-    const bool at_prompt = prompt_is_open(&browser->prompt);
-    const enum context context = browser_context(browser);
-    struct request request;
-    const enum typed typed =
-        typist_press(&browser->typist, browser->settings->keymap, context, key, &request, unbound);
-    if (typed == TYPED_REQUEST)
-        (at_prompt ? prompt_act : browser_act)(browser, request);
-    if (typed != TYPED_UNBOUND)
-        return false;
-    if (at_prompt)
-        return prompt_take_keys(browser, unbound);
-    const struct binding *last =
-        keymap_find(browser->settings->keymap, context, &(struct sequence){{key}, 1});
-    if (!last || last->action != ACTION_CANCEL) {
-        sequence_describe(&browser->message, unbound);
-        buffer_add_string(&browser->message, " does nothing here");
-    }
-    return false;
+    view->progress = &browser->query_progress;
+    scene_set_view(&browser->scene, view);
+    take_up_view(browser);
 }
 
-void browser_press(struct browser *browser, uint32_t key)
+void browser_set_scaling(struct browser *browser, struct scaling scaling)
 {
-    buffer_cut(&browser->message, 0);
-    browser->message_is_complaint = false;
-    struct sequence unbound, ignored;
-    if (press_one(browser, key, &unbound))
-        for (size_t i = 0; i < unbound.length; i++)
-            press_one(browser, unbound.keys[i], &ignored);
-    /* It scrolls key by key, so that where it ends up does not depend on how fast they came. */
-    pane_ready(browser->panes[PANE_FLAT]);
-}
-
-void browser_paste(struct browser *browser, struct text text)
-{
-    buffer_cut(&browser->message, 0);
-    browser->typist = (struct typist){0};
-    if (!prompt_is_open(&browser->prompt))
-        browser_act(browser, (struct request){.action = ACTION_SEARCH});
-    prompt_paste(browser, text);
+    scene_set_scaling(&browser->scene, scaling);
+    take_up_view(browser);
 }
 
 void browser_select(struct browser *browser, uint32_t function)
 {
-    browser->selected = function;
-    trail_start(&browser->trail, function);
+    browser->scene.selected = function;
+    trail_start(&browser->scene.trail, function);
 }
 
-void browser_focus(struct browser *browser, enum pane_id pane)
+bool browser_move_in_tree(struct browser *browser, uint32_t node)
 {
-    if (!pane_covers_screen(browser->focus))
-        browser->covered = browser->focus;
-    browser->focus = pane;
-    if (pane != PANE_FLAT && !pane_covers_screen(pane))
-        browser->lower = pane;
-    if (pane > PANE_CALLS && !pane_covers_screen(pane))
-        browser->third = pane;
+    struct scene *scene = &browser->scene;
+    if (node == NO_ID)
+        return false;
+    browser_select(browser, shared_tree_move(&scene->tree, node, scene->selected));
+    return true;
+}
+
+void browser_follow_cursor(struct browser *browser, enum pane_id id)
+{
+    const struct pane *pane = browser->scene.panes[id];
+    if (pane->tree)
+        browser_move_in_tree(browser, pane->node);
+    else
+        browser_select(browser, pane->ops->selects ? pane_function(pane) : browser->scene.selected);
+}
+
+void browser_focus(struct browser *browser, enum pane_id id)
+{
+    struct scene *scene = &browser->scene;
+    const struct pane_ops *ops = scene->panes[id]->ops;
+    if (!pane_covers_screen(scene_pane(scene)))
+        scene->covered = scene->focus;
+    scene->focus = id;
+    if (ops->role == ROLE_CALLS || ops->role == ROLE_DETAIL)
+        scene->lower = id;
+    if (ops->role == ROLE_DETAIL)
+        scene->third = id;
     layout_panes(browser);
-    /* A selection that the flat pane does not list gives way to the row under its cursor. */
-    if (pane == PANE_FLAT && browser_function(browser) != browser->selected)
-        browser_select(browser, browser_function(browser));
-}
-
-struct pane *browser_pane(struct browser *browser)
-{
-    return pane_ready(browser->panes[browser->focus]);
+    /* A selection that the pane does not list gives way to the row under its cursor. */
+    if (ops->selects && browser_function(browser) != scene->selected)
+        browser_follow_cursor(browser, id);
 }
 
 uint32_t browser_function(struct browser *browser)
 {
     return pane_function(browser_pane(browser));
+}
+
+void browser_remember(struct browser *browser)
+{
+    browser_pane(browser);
+    history_add(&browser->scene.history, scene_bookmark(&browser->scene));
 }
 
 PRINTF_LIKE(3, 0)

@@ -18,9 +18,8 @@ static void agree(struct browser *browser)
 {
     struct consent *consent = &browser->consent;
     dictionary_add(&consent->agreed, buffer_text(&consent->path));
-    pane_invalidate(browser->panes[PANE_SOURCE]);
     /* Its rows were costs, and are now the file's lines. */
-    browser->panes[PANE_SOURCE]->has_place = false;
+    pane_clear(browser->scene.panes[PANE_SOURCE]);
     if (consent->wanted != ACTION_NONE)
         browser_act(browser, (struct request){.action = consent->wanted});
 }

@@ -6,6 +6,7 @@
 
 #include "core/base/dictionary.h"
 #include "tui/browser/prompt.h"
+#include "tui/widgets/pen.h"
 
 struct consent {
     struct dictionary agreed; /* paths, for as long as the browser runs */

@@ -1,58 +1,84 @@
 #include "tui/browser/history.h"
 
-#include "tui/browser/browser.h"
+#include <assert.h>
 
-static void clear(place_list *places)
+#include "tui/common/ids.h"
+
+/* It is no `struct counted`, since those would release a long chain by recursion. */
+struct history_entry {
+    unsigned holders;
+    struct bookmark bookmark;
+    struct history_entry *next;
+};
+
+void bookmark_free(struct bookmark *bookmark)
 {
-    while (places->count)
-        place_free(&places->items[--places->count]);
+    free(bookmark->tree.path.items);
 }
 
-void history_add(struct browser *browser, struct place place)
+static struct history_entry *hold(struct history_entry *entry)
 {
-    clear(&browser->history.ahead);
-    array_push(&browser->history.behind, place);
+    if (entry)
+        entry->holders++;
+    return entry;
 }
 
-void history_remember(struct browser *browser)
+static void drop(struct history_entry *entry)
 {
-    history_add(browser, pane_save(browser_pane(browser)));
-}
-
-void history_visit(struct browser *browser, const struct place *place)
-{
-    struct pane *flat = pane_ready(browser->panes[PANE_FLAT]);
-    if (place->pane == PANE_FLAT && flat->narrowing.functions &&
-        !search_matches(&flat->narrowing, place->selected)) {
-        pane_invalidate(flat);
-        search_free(&flat->narrowing);
+    while (entry) {
+        entry->holders--;
+        if (entry->holders > 0)
+            return;
+        struct history_entry *next = entry->next;
+        bookmark_free(&entry->bookmark);
+        free(entry);
+        entry = next;
     }
-    browser_select(browser, place->selected);
-    browser_focus(browser, place->pane);
-    pane_restore(browser_pane(browser), place);
-    if (place->pane == PANE_FLAT)
-        pane_moved(flat);
 }
 
-bool history_travel(struct browser *browser, bool backward)
+static void push(struct history_entry **top, struct bookmark bookmark)
 {
-    struct history *history = &browser->history;
-    place_list *from = backward ? &history->behind : &history->ahead,
-               *to = backward ? &history->ahead : &history->behind;
-    if (from->count == 0)
-        return false;
-    const struct place here = pane_save(browser_pane(browser));
-    array_push(to, here);
-    struct place there = from->items[--from->count];
-    history_visit(browser, &there);
-    place_free(&there);
-    return true;
+    struct history_entry *entry = alloc(1, sizeof *entry);
+    *entry = (struct history_entry){1, bookmark, *top};
+    *top = entry;
+}
+
+static struct bookmark pop(struct history_entry **top)
+{
+    struct history_entry *entry = *top;
+    assert(entry);
+    struct bookmark bookmark = entry->bookmark;
+    bookmark.tree.path = ids_copy(&entry->bookmark.tree.path);
+    *top = hold(entry->next);
+    drop(entry);
+    return bookmark;
+}
+
+void history_add(struct history *history, struct bookmark bookmark)
+{
+    drop(history->ahead);
+    history->ahead = NULL;
+    push(&history->behind, bookmark);
+}
+
+bool history_can_step(const struct history *history, bool backward)
+{
+    return (backward ? history->behind : history->ahead) != NULL;
+}
+
+struct bookmark history_step(struct history *history, bool backward, struct bookmark here)
+{
+    push(backward ? &history->ahead : &history->behind, here);
+    return pop(backward ? &history->behind : &history->ahead);
+}
+
+struct history history_copy(const struct history *history)
+{
+    return (struct history){hold(history->behind), hold(history->ahead)};
 }
 
 void history_free(struct history *history)
 {
-    clear(&history->behind);
-    clear(&history->ahead);
-    free(history->behind.items);
-    free(history->ahead.items);
+    drop(history->behind);
+    drop(history->ahead);
 }

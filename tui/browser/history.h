@@ -1,27 +1,35 @@
-/* Back and forward through the places that the user has jumped from. */
+/* The places that the user has jumped from, and those that they have come back from. Copies share their
+ * entries, so copying takes no longer for a long history. */
 #ifndef NCPROF_TUI_BROWSER_HISTORY_H
 #define NCPROF_TUI_BROWSER_HISTORY_H
 
-#include "tui/panes/pane.h"
+#include "tui/browser/pane_list.h"
+#include "tui/browser/shared_tree.h"
 
-typedef ARRAY(struct place) place_list;
-
-struct history {
-    place_list behind, ahead;
+/* Where the user was, in terms that outlast sorting and filtering. */
+struct bookmark {
+    enum pane_id pane;
+    uint32_t selected;
+    struct cursor_mark cursor;
+    struct tree_mark tree; /* if the pane shows it */
 };
 
-/* Call before a jump. */
-void history_remember(struct browser *browser);
+/* A zeroed one is empty. */
+struct history {
+    struct history_entry *behind, *ahead;
+};
 
-/* Takes over a place saved earlier. */
-void history_add(struct browser *browser, struct place place);
+void bookmark_free(struct bookmark *bookmark);
 
-/* Returns false if there is nowhere to go. */
-bool history_travel(struct browser *browser, bool backward);
+/* Takes over the bookmark, and forgets all that lay ahead. */
+void history_add(struct history *history, struct bookmark bookmark);
 
-/* Goes to the place's pane, selection and row. */
-void history_visit(struct browser *browser, const struct place *place);
+bool history_can_step(const struct history *history, bool backward);
 
+/* Takes over `here`, and returns where the step leads, which the caller frees. */
+struct bookmark history_step(struct history *history, bool backward, struct bookmark here);
+
+struct history history_copy(const struct history *history);
 void history_free(struct history *history);
 
 #endif

@@ -1,7 +1,5 @@
 #include "tui/browser/layout.h"
 
-#include "core/present/verdict.h"
-
 enum {
     ROWS_FOR_TWO = 10,
     ROWS_FOR_THREE = 32,
@@ -13,10 +11,9 @@ enum {
 struct chrome layout_chrome(const struct browser *browser)
 {
     const int height = browser->screen.height;
-    const struct verdict verdict = verdict_of(browser->view);
     return (struct chrome){
         .heading = height >= ROWS_FOR_HEADING ? 0 : -1,
-        .verdict = height >= ROWS_FOR_VERDICT && verdict_is_news(&verdict) ? 1 : -1,
+        .verdict = height >= ROWS_FOR_VERDICT && verdict_is_news(&browser->scene.verdict) ? 1 : -1,
         .status = height - 2,
         .prompt = height - 1,
     };
@@ -32,7 +29,8 @@ static struct rect body_of(const struct browser *browser)
 static int panes_in_view(const struct browser *browser)
 {
     const struct rect body = body_of(browser);
-    if (browser->is_zoomed || pane_covers_screen(browser->focus) || body.height < ROWS_FOR_TWO)
+    if (browser->scene.is_zoomed || pane_covers_screen(scene_pane(&browser->scene)) ||
+        body.height < ROWS_FOR_TWO)
         return 1;
     return body.height >= ROWS_FOR_THREE || body.width >= COLUMNS_FOR_THREE ? 3 : 2;
 }
@@ -48,18 +46,18 @@ static struct rect take_rows(struct rect *from, int rows)
 
 void layout_panes(struct browser *browser)
 {
-    struct pane *const *panes = browser->panes;
+    struct pane *const *panes = browser->scene.panes;
     struct rect body = body_of(browser);
     for (int i = 0; i < PANES; i++)
         panes[i]->rect = (struct rect){0};
     if (panes_in_view(browser) == 1) {
-        panes[browser->focus]->rect = body;
+        panes[browser->scene.focus]->rect = body;
         return;
     }
-    enum pane_id lower = browser->lower;
+    enum pane_id lower = browser->scene.lower;
     if (panes_in_view(browser) == 3) {
         lower = PANE_CALLS;
-        struct rect *third = &panes[browser->third]->rect;
+        struct rect *third = &panes[browser->scene.third]->rect;
         if (body.width >= COLUMNS_FOR_THREE) {
             const int left = body.width * 11 / 20;
             *third = (struct rect){left + 1, body.y, body.width - left - 1, body.height};
@@ -79,28 +77,19 @@ void layout_resize(struct browser *browser, int width, int height)
     layout_panes(browser);
 }
 
-enum pane_id layout_first_tab(const struct browser *browser, enum pane_id pane)
+struct range layout_tabs(const struct browser *browser, enum pane_id pane)
 {
-    const enum pane_id first = (enum pane_id)(panes_in_view(browser) - 1);
-    return pane >= first && !pane_covers_screen(pane) ? first : PANES;
+    /* Each place but the last has one pane to itself. */
+    const unsigned first = (unsigned)panes_in_view(browser) - 1, own = pane_tab(pane);
+    return own >= first && own < TABS ? (struct range){first, TABS} : (struct range){0, 0};
 }
 
-bool layout_point(struct browser *browser, int x, int y, bool moves_cursor)
+enum pane_id layout_pane_at(const struct browser *browser, int x, int y)
 {
     for (enum pane_id id = 0; id < PANES; id++) {
-        struct pane *pane = browser->panes[id];
-        if (x < pane->rect.x || x >= pane->rect.x + pane->rect.width || y < pane->rect.y ||
-            y >= pane->rect.y + pane->rect.height)
-            continue;
-        browser_focus(browser, id);
-        const int64_t row = (int64_t)pane_ready(pane)->list.top + y - pane_list_rect(pane).y;
-        if (!moves_cursor || row < pane->list.top || row >= pane->list.count)
-            return !moves_cursor;
-        pane->list.cursor = (uint32_t)row;
-        if (pane->ops->click)
-            pane->ops->click(pane, x - pane->rect.x);
-        pane_moved(pane);
-        return true;
+        const struct rect rect = browser->scene.panes[id]->rect;
+        if (x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height)
+            return id;
     }
-    return false;
+    return PANES;
 }

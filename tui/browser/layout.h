@@ -15,10 +15,10 @@ struct chrome layout_chrome(const struct browser *browser);
 void layout_panes(struct browser *browser);
 void layout_resize(struct browser *browser, int width, int height);
 
-/* The panes that take turns in this one's place: `first` and those after it, up to the source pane. */
-enum pane_id layout_first_tab(const struct browser *browser, enum pane_id pane);
+/* Those of `pane_tabs` that take turns in this pane's place; none if it has the place to itself. */
+struct range layout_tabs(const struct browser *browser, enum pane_id pane);
 
-/* Moves the focus and the cursor to a point of the screen. Returns false if no row is there. */
-bool layout_point(struct browser *browser, int x, int y, bool moves_cursor);
+/* PANES if none is there. */
+enum pane_id layout_pane_at(const struct browser *browser, int x, int y);
 
 #endif

@@ -36,10 +36,10 @@ void prompt_paste(struct browser *browser, struct text text)
     text_changed(browser);
 }
 
-void prompt_reopen(struct browser *browser, const struct question *question)
+void prompt_abandon(struct prompt *prompt)
 {
-    browser->prompt.question = question;
-    text_changed(browser);
+    prompt->question = NULL;
+    counted_replace(&prompt->origin, NULL);
 }
 
 void prompt_close(struct browser *browser, bool accepted)
@@ -50,12 +50,14 @@ void prompt_close(struct browser *browser, bool accepted)
     char *answer = alloc_string(buffer_string(&prompt->editor.text));
     prompt->question = NULL;
     if (accepted && !question->is_one_key)
-        line_history_add(&prompt->histories[question->action], answer);
+        line_history_add(&browser->answers[question->action], answer);
     if (question->closed)
         question->closed(browser, accepted);
     else if (accepted && *answer)
         browser_act(browser, (struct request){.action = question->action, .argument = answer});
     free(answer);
+    if (!prompt_is_open(prompt))
+        prompt_abandon(prompt);
 }
 
 void prompt_act(struct browser *browser, struct request request)
@@ -75,8 +77,7 @@ void prompt_act(struct browser *browser, struct request request)
     } else if (action == ACTION_SUSPEND || action == ACTION_QUIT) {
         browser->effect = action == ACTION_QUIT ? EFFECT_QUIT : EFFECT_SUSPEND;
     } else if (!question->is_one_key &&
-               line_editor_act(&prompt->editor, action, &prompt->histories[question->action]) &&
-               (action < ACTION_CHAR_LEFT || action > ACTION_LINE_END)) {
+               line_editor_act(&prompt->editor, action, &browser->answers[question->action])) {
         text_changed(browser);
     }
 }
@@ -102,25 +103,42 @@ bool prompt_take_keys(struct browser *browser, const struct sequence *keys)
     return false;
 }
 
-struct text prompt_remark(struct browser *browser)
+void prompt_update(struct browser *browser)
 {
     struct prompt *prompt = &browser->prompt;
-    if (!prompt->has_remark) {
-        buffer_cut(&prompt->remark, 0);
-        if (prompt->question->describe)
-            prompt->question->describe(browser, &prompt->remark);
-        prompt->has_remark = true;
-    }
-    return buffer_text(&prompt->remark);
+    if (!prompt_is_open(prompt) || prompt->has_remark || browser->is_cancelled)
+        return;
+    buffer_cut(&prompt->remark, 0);
+    if (prompt->question->describe)
+        prompt->question->describe(browser, &prompt->remark);
+    prompt->has_remark = true;
+}
+
+static struct buffer copy_of(const struct buffer *buffer)
+{
+    struct buffer copy = {0};
+    buffer_add(&copy, buffer_text(buffer));
+    return copy;
+}
+
+struct prompt prompt_copy(const struct prompt *prompt)
+{
+    struct prompt copy = *prompt;
+    copy.editor.text = copy_of(&prompt->editor.text);
+    copy.editor.cut = copy_of(&prompt->editor.cut);
+    copy.editor.draft = copy_of(&prompt->editor.draft);
+    counted_hold(copy.origin);
+    copy.subject = copy_of(&prompt->subject);
+    copy.remark = copy_of(&prompt->remark);
+    copy.stem = copy_of(&prompt->stem);
+    return copy;
 }
 
 void prompt_free(struct prompt *prompt)
 {
     line_editor_free(&prompt->editor);
-    for (int i = 0; i < ACTIONS; i++)
-        line_history_free(&prompt->histories[i]);
-    place_free(&prompt->origin);
-    buffer_free(&prompt->earlier);
+    counted_drop(prompt->origin);
+    buffer_free(&prompt->subject);
     buffer_free(&prompt->remark);
     buffer_free(&prompt->stem);
 }

@@ -2,8 +2,11 @@
 #ifndef NCPROF_TUI_BROWSER_PROMPT_H
 #define NCPROF_TUI_BROWSER_PROMPT_H
 
-#include "tui/panes/pane.h"
+#include "keymaps/key_parser.h"
+#include "tui/common/counted.h"
 #include "tui/widgets/line_editor.h"
+
+struct browser;
 
 struct question {
     const char *label;
@@ -21,15 +24,11 @@ struct question {
 struct prompt {
     const struct question *question; /* NULL while it is closed */
     struct line_editor editor;
-    line_history histories[ACTIONS];
+    struct counted *origin; /* for a question that acts as the user types: a snapshot from before it */
+    bool has_failed;
+    struct buffer subject; /* what a question of yes or no is about */
 
-    /* What a question that acts as the user types has to put back. */
-    struct place origin;
-    struct list flat_list;
-    struct buffer earlier; /* the text before it opened */
-    bool earlier_was_shown, has_failed;
-
-    struct buffer remark; /* the question's description of the text, once it has been asked for */
+    struct buffer remark; /* shown after the text; the question's description of it */
     bool has_remark;
     struct buffer stem; /* what completion is going round the endings of */
     uint32_t completions;
@@ -45,8 +44,8 @@ void prompt_close(struct browser *browser, bool accepted);
 void prompt_set_text(struct browser *browser, struct text text);
 void prompt_paste(struct browser *browser, struct text text);
 
-/* Undoes the cancelling of a question, if nothing has happened since. */
-void prompt_reopen(struct browser *browser, const struct question *question);
+/* Closes it, and tells no one. */
+void prompt_abandon(struct prompt *prompt);
 
 void prompt_act(struct browser *browser, struct request request);
 
@@ -54,9 +53,10 @@ void prompt_act(struct browser *browser, struct request request);
  * a move does in the middle of a search. */
 bool prompt_take_keys(struct browser *browser, const struct sequence *keys);
 
-/* What to show after the text. It is worked out only when it is about to be seen. */
-struct text prompt_remark(struct browser *browser);
+/* Works out the remark, which is left until it is about to be seen. */
+void prompt_update(struct browser *browser);
 
+struct prompt prompt_copy(const struct prompt *prompt);
 void prompt_free(struct prompt *prompt);
 
 #endif

@@ -1,21 +1,15 @@
 /* An Esc that may yet turn out to be the start of another key. It is acted on at once, so that it feels
- * prompt, and what it changed is kept, so that it can be taken back. */
+ * prompt, and a snapshot is kept, so that it can be taken back. */
 #ifndef NCPROF_TUI_BROWSER_TRIAL_H
 #define NCPROF_TUI_BROWSER_TRIAL_H
 
 #include "tui/browser/prompt.h"
 
+/* All as it was before the Esc. */
 struct trial {
-    bool is_open;
-
-    /* As they were before it. */
-    struct typist typist;
-    const struct question *question;
-    struct place place;
-    struct list flat_list;
-    struct buffer narrowing;
-    bool shows_matches, has_failed;
-    uint32_t completions;
+    struct counted *scene; /* NULL unless one is open */
+    struct prompt prompt;
+    struct key_parser parser;
 };
 
 /* Presses Esc, unless it is bound to something that cannot be taken back. */

@@ -40,8 +40,9 @@ static void say(const char *kind, const char *message)
 
 static bool close_stdout(struct error *error)
 {
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           error_set(error, "cannot write the output: %s", strerror(errno));
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return error_set(error, "cannot write the output: %s", strerror(errno));
+    return true;
 }
 
 static path_list list_inputs(const struct options *options, const struct config *config)
@@ -105,7 +106,7 @@ static enum status show(const struct options *options, const struct config *conf
         ok = browse(
             view,
             &(struct settings){&config->keymap, options->source_folders.items, inputs.items, config->mouse},
-            error);
+            NULL, error);
     }
     free(inputs.items);
     profile_free(profile);

@@ -112,9 +112,11 @@ static bool take_option(struct options *options, enum option_id option, const ch
     case OPTION_KEYMAP:
         return is_keymap(value) || fail_choice(error, option, value);
     case OPTION_FOCUS:
+        return add_filter(options, FILTER_FOCUS, value, error);
     case OPTION_IGNORE:
+        return add_filter(options, FILTER_DROP, value, error);
     case OPTION_HIDE:
-        return add_filter(options, (enum filter_verb)(option - OPTION_FOCUS), value, error);
+        return add_filter(options, FILTER_HIDE, value, error);
     case OPTION_LABEL:
         array_push(&options->filters, (struct filter){FILTER_FOCUS, SUBJECT_LABEL, .text = value});
         return strchr(value, '=') || error_set(error, "--label takes KEY=VALUE");

@@ -1,165 +1,180 @@
 /* The selected function's callers and callees, and the trail that led to it. */
-#include "tui/panes/panes.h"
-
 #include "core/present/entry.h"
 #include "core/text/escape.h"
-#include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 
 enum { TRAIL_NAME_COLUMNS = 24 };
 
 struct calls {
     struct pane pane;
+    uint32_t function; /* whose calls it last showed */
+};
+
+/* Starting an entry takes a pass over all functions. So that is done once for a view, and each function's
+ * entry is a copy of the blank one, which owns only its arcs and their order. */
+struct calls_rows {
+    struct counted *blank;
     struct entry entry;
 };
 
 static const struct entry *entry_of(const struct pane *pane)
 {
-    return &((const struct calls *)pane)->entry;
+    return &((const struct calls_rows *)pane_rows(pane))->entry;
+}
+
+static void release_blank(void *entry)
+{
+    entry_free(entry);
+    free(entry);
+}
+
+static struct counted *blank_new(const struct view *view)
+{
+    struct entry *entry = alloc(1, sizeof *entry);
+    entry_init(entry, view);
+    return counted_new(entry, release_blank);
+}
+
+static void release_rows(void *argument)
+{
+    struct calls_rows *rows = argument;
+    table_free(&rows->entry.table);
+    free(rows->entry.arcs.items);
+    counted_drop(rows->blank);
+    free(rows);
+}
+
+static void make_rows(struct pane *pane, const struct pane_context *context)
+{
+    const struct calls_rows *earlier = pane_rows(pane);
+    struct calls_rows *rows = alloc(1, sizeof *rows);
+    rows->blank = earlier ? counted_hold(earlier->blank) : blank_new(context->view);
+    rows->entry = *(const struct entry *)counted_thing(rows->blank);
+    rows->entry.table.source = &rows->entry;
+    entry_show(&rows->entry, context->selected, pane_narrowing(pane)->functions);
+    pane_set_rows(pane, rows, release_rows, &rows->entry.table);
 }
 
 /* As many of the heaviest callers and callees in view as there is room for. */
-void calls_go_home(struct pane *pane)
+static void go_to_own_row(struct pane *pane)
 {
     const uint32_t own = entry_of(pane)->own_row, others = MAX_OF(pane->list.height, 1) - 1;
     const uint32_t callees = pane->list.count - MIN_OF(own + 1, pane->list.count);
     list_place(&pane->list, own, MAX_OF(others / 2, others - MIN_OF(callees, others)));
 }
 
-static void show(struct pane *pane)
+static void calls_update(struct pane *pane, const struct pane_context *context)
 {
-    entry_show(&((struct calls *)pane)->entry, pane->browser->selected, pane->narrowing.functions);
-    pane->list.count = pane->table->items.count;
-    calls_go_home(pane);
+    struct calls *calls = (struct calls *)pane;
+    const bool is_another = calls->function != context->selected, needs_rows = is_another || !pane->rows;
+    calls->function = context->selected;
+    pane_set_header(pane, context->trail->functions.count > 1 ? 2 : 1);
+    if (is_another)
+        counted_replace(&pane->narrowing, NULL);
+    if (needs_rows)
+        make_rows(pane, context);
+    if (needs_rows || !context->has_focus)
+        go_to_own_row(pane);
 }
 
-static void calls_build(struct pane *pane)
+static void add_trail_step(struct buffer *to, const struct pane_context *context, uint32_t step)
 {
-    struct entry *entry = &((struct calls *)pane)->entry;
-    entry_init(entry, pane->browser->view);
-    pane->table = &entry->table;
-    if (pane->place.selected != pane->browser->selected)
-        search_free(&pane->narrowing);
-    pane->list.height = (uint32_t)pane_list_rect(pane).height;
-    show(pane);
-}
-
-static void calls_release(struct pane *pane)
-{
-    entry_free(&((struct calls *)pane)->entry);
-}
-
-static void calls_follow_selection(struct pane *pane)
-{
-    if (entry_of(pane)->function != pane->browser->selected) {
-        search_free(&pane->narrowing);
-        show(pane);
-    } else if (pane->browser->focus != PANE_CALLS) {
-        calls_go_home(pane);
-    }
-}
-
-static int calls_header_rows(const struct pane *pane)
-{
-    return pane->browser->trail.functions.count > 1 ? 2 : 1;
-}
-
-static void add_trail_step(struct buffer *to, const struct browser *browser, uint32_t step)
-{
-    const struct row row = row_new(browser->view, browser->trail.functions.items[step]);
+    const struct row row = row_new(context->view, context->trail->functions.items[step]);
     buffer_cut(to, 0);
-    add_row_label(to, browser->view, &row, TRAIL_NAME_COLUMNS, browser->ascii);
+    add_row_label(to, context->view, &row, TRAIL_NAME_COLUMNS, context->ascii);
 }
 
 /* Shows as much of the trail as fits around where the walk stands. */
-static void draw_trail(const struct browser *browser, struct pen *pen)
+static void draw_trail(const struct pane_context *context, struct pen *pen)
 {
-    const struct trail *trail = &browser->trail;
+    const struct trail *trail = context->trail;
     struct buffer step = {0};
     pen_put(pen, " trail  ", STYLE_FAINT);
     const uint32_t last = MIN_OF(trail->at + 1, trail->functions.count - 1);
     uint32_t first = last + 1;
     for (size_t used = strlen("... "); first > 0; first--) {
-        add_trail_step(&step, browser, first - 1);
+        add_trail_step(&step, context, first - 1);
         used += text_columns(buffer_text(&step)) + strlen(" > ");
         if (used > pen_room(pen) && first <= trail->at)
             break;
     }
     pen_put(pen, first ? "... " : "", STYLE_FAINT);
     for (uint32_t i = first; i < trail->functions.count && pen_room(pen); i++) {
-        add_trail_step(&step, browser, i);
+        add_trail_step(&step, context, i);
         pen_put(pen, i > first ? " > " : "", STYLE_FAINT);
-        pen_write_raw(pen, buffer_text(&step), i == trail->at ? STYLE_BOLD : STYLE_PLAIN, browser->ascii);
+        pen_write_raw(pen, buffer_text(&step), i == trail->at ? STYLE_BOLD : STYLE_PLAIN, context->ascii);
     }
     buffer_free(&step);
 }
 
-static void calls_draw_header(struct pane *pane, struct rect rect)
+static void draw_row(struct row_pen *out, uint32_t number)
 {
-    if (rect.height > 1) {
-        struct pen pen = pen_at(rect, 0);
-        draw_trail(pane->browser, &pen);
-    }
-    draw_table_titles(pane, rect);
-}
-
-static void calls_draw_row(struct pane *pane, struct pen *pen, uint32_t number, unsigned style)
-{
-    struct browser *browser = pane->browser;
-    const struct row row = table_row(pane->table, number);
-    const uint32_t own = entry_of(pane)->own_row;
+    static const char *const arrows[DIRECTIONS] = {[CALLERS] = "<", [CALLEES] = ">"};
+    const struct row row = table_row(&out->pane->table, number);
+    const uint32_t own = entry_of(out->pane)->own_row;
     const enum direction way = number < own ? CALLERS : CALLEES;
-    const bool is_next = number != own && trail_next(&browser->trail, browser->view, way) == row.function;
-    style |= number == own ? STYLE_BOLD : 0;
-    draw_cells(pane, pen, &row, !is_next ? " " : way == CALLERS ? "<" : ">", style);
-    pen_repeat(pen, " ", row.indent, style);
-    draw_label(pane, pen, &row, style);
+    const bool is_next = number != own && trail_known_next(out->context->trail, way) == row.function;
+    if (number == own)
+        out->style |= STYLE_BOLD;
+    draw_cells(out, &row, is_next ? arrows[way] : " ");
+    pen_repeat(&out->pen, " ", row.indent, out->style);
+    draw_label(out, &row, 0);
 }
 
-static void calls_describe(const struct pane *pane, struct buffer *to)
+static void calls_draw(const struct pane *pane, const struct pane_context *context)
+{
+    const struct rect header = pane_header_rect(pane);
+    if (header.height > 1) {
+        struct pen pen = pen_at(header, 0);
+        draw_trail(context, &pen);
+    }
+    draw_table_titles(pane);
+    draw_rows(pane, context, draw_row);
+}
+
+static void calls_describe(const struct pane *pane, const struct pane_context *context, struct buffer *title)
 {
     const struct entry *entry = entry_of(pane);
     if (entry->function == NO_ID)
         return;
     const uint32_t above = entry->own_row, below = pane->list.count - above - 1;
-    buffer_printf(to, "%u caller%s, %u %s%s", (unsigned)above, above == 1 ? "" : "s", (unsigned)below,
-                  is_cycle(pane->browser->view->profile, entry->function) ? "member" : "callee",
+    buffer_printf(title, "%u caller%s, %u %s%s", (unsigned)above, above == 1 ? "" : "s", (unsigned)below,
+                  is_cycle(context->view->profile, entry->function) ? "member" : "callee",
                   below == 1 ? "" : "s");
 }
 
-static void calls_save(const struct pane *pane, struct place *place)
+static void calls_save(const struct pane *pane, struct cursor_mark *mark)
 {
     const uint32_t own = entry_of(pane)->own_row;
-    place->selected = entry_of(pane)->function;
-    place->way = pane->list.cursor < own ? CALLERS : CALLEES;
+    mark->subject = entry_of(pane)->function;
+    mark->side = pane->list.cursor < own ? CALLERS : CALLEES;
     if (pane->list.cursor == own)
-        place->function = NO_ID;
+        mark->function = NO_ID;
 }
 
-static void calls_restore(struct pane *pane, const struct place *place)
+static void calls_restore(struct pane *pane, const struct cursor_mark *mark)
 {
-    const uint32_t own = entry_of(pane)->own_row;
+    const uint32_t own = MIN_OF(entry_of(pane)->own_row, pane->list.count);
     const struct range side =
-        place->way == CALLERS ? (struct range){0, own} : (struct range){own + 1, pane->list.count};
+        mark->side == CALLERS ? (struct range){0, own} : (struct range){own + 1, pane->list.count};
     const uint32_t row =
-        place->selected == entry_of(pane)->function ? pane_row_of(pane, place->function, side) : NO_ID;
+        mark->subject == entry_of(pane)->function ? pane_row_of(pane, mark->function, side) : NO_ID;
     if (row != NO_ID)
-        list_place(&pane->list, row, place->offset);
+        list_place(&pane->list, row, mark->offset);
     else
-        calls_go_home(pane);
+        go_to_own_row(pane);
 }
 
 const struct pane_ops calls_pane = {
     .name = "calls",
     .size = sizeof(struct calls),
+    .role = ROLE_CALLS,
+    .shown_by = ACTION_CALLS,
     .hints = {ACTION_FOLLOW, ACTION_CALLER, ACTION_CALLEE, ACTION_BACK},
     .can_narrow = true,
-    .build = calls_build,
-    .release = calls_release,
-    .follow_selection = calls_follow_selection,
-    .header_rows = calls_header_rows,
-    .draw_header = calls_draw_header,
-    .draw_row = calls_draw_row,
+    .marks_trail = true,
+    .update = calls_update,
+    .draw = calls_draw,
     .describe = calls_describe,
     .save = calls_save,
     .restore = calls_restore,

@@ -3,215 +3,222 @@
 #include "core/present/tables.h"
 #include "core/runtimes/runtimes.h"
 #include "core/text/shorten.h"
-#include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 
 struct flame_pane {
     struct pane pane;
-    unsigned serial;
     uint32_t zoom;  /* as the user set it */
     uint32_t shown; /* the zoom in force, which may be closer so that the cursor's box can be seen */
-    flame boxes;
-    uint8_t *categories;
 };
+
+struct flame_rows {
+    struct counted *categories; /* of the functions; found once for a view */
+    flame boxes;
+};
+
+static const flame *boxes_of(const struct pane *pane)
+{
+    return &((const struct flame_rows *)pane_rows(pane))->boxes;
+}
 
 static const struct tree_node *node_of(const struct pane *pane, uint32_t node)
 {
-    return tree_node(pane->browser->drill.tree, node);
+    return tree_node(pane_tree(pane), node);
 }
 
-static const struct tree_node *cursor_of(const struct pane *pane)
+static uint32_t cursor_depth(const struct pane *pane)
 {
-    return node_of(pane, pane->browser->drill.node);
+    return node_of(pane, pane->node)->depth;
 }
 
-static void flame_follow_selection(struct pane *pane)
+static void release_rows(void *argument)
 {
-    struct flame_pane *graph = (struct flame_pane *)pane;
-    struct tree *tree = drill_tree(pane->browser);
-    if (graph->serial != pane->browser->drill.serial)
-        graph->zoom = TREE_ROOT;
-    graph->serial = pane->browser->drill.serial;
-    graph->shown = flame_zoom_showing(tree, graph->zoom, pane->browser->drill.node, pane->rect.width);
+    struct flame_rows *rows = argument;
+    counted_drop(rows->categories);
+    free(rows->boxes.items);
+    free(rows);
+}
+
+static void scroll_to_cursor(struct list *list, uint32_t depth)
+{
     /* How deep it goes is not known until it is grown, so there is always a page more. */
-    pane->list.cursor = cursor_of(pane)->depth;
-    pane->list.count = pane->list.cursor + pane->list.height + 1;
-    const uint32_t lowest = pane->list.height - MIN_OF(pane->list.height, 1 + pane->list.height / 3);
-    const uint32_t offset = pane->list.cursor - MIN_OF(pane->list.top, pane->list.cursor);
-    list_place(&pane->list, pane->list.cursor, MIN_OF(MAX_OF(offset, 1), lowest));
-    flame_lay_out(&graph->boxes, tree, graph->shown, pane->rect.width,
-                  MAX_OF(list_visible(&pane->list).end, 1) - 1);
+    list->count = depth + list->height + 1;
+    const uint32_t lowest = list->height - MIN_OF(list->height, 1 + list->height / 3);
+    const uint32_t offset = depth - MIN_OF(list->top, depth);
+    list_place(list, depth, MIN_OF(MAX_OF(offset, 1), lowest));
 }
 
-static void flame_build(struct pane *pane)
-{
-    const struct view *view = pane->browser->view;
-    ((struct flame_pane *)pane)->categories = runtimes_categories(view->profile, view->selection.metric);
-    pane->has_place = false;
-}
-
-static void flame_release(struct pane *pane)
+static void flame_update(struct pane *pane, const struct pane_context *context)
 {
     struct flame_pane *graph = (struct flame_pane *)pane;
-    free(graph->boxes.items);
-    free(graph->categories);
-    *graph = (struct flame_pane){.pane = *pane};
+    const struct view *view = context->view;
+    if (pane->tree_is_new)
+        graph->zoom = TREE_ROOT;
+    graph->shown = flame_zoom_showing(pane_tree(pane), graph->zoom, pane->node, pane->rect.width);
+    scroll_to_cursor(&pane->list, cursor_depth(pane));
+
+    const struct flame_rows *earlier = pane_rows(pane);
+    struct flame_rows *rows = alloc_zeroed(1, sizeof *rows);
+    if (earlier)
+        rows->categories = counted_hold(earlier->categories);
+    else
+        rows->categories = counted_new(runtimes_categories(view->profile, view->selection.metric), free);
+    flame_lay_out(&rows->boxes, pane_growing_tree(pane), graph->shown, pane->rect.width,
+                  MAX_OF(list_visible(&pane->list).end, 1) - 1);
+    pane_set_rows(pane, rows, release_rows, NULL);
 }
 
 static uint32_t flame_function_at(const struct pane *pane, uint32_t row)
 {
     (void)row;
-    return pane->browser->drill.tree ? cursor_of(pane)->function : NO_ID;
+    return node_of(pane, pane->node)->function;
 }
 
 /* Follows the heaviest children down, or the parents up, to the level that the list has moved to. */
-static void flame_moved(struct pane *pane)
+static uint32_t node_on_level(struct pane *pane, uint32_t level)
 {
-    struct tree *tree = pane->browser->drill.tree;
-    uint32_t node = pane->browser->drill.node;
+    struct tree *tree = pane_growing_tree(pane);
     const uint32_t zoom = ((struct flame_pane *)pane)->zoom;
-    const uint32_t toward_zoom = tree_ancestor(tree, zoom, pane->list.cursor);
-    if (tree_ancestor(tree, zoom, tree_node(tree, node)->depth) == node)
-        node = toward_zoom;
-    node = tree_ancestor(tree, node, pane->list.cursor);
-    while (tree_node(tree, node)->depth < pane->list.cursor) {
+    const bool is_above_zoom = tree_ancestor(tree, zoom, cursor_depth(pane)) == pane->node;
+    uint32_t node = tree_ancestor(tree, is_above_zoom ? zoom : pane->node, level);
+    while (tree_node(tree, node)->depth < level) {
         const struct range children = tree_children(tree, node);
         if (children.begin == children.end)
             break;
         node = children.begin;
     }
-    drill_move(pane->browser, node);
+    return node;
 }
 
-static void move_along(struct flame_pane *graph, int64_t steps)
+/* The cursor's own if no box is there. */
+static uint32_t node_at(const struct pane *pane, uint32_t level, uint32_t column)
 {
-    const struct pane *pane = &graph->pane;
+    const flame *boxes = boxes_of(pane);
+    for (uint32_t i = 0; i < boxes->count; i++) {
+        const struct range columns = flame_columns(&boxes->items[i]);
+        if (node_of(pane, boxes->items[i].node)->depth == level && columns.begin <= column &&
+            column < columns.end)
+            return boxes->items[i].node;
+    }
+    return pane->node;
+}
+
+static void flame_moved(struct pane *pane, int column)
+{
+    if (column == NO_COLUMN)
+        pane->node = node_on_level(pane, pane->list.cursor);
+    else
+        pane->node = node_at(pane, pane->list.cursor, (uint32_t)column);
+}
+
+static void move_along(struct pane *pane, int64_t steps)
+{
+    const flame *boxes = boxes_of(pane);
     uint32_t first = NO_ID, last = 0, at = NO_ID;
-    for (uint32_t i = 0; i < graph->boxes.count; i++) {
-        if (node_of(pane, graph->boxes.items[i].node)->depth == cursor_of(pane)->depth) {
-            first = MIN_OF(first, i);
-            last = i;
-            at = graph->boxes.items[i].node == pane->browser->drill.node ? i : at;
-        }
+    for (uint32_t i = 0; i < boxes->count; i++) {
+        if (node_of(pane, boxes->items[i].node)->depth != cursor_depth(pane))
+            continue;
+        first = MIN_OF(first, i);
+        last = i;
+        if (boxes->items[i].node == pane->node)
+            at = i;
     }
     if (at != NO_ID)
-        drill_move(pane->browser, graph->boxes.items[MAX_OF(MIN_OF(at + steps, last), first)].node);
+        pane->node = boxes->items[MAX_OF(MIN_OF(at + steps, last), first)].node;
 }
 
 /* Out to the nearest box that is wider, since one that is not would look the same. */
 static void zoom_out(struct flame_pane *graph)
 {
-    const struct pane *pane = &graph->pane;
+    struct pane *pane = &graph->pane;
     const struct cost total = node_of(pane, graph->shown)->total;
     graph->zoom = graph->shown;
     while (graph->zoom != TREE_ROOT && cost_weight(node_of(pane, graph->zoom)->total) <= cost_weight(total))
         graph->zoom = node_of(pane, graph->zoom)->parent;
-    uint32_t node = pane->browser->drill.node;
-    while (flame_zoom_showing(pane->browser->drill.tree, graph->zoom, node, pane->rect.width) != graph->zoom)
-        node = node_of(pane, node)->parent;
-    drill_move(pane->browser, node);
+    while (flame_zoom_showing(pane_tree(pane), graph->zoom, pane->node, pane->rect.width) != graph->zoom)
+        pane->node = node_of(pane, pane->node)->parent;
 }
 
-static bool flame_act(struct pane *pane, struct request request)
+static struct wish flame_act(struct pane *pane, const struct pane_context *context, struct request request)
 {
+    (void)context;
     struct flame_pane *graph = (struct flame_pane *)pane;
     const int64_t times = MAX_OF(request.count, 1);
     /* Enter zooms in, and once there follows the box as it does a row. */
-    if (request.action == ACTION_ZOOM_IN ||
-        (request.action == ACTION_FOLLOW && graph->zoom != pane->browser->drill.node)) {
-        history_remember(pane->browser);
-        graph->zoom = pane->browser->drill.node;
-    } else if (request.action == ACTION_ZOOM_OUT) {
-        zoom_out(graph);
-    } else if (request.action == ACTION_FOLD_ALL) {
-        drill_move(pane->browser, graph->zoom = TREE_ROOT);
-    } else if (request.action == ACTION_LEFT || request.action == ACTION_RIGHT) {
-        move_along(graph, request.action == ACTION_RIGHT ? times : -times);
-    } else {
-        return drill_act(pane->browser, request);
+    if (request.action == ACTION_ZOOM_IN || (request.action == ACTION_FOLLOW && graph->zoom != pane->node)) {
+        graph->zoom = pane->node;
+        return (struct wish){WISH_REMEMBER};
     }
-    return true;
+    if (request.action == ACTION_ZOOM_OUT)
+        zoom_out(graph);
+    else if (request.action == ACTION_FOLD_ALL)
+        pane->node = graph->zoom = TREE_ROOT;
+    else if (request.action == ACTION_LEFT || request.action == ACTION_RIGHT)
+        move_along(pane, request.action == ACTION_RIGHT ? times : -times);
+    else
+        return (struct wish){WISH_PASS};
+    return (struct wish){WISH_FOLLOW_CURSOR};
 }
 
-static void flame_click(struct pane *pane, int column)
+static void flame_save(const struct pane *pane, struct cursor_mark *mark)
 {
-    const struct flame_pane *graph = (const struct flame_pane *)pane;
-    for (const struct flame_box *box = graph->boxes.items; box < graph->boxes.items + graph->boxes.count;
-         box++)
-        if (node_of(pane, box->node)->depth == pane->list.cursor && (int)flame_columns(box).begin <= column &&
-            column < (int)flame_columns(box).end)
-            drill_move(pane->browser, box->node);
-    pane->list.cursor = cursor_of(pane)->depth;
+    mark->zoom = node_of(pane, ((const struct flame_pane *)pane)->zoom)->depth;
 }
 
-static bool flame_find(struct pane *pane, bool backward, bool may_stay)
+static void flame_restore(struct pane *pane, const struct cursor_mark *mark)
 {
-    const bool found = drill_find(pane->browser, backward, may_stay);
-    pane->list.cursor = cursor_of(pane)->depth;
-    return found;
+    ((struct flame_pane *)pane)->zoom = tree_ancestor(pane_tree(pane), pane->node, mark->zoom);
+    pane->list.top = cursor_depth(pane) - MIN_OF(mark->offset, cursor_depth(pane));
 }
 
-static void flame_save(const struct pane *pane, struct place *place)
+static unsigned box_colour(const struct pane *pane, const struct view *view, uint32_t node)
 {
-    const struct flame_pane *graph = (const struct flame_pane *)pane;
-    drill_save(pane->browser, place);
-    if (pane->browser->drill.tree && graph->serial == pane->browser->drill.serial)
-        place->zoom = node_of(pane, graph->zoom)->depth;
-}
-
-static void flame_restore(struct pane *pane, const struct place *place)
-{
-    struct flame_pane *graph = (struct flame_pane *)pane;
-    drill_restore(pane->browser, place);
-    graph->serial = pane->browser->drill.serial;
-    graph->zoom = tree_ancestor(pane->browser->drill.tree, pane->browser->drill.node, place->zoom);
-    pane->list.top = cursor_of(pane)->depth - MIN_OF(place->offset, cursor_of(pane)->depth);
-    flame_follow_selection(pane);
-}
-
-static unsigned box_colour(const struct flame_pane *graph, uint32_t node)
-{
-    const struct pane *pane = &graph->pane;
-    const struct view *view = pane->browser->view;
-    if (profile_is_comparison(view->profile))
+    if (profile_has(view->profile, HAS_TWO_SIDES))
         return (unsigned)(STYLE_TREND_BOX + flame_trend(view, node_of(pane, node)->total));
     if (node == TREE_ROOT)
         return STYLE_TREND_BOX;
-    const unsigned category = tree_category(pane->browser->drill.tree, node, graph->categories);
+    const struct flame_rows *rows = pane_rows(pane);
+    const unsigned category = tree_category(pane_tree(pane), node, counted_thing(rows->categories));
     const bool is_library =
         profile_function(view->profile, node_of(pane, node)->function)->flags & FUNCTION_LIBRARY;
     return category == CATEGORY_PROGRAM && is_library ? STYLE_LIBRARY_BOX : STYLE_CATEGORY_BOX + category;
 }
 
-static unsigned box_style(const struct flame_pane *graph, uint32_t node)
+static unsigned box_style(const struct pane *pane, const struct pane_context *context, uint32_t node)
 {
-    const struct browser *browser = graph->pane.browser;
-    const uint32_t function = node_of(&graph->pane, node)->function;
-    if (node == browser->drill.node && browser->focus == PANE_FLAME)
+    const uint32_t function = node_of(pane, node)->function;
+    if (node == pane->node && context->has_focus)
         return STYLE_REVERSE | STYLE_BOLD;
-    if (browser->shows_matches && search_matches(&browser->search, function))
+    if (context->highlighted && search_matches(context->highlighted, function))
         return STYLE_WARNING | STYLE_REVERSE | STYLE_UNDERLINE;
-    return box_colour(graph, node) | (function == browser->selected ? STYLE_BOLD | STYLE_UNDERLINE : 0);
+    const unsigned emphasis = function == context->selected ? STYLE_BOLD | STYLE_UNDERLINE : 0;
+    return box_colour(pane, context->view, node) | emphasis;
 }
 
 /* Without colour, the edge tells one box from the next, in a comparison which way it went, and whether
  * its width is an estimate. */
-static const char *box_edge(const struct pane *pane, const struct tree_node *node)
+static const char *box_edge(const struct view *view, const struct tree_node *node)
 {
-    const struct view *view = pane->browser->view;
-    const int trend = profile_is_comparison(view->profile) ? flame_trend(view, node->total) : 0;
+    const int trend = profile_has(view->profile, HAS_TWO_SIDES) ? flame_trend(view, node->total) : 0;
     if (trend != 0)
         return trend > 0 ? "+" : "-";
     return node->estimated.total ? "~" : "|";
 }
 
-static void flame_draw(struct pane *pane, struct rect rect)
+static const char *box_filling(const struct pane_context *context)
 {
-    const struct flame_pane *graph = (const struct flame_pane *)pane;
-    const struct browser *browser = pane->browser;
+    if (context->has_colour)
+        return " ";
+    return context->ascii ? "_" : "─";
+}
+
+static void flame_draw(const struct pane *pane, const struct pane_context *context)
+{
+    const struct rect rect = pane_list_rect(pane);
+    const flame *boxes = boxes_of(pane);
     struct buffer name = {0};
-    for (const struct flame_box *box = graph->boxes.items; box < graph->boxes.items + graph->boxes.count;
-         box++) {
+    for (uint32_t i = 0; i < boxes->count; i++) {
+        const struct flame_box *box = &boxes->items[i];
         const struct tree_node *node = node_of(pane, box->node);
         const struct range columns = flame_columns(box);
         const struct rect cell = {rect.x + (int)columns.begin, rect.y, (int)(columns.end - columns.begin),
@@ -219,34 +226,34 @@ static void flame_draw(struct pane *pane, struct rect rect)
         struct pen pen = pen_at(cell, (int)node->depth - (int)pane->list.top);
         if (pen_room(&pen) == 0)
             continue;
-        const unsigned style = box_style(graph, box->node);
-        pen_put(&pen, box_edge(pane, node), style);
+        const unsigned style = box_style(pane, context, box->node);
+        pen_put(&pen, box_edge(context->view, node), style);
         buffer_cut(&name, 0);
         shorten_to_label(
             &name,
-            box->node == TREE_ROOT ? "all" : profile_function(browser->view->profile, node->function)->name,
-            pen_room(&pen), browser->ascii);
+            box->node == TREE_ROOT ? "all" : profile_function(context->view->profile, node->function)->name,
+            pen_room(&pen), context->ascii);
         pen_write(&pen, buffer_text(&name), style);
-        pen_repeat(&pen, browser->has_colour ? " " : browser->ascii ? "_" : "─", SIZE_MAX, style);
+        pen_repeat(&pen, box_filling(context), SIZE_MAX, style);
     }
     buffer_free(&name);
 }
 
-static void flame_describe(const struct pane *pane, struct buffer *to)
+static void flame_describe(const struct pane *pane, const struct pane_context *context, struct buffer *title)
 {
-    drill_describe(pane->browser, to);
-    buffer_add_string(to, ((const struct flame_pane *)pane)->shown != TREE_ROOT ? ", zoomed: " : ": ");
-    tree_describe_node(to, pane->browser->drill.tree, pane->browser->drill.node);
+    describe_tree(pane, context, title);
+    buffer_add_string(title, ((const struct flame_pane *)pane)->shown != TREE_ROOT ? ", zoomed: " : ": ");
+    tree_describe_node(title, pane_tree(pane), pane->node);
 }
 
 /* The boxes in view, as the rows of a tree. */
-static void flame_write(struct pane *pane, struct buffer *to)
+static void flame_write(const struct pane *pane, struct buffer *to)
 {
-    const struct flame_pane *graph = (const struct flame_pane *)pane;
-    struct tree *tree = pane->browser->drill.tree;
+    const struct tree *tree = pane_tree(pane);
+    const flame *boxes = boxes_of(pane);
     bool *has_box = alloc_zeroed(tree->nodes.count, sizeof *has_box);
-    for (uint32_t i = 0; i < graph->boxes.count; i++)
-        has_box[graph->boxes.items[i].node] = true;
+    for (uint32_t i = 0; i < boxes->count; i++)
+        has_box[boxes->items[i].node] = true;
     struct table table;
     tree_table(&table, tree);
 
@@ -266,18 +273,18 @@ static void flame_write(struct pane *pane, struct buffer *to)
 const struct pane_ops flame_pane = {
     .name = "flame",
     .size = sizeof(struct flame_pane),
+    .role = ROLE_DETAIL,
+    .shown_by = ACTION_FLAME,
     .context = CONTEXT_FLAME,
     .hints = {ACTION_ZOOM_IN, ACTION_ZOOM_OUT, ACTION_INVERT, ACTION_ZOOM_PANE},
-    .build = flame_build,
-    .release = flame_release,
-    .follow_selection = flame_follow_selection,
+    .shows_tree = true,
+    .is_picture = true,
+    .update = flame_update,
     .draw = flame_draw,
     .describe = flame_describe,
     .function_at = flame_function_at,
     .act = flame_act,
     .moved = flame_moved,
-    .click = flame_click,
-    .find = flame_find,
     .save = flame_save,
     .restore = flame_restore,
     .write = flame_write,

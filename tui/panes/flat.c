@@ -1,150 +1,102 @@
 /* The flat profile. Its cursor is the browser's selection. */
-#include "tui/panes/panes.h"
-
 #include "core/present/tables.h"
-#include "tui/browser/browser.h"
+#include "tui/panes/orders.h"
 #include "tui/panes/rows.h"
 
 struct flat {
     struct pane pane;
-    struct table table;
-    const char
-        *sort_title; /* NULL until the user sorts; a title, since columns come and go with the metric */
+    /* NULL until the user sorts. It is a title, since columns come and go with the metric. */
+    const char *sort_title;
     enum quantity sort_quantity;
     bool is_reversed;
     uint32_t sought; /* the last selection that has no row, so that it is not looked for again */
 };
 
-static bool can_sort_by(const struct table *table, int by)
+static void release_table(void *table)
 {
-    if (by < 0)
-        return true;
-    /* A share sorts as its figure does, so it counts only where it stands alone. */
-    for (int i = 0; i < table->column_count && table->columns[by].form == FORM_SHARE; i++)
-        if (table->columns[i].form == FORM_FIGURE &&
-            table->columns[i].quantity == table->columns[by].quantity)
-            return false;
-    return table->columns[by].form != FORM_BAR;
+    table_free(table);
+    free(table);
 }
 
-static int next_order(const struct table *table, int by)
+static void make_rows(struct flat *flat, const struct view *view)
 {
-    do
-        by = by == SORTED_BY_NAME ? SORTED_BY_INDEX : by < 0 ? 0 : by + 1;
-    while (by >= 0 && by < table->column_count && !can_sort_by(table, by));
-    return by < table->column_count ? by : SORTED_BY_NAME;
-}
-
-static void flat_build(struct pane *pane)
-{
-    struct flat *flat = (struct flat *)pane;
-    struct table *table = pane->table = &flat->table;
-    flat_table(table, pane->browser->view, pane->narrowing.functions);
-    for (int by = SORTED_BY_INDEX; by < table->column_count && flat->sort_title; by++)
-        if (strcmp(table_sort_name(table, by), flat->sort_title) == 0 &&
-            (by < 0 || table->columns[by].quantity == flat->sort_quantity))
-            table_sort(table, by);
+    struct table *table = alloc_zeroed(1, sizeof *table);
+    flat_table(table, view, pane_narrowing(&flat->pane)->functions);
+    const int by = flat->sort_title ? order_like(table, flat->sort_title, flat->sort_quantity) : NOT_SORTED;
+    if (by != NOT_SORTED)
+        table_sort(table, by);
     if (flat->is_reversed)
         table_reverse(table);
-    pane->list.count = table->items.count;
+    pane_set_rows(&flat->pane, table, release_table, table);
     flat->sought = NO_ID;
 }
 
-static void flat_release(struct pane *pane)
+static void flat_update(struct pane *pane, const struct pane_context *context)
 {
-    table_free(pane->table);
+    struct flat *flat = (struct flat *)pane;
+    if (!pane->rows)
+        make_rows(flat, context->view);
+    if (pane->has_mark || pane_function(pane) == context->selected || flat->sought == context->selected)
+        return;
+    const uint32_t row = pane_row_of(pane, context->selected, (struct range){0, pane->list.count});
+    if (row != NO_ID)
+        list_jump(&pane->list, row);
+    else
+        flat->sought = context->selected;
 }
 
 static uint32_t flat_function_at(const struct pane *pane, uint32_t row)
 {
-    return row < pane->list.count ? pane->table->items.items[row] : NO_ID;
+    return row < pane->list.count ? pane->table.items.items[row] : NO_ID;
 }
 
-static void flat_follow_selection(struct pane *pane)
+static void flat_restore(struct pane *pane, const struct cursor_mark *mark)
 {
-    struct flat *flat = (struct flat *)pane;
-    const uint32_t selected = pane->browser->selected;
-    if (pane_function(pane) == selected || flat->sought == selected)
-        return;
-    const uint32_t row = pane_row_of(pane, selected, (struct range){0, pane->list.count});
-    if (row != NO_ID)
-        list_jump(&pane->list, row);
-    else
-        flat->sought = selected;
+    const uint32_t row = pane_row_of(pane, mark->function, (struct range){0, pane->list.count});
+    list_place(&pane->list, row != NO_ID ? row : 0, mark->offset);
 }
 
-static void flat_moved(struct pane *pane)
+static void flat_describe(const struct pane *pane, const struct pane_context *context, struct buffer *title)
 {
-    browser_select(pane->browser, pane_function(pane));
-}
-
-static void flat_restore(struct pane *pane, const struct place *place)
-{
-    const uint32_t row = pane_row_of(pane, place->function, (struct range){0, pane->list.count});
-    list_place(&pane->list, row != NO_ID ? row : 0, place->offset);
-}
-
-static void flat_describe(const struct pane *pane, struct buffer *to)
-{
-    buffer_printf(to, "by %s%s", table_sort_name(pane->table, pane->table->sorted_by),
+    (void)context;
+    buffer_printf(title, "by %s%s", table_sort_name(&pane->table, pane->table.sorted_by),
                   ((const struct flat *)pane)->is_reversed ? ", reversed" : "");
 }
 
-static int order_named(const struct table *table, const char *name)
+static struct wish flat_act(struct pane *pane, const struct pane_context *context, struct request request)
 {
-    for (int by = SORTED_BY_INDEX; by < table->column_count; by++) {
-        struct text title = text_of(table_sort_name(table, by));
-        if (text_is(title, name) || (scan_literal(&title, "+/- ") && text_is(title, name)))
-            return by;
-    }
-    return NOT_SORTED;
-}
-
-void flat_sort(struct pane *pane, struct request request)
-{
-    struct flat *flat = (struct flat *)pane_ready(pane);
-    const struct table *table = pane->table;
+    struct flat *flat = (struct flat *)pane;
+    const struct table *table = &pane->table;
     if (request.action == ACTION_REVERSE) {
         flat->is_reversed = !flat->is_reversed;
-    } else {
-        const int by =
-            request.argument ? order_named(table, request.argument) : next_order(table, table->sorted_by);
-        if (by == NOT_SORTED) {
-            browser_complain(pane->browser, "there is no column '%s'", request.argument);
-            return;
-        }
+    } else if (request.action == ACTION_SORT) {
+        const int by = request.argument ? order_named(table, request.argument) : order_next(table);
+        if (by == NOT_SORTED)
+            return (struct wish){WISH_COMPLAIN, .text = "column"};
         flat->sort_title = table_sort_name(table, by);
-        flat->sort_quantity = by >= 0 ? table->columns[by].quantity : QUANTITY_COUNT;
+        flat->sort_quantity = order_quantity(table, by);
         flat->is_reversed = false;
+    } else {
+        return (struct wish){WISH_PASS};
     }
-    pane_invalidate(pane);
-    pane->has_place = false;
-    pane->list.cursor = 0;
-    flat_build(pane);
-    pane->is_built = true;
-    flat_moved(pane);
-}
-
-void flat_list_orders(struct pane *pane, name_list *names)
-{
-    const struct table *table = pane_ready(pane)->table;
-    for (int by = SORTED_BY_INDEX; by < table->column_count; by++)
-        if (can_sort_by(table, by))
-            array_push(names, table_sort_name(table, by));
+    make_rows(flat, context->view);
+    pane_go_home(pane);
+    return (struct wish){WISH_FOLLOW_CURSOR};
 }
 
 const struct pane_ops flat_pane = {
     .name = "flat",
     .size = sizeof(struct flat),
+    .role = ROLE_LIST,
+    .shown_by = ACTION_FLAT,
     .hints = {ACTION_FOLLOW, ACTION_CALLER, ACTION_CALLEE, ACTION_SUMMARY},
+    .header_rows = 1,
     .can_narrow = true,
-    .build = flat_build,
-    .release = flat_release,
-    .follow_selection = flat_follow_selection,
-    .draw_header = draw_table_titles,
-    .draw_row = draw_table_row,
+    .selects = true,
+    .update = flat_update,
+    .draw = draw_table,
     .describe = flat_describe,
     .function_at = flat_function_at,
-    .moved = flat_moved,
+    .act = flat_act,
     .restore = flat_restore,
 };

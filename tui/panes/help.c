@@ -1,82 +1,87 @@
 /* The keys now in force. */
 #include "core/text/escape.h"
-#include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 
 enum { KEYS_WIDTH = 20, NAME_WIDTH = 15 };
 
-struct help {
-    struct pane pane;
-    ARRAY(struct buffer) lines;
-};
+typedef ARRAY(struct buffer) help_lines;
 
-static struct buffer *add_line(struct help *help)
+static struct buffer *add_line(help_lines *lines)
 {
-    array_push(&help->lines, (struct buffer){0});
-    return &array_last(&help->lines);
+    array_push(lines, (struct buffer){0});
+    return &array_last(lines);
 }
 
-static void add_action(struct help *help, enum action action)
+static void add_action(help_lines *lines, const struct pane_context *context, enum action action)
 {
-    const struct browser *browser = help->pane.browser;
-    struct buffer keys = {0}, *line = add_line(help);
-    keymap_list_keys(browser->settings->keymap, action, &keys);
+    struct buffer keys = {0}, *line = add_line(lines);
+    keymap_list_keys(context->settings->keymap, action, &keys);
     buffer_add_string(line, " ");
-    escape_text(line, buffer_text(&keys), browser->ascii);
+    escape_text(line, buffer_text(&keys), context->ascii);
     if (line->length > KEYS_WIDTH)
-        line = add_line(help);
+        line = add_line(lines);
     buffer_repeat(line, ' ', KEYS_WIDTH + 1 - MIN_OF(text_columns(buffer_text(line)), KEYS_WIDTH));
     buffer_printf(line, "%-*s %s", NAME_WIDTH, action_table[action].name, action_table[action].help);
     buffer_free(&keys);
 }
 
-static void help_build(struct pane *pane)
+static void release_rows(void *argument)
 {
-    struct help *help = (struct help *)pane;
-    for (enum action action = ACTION_NONE + 1; action < ACTIONS; action++) {
-        if (action_group(action)) {
-            if (help->lines.count)
-                add_line(help);
-            buffer_add_string(add_line(help), action_group(action));
-        }
-        add_action(help, action);
-    }
-    pane->list.count = help->lines.count;
+    help_lines *lines = argument;
+    for (uint32_t i = 0; i < lines->count; i++)
+        buffer_free(&lines->items[i]);
+    free(lines->items);
+    free(lines);
 }
 
-static void help_release(struct pane *pane)
+static void help_update(struct pane *pane, const struct pane_context *context)
 {
-    struct help *help = (struct help *)pane;
-    for (uint32_t i = 0; i < help->lines.count; i++)
-        buffer_free(&help->lines.items[i]);
-    free(help->lines.items);
-    *help = (struct help){.pane = *pane};
+    if (pane->rows)
+        return;
+    help_lines *lines = alloc_zeroed(1, sizeof *lines);
+    for (enum action action = ACTION_NONE + 1; action < ACTIONS; action++) {
+        if (action_group(action)) {
+            if (lines->count)
+                add_line(lines);
+            buffer_add_string(add_line(lines), action_group(action));
+        }
+        add_action(lines, context, action);
+    }
+    pane_set_rows(pane, lines, release_rows, NULL);
+    pane->list.count = lines->count;
 }
 
 static struct text help_text_at(const struct pane *pane, uint32_t row)
 {
-    return buffer_text(&((const struct help *)pane)->lines.items[row]);
+    return buffer_text(&((const help_lines *)pane_rows(pane))->items[row]);
 }
 
-static void help_draw_row(struct pane *pane, struct pen *pen, uint32_t row, unsigned style)
+static void draw_row(struct row_pen *out, uint32_t row)
 {
-    const struct text line = help_text_at(pane, row);
-    pen_put(pen, " ", style);
-    draw_searched(pane, pen, line, style | (text_starts(line, " ") ? 0 : STYLE_BOLD));
+    const struct text line = help_text_at(out->pane, row);
+    pen_put(&out->pen, " ", out->style);
+    draw_searched(out, line, text_starts(line, " ") ? 0 : STYLE_BOLD);
 }
 
-static void help_describe(const struct pane *pane, struct buffer *to)
+static void help_draw(const struct pane *pane, const struct pane_context *context)
 {
-    buffer_printf(to, "%s keys", pane->browser->settings->keymap->name);
+    draw_rows(pane, context, draw_row);
+}
+
+static void help_describe(const struct pane *pane, const struct pane_context *context, struct buffer *title)
+{
+    (void)pane;
+    buffer_printf(title, "%s keys", context->settings->keymap->name);
 }
 
 const struct pane_ops help_pane = {
     .name = "help",
-    .size = sizeof(struct help),
+    .size = sizeof(struct pane),
+    .role = ROLE_PASSING,
+    .shown_by = ACTION_HELP,
     .hints = {ACTION_PAGE_DOWN, ACTION_COMMAND, ACTION_CANCEL},
-    .build = help_build,
-    .release = help_release,
-    .draw_row = help_draw_row,
+    .update = help_update,
+    .draw = help_draw,
     .describe = help_describe,
     .text_at = help_text_at,
 };

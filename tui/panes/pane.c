@@ -1,173 +1,236 @@
 #include "tui/panes/pane.h"
 
+#include <assert.h>
+
 #include "core/present/heading.h"
 #include "core/text/escape.h"
-#include "tui/browser/browser.h"
 
-struct pane *pane_new(const struct pane_ops *ops, struct browser *browser)
+/* Names keep this part of a pane's width, or this many columns if that is less. */
+enum { LABEL_PERCENT = 36, ROOMY_LABEL = 48 };
+
+enum { ROWS_WRITTEN_AT_ONCE = 16384 };
+
+struct pane *pane_new(const struct pane_ops *ops)
 {
+    assert(ops->size >= sizeof(struct pane) && ops->update && ops->draw);
     struct pane *pane = alloc_zeroed(1, ops->size);
     pane->ops = ops;
-    pane->browser = browser;
+    pane->header_rows = ops->header_rows;
     return pane;
 }
 
-void place_free(struct place *place)
+struct pane *pane_copy(const struct pane *pane)
 {
-    free(place->path.items);
-    place->path = (id_list){0};
+    struct pane *copy = alloc(1, pane->ops->size);
+    memcpy(copy, pane, pane->ops->size);
+    counted_hold(copy->rows);
+    counted_hold(copy->narrowing);
+    counted_hold(copy->tree);
+    return copy;
 }
 
 void pane_free(struct pane *pane)
 {
-    if (pane->is_built)
-        pane->ops->release(pane);
-    search_free(&pane->narrowing);
-    place_free(&pane->place);
+    pane_clear(pane);
+    counted_drop(pane->narrowing);
     free(pane);
 }
 
 struct rect pane_list_rect(const struct pane *pane)
 {
-    const int wanted = 1 + (pane->ops->header_rows ? pane->ops->header_rows(pane) : pane->table != NULL);
     /* In a very low pane the cursor's row matters most. */
-    const int above = MAX_OF(MIN_OF(wanted, pane->rect.height - 1), 0);
+    const int above = MAX_OF(MIN_OF(1 + pane->header_rows, pane->rect.height - 1), 0);
     return (struct rect){pane->rect.x, pane->rect.y + above, pane->rect.width, pane->rect.height - above};
 }
 
-struct pane *pane_ready(struct pane *pane)
+struct rect pane_header_rect(const struct pane *pane)
 {
-    const bool was_built = pane->is_built;
-    if (!was_built) {
-        search_set(&pane->narrowing, pane->browser->view, buffer_text(&pane->narrowing.text));
-        pane->ops->build(pane);
-        pane->is_built = true;
-    }
+    const int top = pane->rect.y + 1;
+    return (struct rect){pane->rect.x, top, pane->rect.width, pane_list_rect(pane).y - top};
+}
+
+void pane_set_header(struct pane *pane, int rows)
+{
+    pane->header_rows = rows;
     if (pane->rect.height)
         pane->list.height = (uint32_t)pane_list_rect(pane).height;
-    if (!was_built && pane->has_place)
-        pane_restore(pane, &pane->place);
-    if (pane->ops->follow_selection)
-        pane->ops->follow_selection(pane);
+}
+
+void pane_set_rows(struct pane *pane, void *rows, void (*release)(void *rows), const struct table *table)
+{
+    counted_replace(&pane->rows, counted_new(rows, release));
+    if (table) {
+        pane->table = *table;
+        pane->list.count = table->items.count;
+    }
+}
+
+void pane_set_tree(struct pane *pane, struct counted *tree, uint32_t node)
+{
+    assert(pane->ops->shows_tree && tree);
+    pane->tree_is_new |= pane->tree != tree;
+    counted_replace(&pane->tree, counted_hold(tree));
+    pane->node = node;
+}
+
+void pane_update(struct pane *pane, const struct pane_context *context)
+{
+    assert(pane->ops->shows_tree == (pane->tree != NULL));
+    if (!pane->rows)
+        matches_renew(&pane->narrowing, context->view);
+    pane_set_header(pane, pane->header_rows);
+    pane->ops->update(pane, context);
+    assert(pane->rows);
+    pane->tree_is_new = false;
+    if (pane->has_mark) {
+        pane->has_mark = false;
+        pane_restore(pane, &pane->mark);
+        pane->ops->update(pane, context);
+    }
     list_settle(&pane->list);
-    return pane;
+}
+
+void pane_fit(struct pane *pane)
+{
+    if (!pane_has_table(pane))
+        return;
+    const size_t width = (size_t)MAX_OF(pane->rect.width - 1, 0);
+    table_measure(&pane->table, list_visible(&pane->list));
+    table_fit(&pane->table, width - MIN_OF(width * LABEL_PERCENT / 100, ROOMY_LABEL));
+}
+
+void pane_clear(struct pane *pane)
+{
+    counted_replace(&pane->rows, NULL);
+    counted_replace(&pane->tree, NULL);
+    pane->table = (struct table){0};
+    pane->list.count = 0;
+    pane->has_mark = false;
 }
 
 void pane_invalidate(struct pane *pane)
 {
-    if (!pane->is_built)
+    if (!pane->rows)
         return;
-    place_free(&pane->place);
-    pane->place = pane_save(pane);
-    pane->has_place = true;
-    pane->ops->release(pane);
-    pane->is_built = false;
+    pane->mark = pane_save(pane);
+    pane_clear(pane);
+    /* The shared tree keeps its own cursor. */
+    pane->has_mark = !pane->ops->shows_tree;
 }
 
 void pane_narrow(struct pane *pane, struct text text)
 {
     pane_invalidate(pane);
-    /* The pane finds the matches when it is built. */
-    buffer_set(&pane->narrowing.text, text);
+    counted_replace(&pane->narrowing, matches_new(NULL, text));
 }
 
 static uint32_t function_at(const struct pane *pane, uint32_t row)
 {
     if (pane->ops->function_at)
         return pane->ops->function_at(pane, row);
-    return pane->table && row < pane->list.count ? table_row(pane->table, row).function : NO_ID;
+    return pane_has_table(pane) && row < pane->list.count ? table_row(&pane->table, row).function : NO_ID;
 }
 
 uint32_t pane_function(const struct pane *pane)
 {
-    return function_at(pane, pane->list.cursor);
+    return pane->rows ? function_at(pane, pane->list.cursor) : NO_ID;
 }
 
 uint32_t pane_row_of(const struct pane *pane, uint32_t function, struct range rows)
 {
-    for (uint32_t row = rows.begin; row < rows.end; row++)
+    for (uint32_t row = rows.begin; row < rows.end && function != NO_ID; row++)
         if (function_at(pane, row) == function)
             return row;
     return NO_ID;
 }
 
-void pane_moved(struct pane *pane)
+void pane_moved(struct pane *pane, int column)
 {
-    if (pane->ops->moved)
-        pane->ops->moved(pane);
-    browser_select(pane->browser, pane->browser->selected);
+    if (pane->rows && pane->ops->moved)
+        pane->ops->moved(pane, column);
 }
 
-bool pane_act(struct pane *pane, struct request request)
+struct wish pane_act(struct pane *pane, const struct pane_context *context, struct request request)
 {
-    if (pane->ops->act && pane->ops->act(pane, request))
-        return true;
-    if (!list_move(&pane->list, request))
-        return false;
-    pane_moved(pane);
-    return true;
+    if (!pane->rows)
+        return (struct wish){WISH_NOTHING};
+    if (list_move(&pane->list, request)) {
+        pane_moved(pane, NO_COLUMN);
+        return (struct wish){WISH_FOLLOW_CURSOR};
+    }
+    return pane->ops->act ? pane->ops->act(pane, context, request) : (struct wish){WISH_PASS};
 }
 
-static bool find_row(struct pane *pane, bool backward, bool may_stay)
+static bool row_matches(const struct pane *pane, const struct search *search, uint32_t row)
 {
-    const struct search *search = &pane->browser->search;
+    if (pane->ops->text_at)
+        return search_in(search, pane->ops->text_at(pane, row)) != TEXT_NOT_FOUND;
+    return search_matches(search, function_at(pane, row));
+}
+
+bool pane_find(struct pane *pane, const struct view *view, const struct search *search, bool backward,
+               bool may_stay)
+{
     const uint64_t count = pane->list.count;
-    for (uint64_t step = !may_stay; step < count + !may_stay; step++) {
+    struct task task = view_task(view, "searching");
+    for (uint64_t i = 0; i < count && task_goes_on(&task, ROW_STEPS); i++) {
+        const uint64_t step = may_stay ? i : i + 1;
         const uint32_t row = (uint32_t)((pane->list.cursor + (backward ? count - step : step)) % count);
-        if (pane->ops->text_at ? search_in(search, pane->ops->text_at(pane, row)) != TEXT_NOT_FOUND
-                               : search_matches(search, function_at(pane, row))) {
+        if (row_matches(pane, search, row)) {
             list_jump(&pane->list, row);
+            pane_moved(pane, NO_COLUMN);
             return true;
         }
     }
     return false;
 }
 
-bool pane_find(struct pane *pane, bool backward, bool may_stay)
+struct cursor_mark pane_save(const struct pane *pane)
 {
-    const bool found = (pane->ops->find ? pane->ops->find : find_row)(pane, backward, may_stay);
-    if (found)
-        pane_moved(pane);
-    return found;
-}
-
-struct place pane_save(const struct pane *pane)
-{
-    struct place place = {
-        .selected = pane->browser->selected,
+    struct cursor_mark mark = {
         .function = pane_function(pane),
         .row = pane->list.cursor,
         .offset = pane->list.cursor - pane->list.top,
     };
-    while (pane->browser->panes[place.pane] != pane)
-        place.pane++;
-    if (pane->ops->save)
-        pane->ops->save(pane, &place);
-    return place;
+    if (pane->rows && pane->ops->save)
+        pane->ops->save(pane, &mark);
+    return mark;
 }
 
-void pane_restore(struct pane *pane, const struct place *place)
+void pane_restore(struct pane *pane, const struct cursor_mark *mark)
 {
-    if (pane->ops->restore)
-        pane->ops->restore(pane, place);
+    if (pane->rows && pane->ops->restore)
+        pane->ops->restore(pane, mark);
     else
-        list_place(&pane->list, place->row, place->offset);
+        list_place(&pane->list, mark->row, mark->offset);
 }
 
-void pane_write(struct pane *pane, struct buffer *to)
+void pane_go_home(struct pane *pane)
 {
-    heading_write(to, pane->browser->view);
-    if (pane->ops->write) {
-        pane->ops->write(pane, to);
-        return;
+    pane_restore(pane, &(struct cursor_mark){.function = NO_ID});
+}
+
+static void write_table(const struct table *table, struct buffer *to)
+{
+    const uint32_t count = table->items.count;
+    table_write_titles(to, table);
+    for (struct range rows = {0}; rows.end < count;) {
+        if (!view_goes_on(table->view, "writing", (double)rows.end / count))
+            return;
+        rows = (struct range){rows.end, rows.end + MIN_OF(count - rows.end, ROWS_WRITTEN_AT_ONCE)};
+        table_write_rows(to, table, rows);
     }
-    if (pane->table)
-        table_write_titles(to, pane->table);
-    for (uint32_t i = 0; i < pane->list.count; i++) {
-        if (pane->table) {
-            const struct row row = table_row(pane->table, i);
-            table_write_row(to, pane->table, &row);
-        } else {
+}
+
+void pane_write(const struct pane *pane, const struct view *view, struct buffer *to)
+{
+    heading_write(to, view);
+    if (pane->rows && pane->ops->write) {
+        pane->ops->write(pane, to);
+    } else if (pane_has_table(pane)) {
+        write_table(&pane->table, to);
+    } else {
+        for (uint32_t i = 0; i < pane->list.count; i++) {
             escape_text(to, pane->ops->text_at(pane, i), false);
             buffer_add_string(to, "\n");
         }

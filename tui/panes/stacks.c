@@ -1,6 +1,5 @@
 /* The tree of stacks, as rows that fold. */
 #include "core/present/tables.h"
-#include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 
 /* Indents give way to the figures and a name of this length. */
@@ -8,30 +7,57 @@ enum { INDENT = 2, FIGURE_COLUMNS = 28, NAME_COLUMNS = 24 };
 
 struct stacks {
     struct pane pane;
-    struct table table; /* its items are the nodes in view */
-    unsigned serial;
-    ARRAY(bool) is_open; /* for each node; may be short */
-    id_list indents;     /* for each row */
-    id_list found;       /* nodes that the search under way has opened */
-    uint32_t shift;      /* columns of indent that all the rows in view are spared */
+    uint32_t shift; /* columns of indent that all the rows in view are spared */
 };
 
-static struct tree *tree_of(const struct stacks *stacks)
+struct folds {
+    const struct tree *tree;
+    ARRAY(bool) is_open; /* for each node; may be short */
+};
+
+struct stacks_rows {
+    struct table table; /* its items are the nodes in view */
+    id_list indents;    /* for each row */
+    struct folds folds;
+};
+
+static const struct stacks_rows *rows_of(const struct pane *pane)
 {
-    return stacks->pane.browser->drill.tree;
+    return pane_rows(pane);
 }
 
-static bool is_open(const struct stacks *stacks, uint32_t node)
+static bool is_open(const struct folds *folds, uint32_t node)
 {
-    return node < stacks->is_open.count && stacks->is_open.items[node] &&
-           tree_node(tree_of(stacks), node)->has_children;
+    return node < folds->is_open.count && folds->is_open.items[node] &&
+           tree_node(folds->tree, node)->has_children;
 }
 
-static void set_open(struct stacks *stacks, uint32_t node, bool open)
+static void set_open(struct folds *folds, uint32_t node, bool open)
 {
-    while (stacks->is_open.count <= node)
-        array_push(&stacks->is_open, false);
-    stacks->is_open.items[node] = open;
+    while (folds->is_open.count <= node)
+        array_push(&folds->is_open, false);
+    folds->is_open.items[node] = open;
+}
+
+/* The pane's own, to change and then pass to `show`. */
+static struct folds copy_folds(const struct pane *pane)
+{
+    const struct folds *own = &rows_of(pane)->folds;
+    struct folds folds = {pane_tree(pane)};
+    array_reserve(&folds.is_open, own->is_open.count);
+    folds.is_open.count = own->is_open.count;
+    memcpy(folds.is_open.items, own->is_open.items, own->is_open.count * sizeof(bool));
+    return folds;
+}
+
+/* There is no choice to make along a chain, so it opens as far as the next fork. */
+static void unfold(struct folds *folds, struct tree *tree, uint32_t node)
+{
+    while (node != TREE_ROOT) {
+        const struct range children = tree_children(tree, node);
+        set_open(folds, node, true);
+        node = children.end - children.begin == 1 ? children.begin : TREE_ROOT;
+    }
 }
 
 static bool is_only_child(const struct tree *tree, uint32_t node)
@@ -47,234 +73,176 @@ static bool continues_chain(const struct tree *tree, uint32_t node)
     return parent != TREE_ROOT && is_only_child(tree, node) && is_only_child(tree, parent);
 }
 
-static void list_rows(struct stacks *stacks)
+static void list_nodes(struct stacks_rows *rows, struct tree *tree)
 {
-    struct tree *tree = tree_of(stacks);
     id_list indent_at_depth = {0};
     array_push(&indent_at_depth, 0);
-    stacks->table.items.count = stacks->indents.count = 0;
     const struct range top = tree_children(tree, TREE_ROOT);
-    for (uint32_t node = top.begin < top.end ? top.begin : TREE_ROOT; node != TREE_ROOT;) {
+    uint32_t node = top.begin < top.end ? top.begin : TREE_ROOT;
+    struct task task = view_task(tree->view, "listing stacks");
+    while (node != TREE_ROOT && task_goes_on(&task, 1)) {
         indent_at_depth.count = tree_node(tree, node)->depth;
         const uint32_t indent = array_last(&indent_at_depth) +
                                 (indent_at_depth.count > 1 && !continues_chain(tree, node) ? INDENT : 0);
         array_push(&indent_at_depth, indent);
-        array_push(&stacks->indents, indent);
-        array_push(&stacks->table.items, node);
+        array_push(&rows->indents, indent);
+        array_push(&rows->table.items, node);
         const struct range children =
-            is_open(stacks, node) ? tree_children(tree, node) : (struct range){0, 0};
+            is_open(&rows->folds, node) ? tree_children_in_task(tree, node, &task) : (struct range){0, 0};
         node = children.begin < children.end ? children.begin : tree_past(tree, node);
     }
-    stacks->pane.list.count = stacks->table.items.count;
     free(indent_at_depth.items);
 }
 
-static uint32_t cursor_node(const struct stacks *stacks)
+static void release_rows(void *argument)
 {
-    const struct list *list = &stacks->pane.list;
-    return list->cursor < list->count ? stacks->table.items.items[list->cursor] : TREE_ROOT;
+    struct stacks_rows *rows = argument;
+    table_free(&rows->table);
+    free(rows->indents.items);
+    free(rows->folds.is_open.items);
+    free(rows);
 }
 
-/* Opens the way to the shared cursor, and puts the list's on it. */
-static void reveal(struct stacks *stacks, id_list *opened)
+/* Takes over the folds, opens the way to the pane's node, and puts the list's cursor on it. */
+static void show(struct pane *pane, struct folds folds)
 {
-    const struct tree *tree = tree_of(stacks);
-    const uint32_t wanted = stacks->pane.browser->drill.node;
-    for (uint32_t node = tree_node(tree, wanted)->parent; node != NO_ID;
-         node = tree_node(tree, node)->parent) {
-        if (opened && !is_open(stacks, node))
-            array_push(opened, node);
-        set_open(stacks, node, true);
-    }
-    list_rows(stacks);
-    for (uint32_t row = 0; row < stacks->table.items.count; row++)
-        if (stacks->table.items.items[row] == wanted)
-            list_jump(&stacks->pane.list, row);
+    const struct tree *tree = folds.tree;
+    set_open(&folds, TREE_ROOT, true);
+    for (uint32_t node = pane->node; node != TREE_ROOT; node = tree_node(tree, node)->parent)
+        set_open(&folds, tree_node(tree, node)->parent, true);
+    struct stacks_rows *rows = alloc_zeroed(1, sizeof *rows);
+    rows->folds = folds;
+    tree_table(&rows->table, tree);
+    list_nodes(rows, pane_growing_tree(pane));
+    pane_set_rows(pane, rows, release_rows, &rows->table);
+    for (uint32_t row = 0; row < pane->list.count; row++)
+        if (pane->table.items.items[row] == pane->node)
+            list_jump(&pane->list, row);
 }
 
-/* There is no choice to make along a chain, so it opens as far as the next fork. */
-static void unfold(struct stacks *stacks, uint32_t node)
+static uint32_t cursor_node(const struct pane *pane)
 {
-    while (node != TREE_ROOT) {
-        const struct range children = tree_children(tree_of(stacks), node);
-        set_open(stacks, node, true);
-        node = children.end - children.begin == 1 ? children.begin : TREE_ROOT;
-    }
+    return pane->list.cursor < pane->list.count ? pane->table.items.items[pane->list.cursor] : TREE_ROOT;
 }
 
-static void stacks_release(struct pane *pane)
+/* It moves only when the cursor's row would be pushed out or cut off, so that the rows hold still. */
+static void update_shift(struct stacks *stacks)
 {
+    const struct pane *pane = &stacks->pane;
+    const uint32_t most = (uint32_t)MAX_OF(pane->rect.width - FIGURE_COLUMNS - NAME_COLUMNS, 4 * INDENT);
+    const uint32_t at_cursor = pane->list.count ? rows_of(pane)->indents.items[pane->list.cursor] : 0;
+    if (at_cursor > stacks->shift + most || (stacks->shift && at_cursor < stacks->shift + INDENT))
+        stacks->shift = at_cursor > most ? (at_cursor - most * 3 / 4) / INDENT * INDENT : 0;
+}
+
+static void stacks_update(struct pane *pane, const struct pane_context *context)
+{
+    (void)context;
     struct stacks *stacks = (struct stacks *)pane;
-    table_free(&stacks->table);
-    free(stacks->is_open.items);
-    free(stacks->indents.items);
-    free(stacks->found.items);
-    *stacks = (struct stacks){.pane = *pane};
-}
-
-static void stacks_build(struct pane *pane)
-{
-    struct stacks *stacks = (struct stacks *)pane;
-    tree_table(&stacks->table, drill_tree(pane->browser));
-    stacks->serial = pane->browser->drill.serial;
-    pane->table = &stacks->table;
-    /* The drill has kept the cursor's place, for both of its panes. */
-    pane->has_place = false;
-    pane->list = (struct list){.height = (uint32_t)pane_list_rect(pane).height};
-    const uint32_t node = pane->browser->drill.node;
-    if (node != TREE_ROOT && is_only_child(tree_of(stacks), node))
-        set_open(stacks, node, true);
-    reveal(stacks, NULL);
-}
-
-static void stacks_follow_selection(struct pane *pane)
-{
-    struct stacks *stacks = (struct stacks *)pane;
-    drill_tree(pane->browser);
-    if (stacks->serial != pane->browser->drill.serial) {
-        stacks_release(pane);
-        stacks_build(pane);
-    } else if (cursor_node(stacks) != pane->browser->drill.node && pane->browser->drill.node != TREE_ROOT) {
-        reveal(stacks, NULL);
+    if (pane->tree_is_new) {
+        struct folds folds = {pane_tree(pane)};
+        if (pane->node != TREE_ROOT && is_only_child(folds.tree, pane->node))
+            set_open(&folds, pane->node, true);
+        pane->list.cursor = pane->list.top = stacks->shift = 0;
+        show(pane, folds);
+    } else if (cursor_node(pane) != pane->node && pane->node != TREE_ROOT) {
+        show(pane, copy_folds(pane));
     }
+    list_settle(&pane->list);
+    update_shift(stacks);
 }
 
-static uint32_t stacks_function_at(const struct pane *pane, uint32_t row)
+static void stacks_moved(struct pane *pane, int column)
 {
-    const struct stacks *stacks = (const struct stacks *)pane;
-    const bool is_current = tree_of(stacks) && stacks->serial == pane->browser->drill.serial;
-    return is_current && row < pane->list.count
-               ? tree_node(tree_of(stacks), stacks->table.items.items[row])->function
-               : NO_ID;
+    (void)column;
+    pane->node = cursor_node(pane);
 }
 
-static void stacks_moved(struct pane *pane)
+/* Returns the node that the cursor is then on. */
+static uint32_t change_folds(struct folds *folds, struct tree *tree, uint32_t node, enum action action)
 {
-    drill_move(pane->browser, cursor_node((struct stacks *)pane));
-}
-
-static uint32_t fold_all(struct stacks *stacks, uint32_t node)
-{
-    stacks->is_open.count = 0;
-    while (tree_node(tree_of(stacks), node)->depth > 1)
-        node = tree_node(tree_of(stacks), node)->parent;
+    const struct tree_node at = *tree_node(folds->tree, node);
+    if (action == ACTION_FOLD_ALL) {
+        folds->is_open.count = 0;
+        return tree_ancestor(folds->tree, node, 1);
+    }
+    if (is_open(folds, node) && action == ACTION_UNFOLD)
+        return at.children.begin;
+    if (is_open(folds, node))
+        set_open(folds, node, false);
+    else if (action != ACTION_FOLD)
+        unfold(folds, tree, node);
+    else if (at.parent != TREE_ROOT)
+        return at.parent;
     return node;
 }
 
-static bool stacks_act(struct pane *pane, struct request request)
+static struct wish stacks_act(struct pane *pane, const struct pane_context *context, struct request request)
 {
-    struct stacks *stacks = (struct stacks *)pane;
+    (void)context;
     const enum action action = request.action;
-    uint32_t node = cursor_node(stacks);
-    if (drill_act(pane->browser, request))
-        return true;
-    if (node == TREE_ROOT || (action != ACTION_FOLD && action != ACTION_UNFOLD &&
-                              action != ACTION_TOGGLE_FOLD && action != ACTION_FOLD_ALL))
-        return false;
-    const struct tree_node at = *tree_node(tree_of(stacks), node);
-    if (action == ACTION_FOLD_ALL)
-        node = fold_all(stacks, node);
-    else if (is_open(stacks, node) && action == ACTION_UNFOLD)
-        node = at.children.begin;
-    else if (is_open(stacks, node))
-        set_open(stacks, node, false);
-    else if (action != ACTION_FOLD)
-        unfold(stacks, node);
-    else if (at.parent != TREE_ROOT)
-        node = at.parent;
-    drill_move(pane->browser, node);
-    reveal(stacks, NULL);
-    return true;
+    const bool is_for_folds = action == ACTION_FOLD || action == ACTION_UNFOLD ||
+                              action == ACTION_TOGGLE_FOLD || action == ACTION_FOLD_ALL;
+    if (!is_for_folds || cursor_node(pane) == TREE_ROOT)
+        return (struct wish){WISH_PASS};
+    struct folds folds = copy_folds(pane);
+    pane->node = change_folds(&folds, pane_growing_tree(pane), cursor_node(pane), action);
+    show(pane, folds);
+    return (struct wish){WISH_FOLLOW_CURSOR};
 }
 
-static bool stacks_find(struct pane *pane, bool backward, bool may_stay)
+static void stacks_restore(struct pane *pane, const struct cursor_mark *mark)
 {
-    struct stacks *stacks = (struct stacks *)pane;
-    const bool found = drill_find(pane->browser, backward, may_stay);
-    if (found)
-        reveal(stacks, &stacks->found);
-    return found;
+    list_place(&pane->list, pane->list.cursor, mark->offset);
 }
 
-static void stacks_end_search(struct pane *pane, bool undo)
+static const char *marker(const struct folds *folds, uint32_t node, bool ascii)
 {
-    struct stacks *stacks = (struct stacks *)pane;
-    for (uint32_t i = 0; undo && i < stacks->found.count; i++)
-        set_open(stacks, stacks->found.items[i], false);
-    stacks->found.count = 0;
-    list_rows(stacks);
-}
-
-static void stacks_save(const struct pane *pane, struct place *place)
-{
-    drill_save(pane->browser, place);
-}
-
-static void stacks_restore(struct pane *pane, const struct place *place)
-{
-    drill_restore(pane->browser, place);
-    stacks_follow_selection(pane);
-    list_place(&pane->list, pane->list.cursor, place->offset);
-}
-
-static void stacks_draw_header(struct pane *pane, struct rect rect)
-{
-    struct stacks *stacks = (struct stacks *)pane;
-    const struct range rows = list_visible(&pane->list);
-    const uint32_t most = (uint32_t)MAX_OF(rect.width - FIGURE_COLUMNS - NAME_COLUMNS, 4 * INDENT);
-    const uint32_t at_cursor = rows.begin < rows.end ? stacks->indents.items[pane->list.cursor] : 0;
-    /* It moves only when the cursor's row would be pushed out or cut off, so that the rows hold still. */
-    if (at_cursor > stacks->shift + most || (stacks->shift && at_cursor < stacks->shift + INDENT))
-        stacks->shift = at_cursor > most ? (at_cursor - most * 3 / 4) / INDENT * INDENT : 0;
-    draw_table_titles(pane, rect);
-}
-
-static const char *marker(const struct stacks *stacks, uint32_t node)
-{
-    const bool ascii = stacks->pane.browser->ascii;
-    if (tree_node(tree_of(stacks), node)->has_children && !is_open(stacks, node))
+    if (tree_node(folds->tree, node)->has_children && !is_open(folds, node))
         return ascii ? "+ " : "▸ ";
-    if (continues_chain(tree_of(stacks), node))
+    if (continues_chain(folds->tree, node))
         return ascii ? "` " : "└ ";
-    return !is_open(stacks, node) ? "  " : ascii ? "- " : "▾ ";
+    if (is_open(folds, node))
+        return ascii ? "- " : "▾ ";
+    return "  ";
 }
 
-static void stacks_draw_row(struct pane *pane, struct pen *pen, uint32_t number, unsigned style)
+static void draw_row(struct row_pen *out, uint32_t number)
 {
-    const struct stacks *stacks = (const struct stacks *)pane;
-    const struct row row = table_row(pane->table, number);
-    const uint32_t indent = stacks->indents.items[number];
-    draw_cells(pane, pen, &row, " ", style);
-    if (indent >= stacks->shift) {
-        pen_repeat(pen, " ", MIN_OF(indent - stacks->shift, pen_room(pen) * 3 / 4), style);
-        pen_put(pen, marker(stacks, pane->table->items.items[number]), style);
+    const struct stacks_rows *rows = rows_of(out->pane);
+    const struct row row = table_row(&rows->table, number);
+    const uint32_t indent = rows->indents.items[number], shift = ((const struct stacks *)out->pane)->shift;
+    const bool ascii = out->context->ascii;
+    struct pen *pen = &out->pen;
+    draw_cells(out, &row, " ");
+    if (indent >= shift) {
+        pen_repeat(pen, " ", MIN_OF(indent - shift, pen_room(pen) * 3 / 4), out->style);
+        pen_put(pen, marker(&rows->folds, rows->table.items.items[number], ascii), out->style);
     } else {
-        pen_put(pen, pane->browser->ascii ? "<<" : "« ", style);
+        pen_put(pen, ascii ? "<<" : "« ", out->style);
     }
-    draw_label(pane, pen, &row, style | (row.function == pane->browser->selected ? STYLE_BOLD : 0));
+    draw_label(out, &row, row.function == out->context->selected ? STYLE_BOLD : 0);
 }
 
-static void stacks_describe(const struct pane *pane, struct buffer *to)
+static void stacks_draw(const struct pane *pane, const struct pane_context *context)
 {
-    drill_describe(pane->browser, to);
+    draw_table_titles(pane);
+    draw_rows(pane, context, draw_row);
 }
 
 const struct pane_ops stacks_pane = {
     .name = "stacks",
     .size = sizeof(struct stacks),
+    .role = ROLE_DETAIL,
+    .shown_by = ACTION_STACKS,
     .context = CONTEXT_TREE,
     .hints = {ACTION_UNFOLD, ACTION_HOTTEST_PATH, ACTION_INVERT, ACTION_REROOT},
-    .build = stacks_build,
-    .release = stacks_release,
-    .follow_selection = stacks_follow_selection,
-    .draw_header = stacks_draw_header,
-    .draw_row = stacks_draw_row,
-    .describe = stacks_describe,
-    .function_at = stacks_function_at,
+    .header_rows = 1,
+    .shows_tree = true,
+    .update = stacks_update,
+    .draw = stacks_draw,
+    .describe = describe_tree,
     .act = stacks_act,
     .moved = stacks_moved,
-    .find = stacks_find,
-    .end_search = stacks_end_search,
-    .save = stacks_save,
     .restore = stacks_restore,
 };

@@ -1,50 +1,41 @@
 /* The summary in words. Each line leads to its evidence, and a filter key takes the line's category. */
 #include "core/present/summary.h"
-#include "tui/browser/browser.h"
 #include "tui/panes/rows.h"
 
 enum { WIDEST = 100 };
 
 struct summary_pane {
     struct pane pane;
-    summary lines;
-    int width;
+    int width; /* that its lines are wrapped to */
 };
 
 static const struct summary_line *line_at(const struct pane *pane, uint32_t row)
 {
-    return &((const struct summary_pane *)pane)->lines.items[row];
+    return &((const summary *)pane_rows(pane))->items[row];
 }
 
-static int text_width(const struct pane *pane)
+static void release_rows(void *lines)
 {
-    return MAX_OF(MIN_OF(pane->browser->screen.width, WIDEST) - 2, 0);
+    summary_free(lines);
+    free(lines);
 }
 
-static void summary_build(struct pane *pane)
+static void summary_update(struct pane *pane, const struct pane_context *context)
 {
     struct summary_pane *own = (struct summary_pane *)pane;
-    own->width = text_width(pane);
-    own->lines = summary_new(pane->browser->view, (size_t)own->width, pane->browser->ascii);
-    pane->list.count = own->lines.count;
-}
-
-static void summary_release(struct pane *pane)
-{
-    summary_free(&((struct summary_pane *)pane)->lines);
-}
-
-static void summary_follow_size(struct pane *pane)
-{
-    if (((struct summary_pane *)pane)->width != text_width(pane)) {
-        summary_release(pane);
-        summary_build(pane);
-    }
+    const int width = MAX_OF(MIN_OF(pane->rect.width, WIDEST) - 2, 0);
+    if (pane->rows && own->width == width)
+        return;
+    own->width = width;
+    summary *lines = alloc(1, sizeof *lines);
+    *lines = summary_new(context->view, (size_t)width, context->ascii);
+    pane_set_rows(pane, lines, release_rows, NULL);
+    pane->list.count = lines->count;
 }
 
 static uint32_t summary_function_at(const struct pane *pane, uint32_t row)
 {
-    return line_at(pane, row)->function;
+    return row < pane->list.count ? line_at(pane, row)->function : NO_ID;
 }
 
 static struct text summary_text_at(const struct pane *pane, uint32_t row)
@@ -52,33 +43,40 @@ static struct text summary_text_at(const struct pane *pane, uint32_t row)
     return buffer_text(&line_at(pane, row)->text);
 }
 
-static bool summary_subject(const struct pane *pane, struct filter *filter)
+static struct wish summary_act(struct pane *pane, const struct pane_context *context, struct request request)
 {
+    (void)context;
     const struct summary_line *line = line_at(pane, pane->list.cursor);
-    filter->subject = SUBJECT_CATEGORY;
-    filter->id = line->category;
-    return line->category != NO_ID && !line->names_function;
+    if (!request_filters_by_row(request) || line->category == NO_ID || line->names_function)
+        return (struct wish){WISH_PASS};
+    return (struct wish){WISH_FILTER, {.subject = SUBJECT_CATEGORY, .id = line->category}};
 }
 
-static void summary_draw_row(struct pane *pane, struct pen *pen, uint32_t row, unsigned style)
+static void draw_row(struct row_pen *out, uint32_t row)
 {
-    const struct summary_line *line = line_at(pane, row);
+    const struct summary_line *line = line_at(out->pane, row);
     if (line->is_heading)
-        style |= STYLE_BOLD |
-                 (line->category != NO_ID && !(style & STYLE_REVERSE) ? STYLE_CATEGORY + line->category : 0);
-    pen_put(pen, " ", style);
-    draw_searched(pane, pen, buffer_text(&line->text), style);
+        out->style |= STYLE_BOLD;
+    if (line->is_heading && line->category != NO_ID && !(out->style & STYLE_REVERSE))
+        out->style |= STYLE_CATEGORY + line->category;
+    pen_put(&out->pen, " ", out->style);
+    draw_searched(out, buffer_text(&line->text), 0);
+}
+
+static void summary_draw(const struct pane *pane, const struct pane_context *context)
+{
+    draw_rows(pane, context, draw_row);
 }
 
 const struct pane_ops summary_pane = {
     .name = "summary",
     .size = sizeof(struct summary_pane),
+    .role = ROLE_PAGE,
+    .shown_by = ACTION_SUMMARY,
     .hints = {ACTION_FOLLOW, ACTION_FOCUS, ACTION_DROP, ACTION_BACK},
-    .build = summary_build,
-    .release = summary_release,
-    .follow_selection = summary_follow_size,
-    .draw_row = summary_draw_row,
+    .update = summary_update,
+    .draw = summary_draw,
     .function_at = summary_function_at,
     .text_at = summary_text_at,
-    .subject = summary_subject,
+    .act = summary_act,
 };

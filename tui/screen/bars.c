@@ -12,7 +12,8 @@ enum { DOT_COLUMNS = 3, ALWAYS_SHOWN = 8, SHORTEST_TITLE = 16 };
 
 static void draw_dot(const struct browser *browser, struct pen *pen, bool is_first)
 {
-    pen_put(pen, is_first ? " " : browser->ascii ? " | " : " · ", STYLE_FAINT);
+    const char *dot = browser->ascii ? " | " : " · ";
+    pen_put(pen, is_first ? " " : dot, STYLE_FAINT);
 }
 
 static size_t heading_columns(const heading *parts, int least_priority, bool ascii)
@@ -31,7 +32,7 @@ static size_t heading_columns(const heading *parts, int least_priority, bool asc
 
 static void add_note_count(const struct browser *browser, heading *parts)
 {
-    const uint32_t count = browser->view->profile->notes.count;
+    const uint32_t count = browser->scene.view->profile->notes.count;
     if (count == 0)
         return;
     array_push(parts, (struct heading_part){.priority = ALWAYS_SHOWN - 1, .is_filter = true});
@@ -41,9 +42,16 @@ static void add_note_count(const struct browser *browser, heading *parts)
         buffer_add_string(text, "summary");
 }
 
+static unsigned part_style(const heading *parts, uint32_t part)
+{
+    if (parts->items[part].is_filter)
+        return STYLE_WARNING;
+    return part == 0 ? STYLE_BOLD : STYLE_PLAIN;
+}
+
 void draw_heading(const struct browser *browser, struct pen *pen)
 {
-    heading parts = heading_new(browser->view);
+    heading parts = heading_new(browser->scene.view);
     add_note_count(browser, &parts);
     int least = 0;
     while (least < ALWAYS_SHOWN &&
@@ -58,11 +66,7 @@ void draw_heading(const struct browser *browser, struct pen *pen)
             continue;
         draw_dot(browser, pen, pen->x == start);
         pen->end = i == 0 && cuts_title ? end - (int)others : end;
-        pen_write_raw(pen, buffer_text(&parts.items[i].text),
-                      parts.items[i].is_filter ? STYLE_WARNING
-                      : i == 0                 ? STYLE_BOLD
-                                               : STYLE_PLAIN,
-                      browser->ascii);
+        pen_write_raw(pen, buffer_text(&parts.items[i].text), part_style(&parts, i), browser->ascii);
         pen->end = end;
     }
     heading_free(&parts);
@@ -70,11 +74,11 @@ void draw_heading(const struct browser *browser, struct pen *pen)
 
 void draw_verdict(const struct browser *browser, struct pen *pen)
 {
-    const struct verdict verdict = verdict_of(browser->view);
+    const struct verdict verdict = browser->scene.verdict;
     struct buffer share = {0};
     for (int i = 0; i < verdict.large; i++) {
         buffer_cut(&share, 0);
-        verdict_add_share(&share, browser->view, verdict.categories[i]);
+        verdict_add_share(&share, browser->scene.view, verdict.categories[i]);
         if (i > 0 && share.length + DOT_COLUMNS > pen_room(pen))
             break;
         draw_dot(browser, pen, i == 0);
@@ -95,13 +99,13 @@ static void draw_remark(const struct browser *browser, struct pen *pen, struct b
 
 static void draw_whereabouts(const struct browser *browser, struct pen *pen, uint32_t id)
 {
-    const struct function *function = profile_function(browser->view->profile, id);
+    const struct function *function = profile_function(browser->scene.view->profile, id);
     struct buffer remark = {0};
     if (function_meaning(function)) {
         pen_put(pen, "  ", STYLE_PLAIN);
         pen_write_raw(pen, text_of(function_meaning(function)), STYLE_ACCENT, browser->ascii);
     }
-    const char *reason = estimate_reason(browser->view, id);
+    const char *reason = estimate_reason(browser->scene.view, id);
     buffer_add_string(&remark, reason ? reason : "");
     draw_remark(browser, pen, &remark);
     buffer_add(&remark, text_base_name(text_of(function->file)));
@@ -113,14 +117,15 @@ static void draw_whereabouts(const struct browser *browser, struct pen *pen, uin
     buffer_free(&remark);
 }
 
-void draw_status(struct browser *browser, struct pen *pen)
+void draw_status(const struct browser *browser, struct pen *pen)
 {
-    const uint32_t under_cursor = browser_function(browser);
-    const uint32_t id =
-        under_cursor != NO_ID || !pane_covers_screen(browser->focus) ? under_cursor : browser->selected;
+    const struct pane *pane = scene_pane(&browser->scene);
+    uint32_t id = pane_function(pane);
+    if (id == NO_ID && pane_covers_screen(pane))
+        id = browser->scene.selected;
     if (id == NO_ID)
         return;
-    const struct function *function = profile_function(browser->view->profile, id);
+    const struct function *function = profile_function(browser->scene.view->profile, id);
     struct buffer index = {0}, text = {0};
     pen_put(pen, " ", STYLE_PLAIN);
     add_index(&index, function);
@@ -146,7 +151,7 @@ static void add_hint(struct buffer *to, const struct browser *browser, enum acti
 {
     const size_t start = to->length;
     buffer_add_string(to, " ");
-    if (keymap_hint(browser->settings->keymap, browser->panes[browser->focus]->ops->context, action, to))
+    if (keymap_hint(browser->settings->keymap, scene_pane(&browser->scene)->ops->context, action, to))
         buffer_printf(to, " %s ", hint_word(action));
     else
         buffer_cut(to, start);
@@ -155,8 +160,8 @@ static void add_hint(struct buffer *to, const struct browser *browser, enum acti
 /* The way to the help and the way out stay, however little else fits. */
 static void draw_hints(const struct browser *browser, struct pen *pen)
 {
-    const enum action *own = browser->panes[browser->focus]->ops->hints;
-    const bool is_passing = browser->focus > PANE_SUMMARY;
+    const enum action *own = scene_pane(&browser->scene)->ops->hints;
+    const bool is_passing = scene_pane(&browser->scene)->ops->role == ROLE_PASSING;
     const enum action actions[] = {
         ACTION_SEARCH, own[0], own[1], own[2], is_passing ? ACTION_NONE : ACTION_NEXT_PANE, own[3]};
     struct buffer hints = {0}, last = {0};
@@ -176,7 +181,7 @@ static void draw_hints(const struct browser *browser, struct pen *pen)
     buffer_free(&last);
 }
 
-static int draw_prompt(struct browser *browser, struct pen *pen)
+static int draw_prompt(const struct browser *browser, struct pen *pen)
 {
     const struct line_editor *editor = &browser->prompt.editor;
     struct buffer before = {0};
@@ -186,18 +191,18 @@ static int draw_prompt(struct browser *browser, struct pen *pen)
     const int cursor = pen->x;
     pen_write_raw(pen, text_from(buffer_text(&editor->text), editor->cursor), STYLE_PLAIN, browser->ascii);
     pen_put(pen, "   ", STYLE_PLAIN);
-    pen_write_raw(pen, prompt_remark(browser), browser->prompt.has_failed ? STYLE_WARNING : STYLE_FAINT,
-                  browser->ascii);
+    pen_write_raw(pen, buffer_text(&browser->prompt.remark),
+                  browser->prompt.has_failed ? STYLE_WARNING : STYLE_FAINT, browser->ascii);
     buffer_free(&before);
     return cursor;
 }
 
-int draw_last_row(struct browser *browser, struct pen *pen)
+int draw_last_row(const struct browser *browser, struct pen *pen)
 {
     if (prompt_is_open(&browser->prompt))
         return draw_prompt(browser, pen);
     struct buffer text = {0};
-    typist_describe(&browser->typist, &text);
+    key_parser_describe(&browser->parser, &text);
     buffer_add(&text, buffer_text(&browser->message));
     if (text.length) {
         pen_put(pen, " ", STYLE_PLAIN);

@@ -1,5 +1,6 @@
 #include "tui/screen/screen.h"
 
+#include <assert.h>
 #include <ctype.h>
 
 #include "core/text/escape.h"
@@ -13,10 +14,10 @@ static const char *rule(const struct browser *browser)
 
 static void draw_tab(const struct browser *browser, struct pen *pen, enum pane_id id, bool is_shown)
 {
-    const char *name = browser->panes[id]->ops->name;
-    const unsigned style = !is_shown              ? STYLE_FAINT
-                           : id == browser->focus ? STYLE_ACCENT | STYLE_BOLD | STYLE_REVERSE
-                                                  : STYLE_BOLD;
+    const char *name = browser->scene.panes[id]->ops->name;
+    unsigned style = is_shown ? STYLE_BOLD : STYLE_FAINT;
+    if (is_shown && id == browser->scene.focus)
+        style |= STYLE_ACCENT | STYLE_REVERSE;
     const char start[] = {' ', (char)(is_shown ? toupper((unsigned char)name[0]) : name[0]), '\0'};
     pen_put(pen, rule(browser), STYLE_FAINT);
     pen_put(pen, start, style);
@@ -26,7 +27,7 @@ static void draw_tab(const struct browser *browser, struct pen *pen, enum pane_i
 
 static void add_position(struct buffer *to, const struct pane *pane)
 {
-    if (pane->ops->draw || pane->list.count == 0)
+    if (pane->ops->is_picture || pane->list.count == 0)
         return;
     buffer_add_string(to, " ");
     number_count(to, pane->list.cursor + 1);
@@ -35,18 +36,20 @@ static void add_position(struct buffer *to, const struct pane *pane)
     buffer_add_string(to, " ");
 }
 
-static void draw_title(const struct browser *browser, enum pane_id id)
+static void draw_title(const struct browser *browser, enum pane_id id, const struct pane_context *context)
 {
-    const struct pane *pane = browser->panes[id];
+    const struct pane *pane = browser->scene.panes[id];
     struct pen pen = pen_at(pane->rect, 0);
-    const enum pane_id first = layout_first_tab(browser, id);
-    for (enum pane_id tab = MIN_OF(first, id); tab <= (first == PANES ? id : PANE_SOURCE); tab++)
-        draw_tab(browser, &pen, tab, tab == id);
+    const struct range tabs = layout_tabs(browser, id);
+    if (tabs.begin == tabs.end)
+        draw_tab(browser, &pen, id, true);
+    for (uint32_t tab = tabs.begin; tab < tabs.end; tab++)
+        draw_tab(browser, &pen, pane_tabs[tab], pane_tabs[tab] == id);
     struct buffer detail = {0}, position = {0};
-    if (pane->narrowing.text.length)
-        buffer_printf(&detail, "only '%s', ", buffer_string(&pane->narrowing.text));
+    if (pane->narrowing)
+        buffer_printf(&detail, "only '%s', ", buffer_string(&pane_narrowing(pane)->text));
     if (pane->ops->describe)
-        pane->ops->describe(pane, &detail);
+        pane->ops->describe(pane, context, &detail);
     add_position(&position, pane);
     const int end = pen.end;
     pen.end -= (int)position.length;
@@ -64,33 +67,14 @@ static void draw_title(const struct browser *browser, enum pane_id id)
     buffer_free(&position);
 }
 
-static void draw_rows(struct pane *pane, struct rect rect, bool has_focus)
-{
-    const struct range rows = list_visible(&pane->list);
-    for (uint32_t row = rows.begin; row < rows.end; row++) {
-        struct pen pen = pen_at(rect, (int)(row - rows.begin));
-        const unsigned style = row != pane->list.cursor ? STYLE_PLAIN
-                               : has_focus              ? STYLE_REVERSE
-                                                        : STYLE_BOLD;
-        pane->ops->draw_row(pane, &pen, row, style);
-        if (style & STYLE_REVERSE)
-            pen_repeat(&pen, " ", SIZE_MAX, style);
-    }
-}
-
 static void draw_pane(const struct browser *browser, enum pane_id id)
 {
-    struct pane *pane = pane_ready(browser->panes[id]);
-    const struct rect rows = pane_list_rect(pane);
-    const int above = rows.y - pane->rect.y;
-    if (above > 0)
-        draw_title(browser, id);
-    if (pane->ops->draw_header)
-        pane->ops->draw_header(pane, (struct rect){rows.x, pane->rect.y + 1, rows.width, above - 1});
-    if (pane->ops->draw)
-        pane->ops->draw(pane, rows);
-    else
-        draw_rows(pane, rows, id == browser->focus);
+    const struct pane *pane = browser->scene.panes[id];
+    const struct pane_context context = browser_pane_context(browser, id);
+    assert(pane->rows);
+    if (pane_list_rect(pane).y > pane->rect.y)
+        draw_title(browser, id, &context);
+    pane->ops->draw(pane, &context);
     for (int row = 0; pane->rect.x > 0 && row < pane->rect.height; row++)
         pen_put(&(struct pen){pane->rect.x - 1, pane->rect.y + row, pane->rect.x}, browser->ascii ? "|" : "│",
                 STYLE_FAINT);
@@ -114,13 +98,13 @@ static int draw_consent(const struct browser *browser)
     return last.x;
 }
 
-int screen_draw(struct browser *browser)
+int screen_draw(const struct browser *browser)
 {
     if (consent_is_asking(browser))
         return draw_consent(browser);
     const struct chrome chrome = layout_chrome(browser);
     for (enum pane_id id = 0; id < PANES; id++)
-        if (browser->panes[id]->rect.height > 0)
+        if (browser->scene.panes[id]->rect.height > 0)
             draw_pane(browser, id);
     struct pen heading = pen_at(browser->screen, chrome.heading),
                verdict = pen_at(browser->screen, chrome.verdict);

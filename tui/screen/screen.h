@@ -4,13 +4,14 @@
 
 #include "tui/browser/browser.h"
 
-/* Returns the column of the prompt's cursor, or -1 if no prompt is open. */
-int screen_draw(struct browser *browser);
+/* The browser must have been updated since it last changed. Returns the column of the prompt's cursor, or -1
+ * if no prompt is open. */
+int screen_draw(const struct browser *browser);
 
 /* The rows around the panes, from bars.c. */
 void draw_heading(const struct browser *browser, struct pen *pen);
 void draw_verdict(const struct browser *browser, struct pen *pen);
-void draw_status(struct browser *browser, struct pen *pen);
-int draw_last_row(struct browser *browser, struct pen *pen);
+void draw_status(const struct browser *browser, struct pen *pen);
+int draw_last_row(const struct browser *browser, struct pen *pen);
 
 #endif

@@ -1,5 +1,6 @@
 #include "tui/terminal/keyboard.h"
 
+#include <assert.h>
 #include <curses.h>
 #include <errno.h>
 #include <math.h>
@@ -64,16 +65,20 @@ static bool has_events(const struct keyboard *keyboard)
     return keyboard->taken < keyboard->decoder.events.count;
 }
 
-/* Positive if there are bytes, 0 if none came in that time, and negative if a signal did. */
-static int await_bytes(const struct keyboard *keyboard, double seconds, const sigset_t *mask)
+/* Positive if either descriptor has bytes, 0 if none came in that time, and negative if a signal did. */
+static int await_bytes(int descriptor, int other, double seconds, const sigset_t *mask)
 {
     struct timespec span = {0};
     if (isfinite(seconds) && seconds > 0)
         span = (struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)};
     fd_set readable;
     FD_ZERO(&readable);
-    FD_SET(keyboard->descriptor, &readable);
-    return pselect(keyboard->descriptor + 1, &readable, NULL, NULL, isfinite(seconds) ? &span : NULL, mask);
+    assert(descriptor < FD_SETSIZE && other < FD_SETSIZE);
+    FD_SET(descriptor, &readable);
+    if (other != NO_DESCRIPTOR)
+        FD_SET(other, &readable);
+    return pselect(MAX_OF(descriptor, other) + 1, &readable, NULL, NULL, isfinite(seconds) ? &span : NULL,
+                   mask);
 }
 
 /* Keys are read a byte at a time, so that those typed ahead for the editor or the shell are left for it. */
@@ -100,7 +105,7 @@ static double seconds_until_lapse(const struct keyboard *keyboard)
 static bool advance(struct keyboard *keyboard)
 {
     const bool is_due = seconds_until_lapse(keyboard) <= 0;
-    const int ready = await_bytes(keyboard, 0, NULL);
+    const int ready = await_bytes(keyboard->descriptor, NO_DESCRIPTOR, 0, NULL);
     if (ready > 0)
         return read_bytes(keyboard);
     if (ready < 0 || !is_due)
@@ -118,28 +123,31 @@ static void gather(struct keyboard *keyboard)
 }
 
 /* Signals are let in only while it sleeps, so that none can slip in between the check and the sleep. */
-static void sleep_until_news(struct keyboard *keyboard, double seconds)
+static void sleep_until_news(struct keyboard *keyboard, int other, double seconds)
 {
     sigset_t all, usual;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &usual);
     check_size(keyboard);
     if (!has_events(keyboard) && !signals_are_waiting())
-        await_bytes(keyboard, seconds, &usual);
+        await_bytes(keyboard->descriptor, other, seconds, &usual);
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
 }
 
-bool keyboard_wait(struct keyboard *keyboard, double seconds)
+enum wake keyboard_wait(struct keyboard *keyboard, double deadline, int other)
 {
-    const double start = seconds_now();
-    for (gather(keyboard); !has_events(keyboard) && !signals_are_waiting(); gather(keyboard)) {
-        const double left = fmax(start, keyboard->last_byte_time) + seconds - seconds_now();
-        const double until_lapse = seconds_until_lapse(keyboard);
-        if (left <= 0 && !isfinite(until_lapse))
-            return true;
-        sleep_until_news(keyboard, isfinite(until_lapse) ? until_lapse : left);
+    for (;;) {
+        gather(keyboard);
+        if (has_events(keyboard) || signals_are_waiting())
+            return WAKE_USER;
+        const double left = deadline - seconds_now(), until_lapse = seconds_until_lapse(keyboard);
+        const bool is_within_key = isfinite(until_lapse);
+        if (left <= 0 && !is_within_key)
+            return WAKE_TIMER;
+        if (other != NO_DESCRIPTOR && await_bytes(other, NO_DESCRIPTOR, 0, NULL) > 0)
+            return WAKE_DESCRIPTOR;
+        sleep_until_news(keyboard, other, is_within_key ? until_lapse : left);
     }
-    return false;
 }
 
 struct event keyboard_next(struct keyboard *keyboard)
@@ -158,15 +166,17 @@ void keyboard_take_pasted(struct keyboard *keyboard, struct buffer *to)
 bool keyboard_wants_stop(struct keyboard *keyboard, bool (*stops)(const void *context, uint32_t key),
                          const void *context)
 {
-    const uint32_t seen = keyboard->decoder.events.count;
+    const uint32_t first = keyboard->taken;
     while (!signals_caught() && advance(keyboard))
         continue;
-    for (uint32_t i = seen; i < keyboard->decoder.events.count; i++) {
-        const struct event *event = &keyboard->decoder.events.items[i];
-        if (event->kind == EVENT_KEY && stops(context, event->key)) {
-            keyboard->taken = i + 1;
-            return true;
-        }
-    }
-    return false;
+    struct event *events = keyboard->decoder.events.items;
+    uint32_t end = keyboard->decoder.events.count;
+    while (end > first && !(events[end - 1].kind == EVENT_KEY && stops(context, events[end - 1].key)))
+        end--;
+    /* What the user did not type stays, next to what follows. */
+    keyboard->taken = end;
+    for (uint32_t i = end; i > first; i--)
+        if (events[i - 1].kind == EVENT_RESIZE || events[i - 1].kind == EVENT_HANG_UP)
+            events[--keyboard->taken] = events[i - 1];
+    return end > first;
 }

@@ -1,10 +1,21 @@
-/* The event loop. */
+/* The event loop: wait, act, update, draw. Acting and updating may be slow, so they show their progress
+ * and can be cancelled. */
 #ifndef NCPROF_TUI_TERMINAL_LOOP_H
 #define NCPROF_TUI_TERMINAL_LOOP_H
 
 #include "tui/browser/browser.h"
+#include "tui/terminal/keyboard.h"
 
-/* Browses the view, which it takes over, until the user quits, the terminal hangs up or a signal comes. */
-bool browse(struct view *view, const struct settings *settings, struct error *error);
+/* Something beside the user that changes what is shown. Either of its causes may be left out. */
+struct feed {
+    int descriptor;  /* or NO_DESCRIPTOR */
+    double deadline; /* by seconds_now, or INFINITY */
+    /* Called when there are bytes or the time has come. It may change both for the next wait. */
+    void (*wake)(struct feed *feed, struct browser *browser, enum wake cause);
+};
+
+/* Browses the view, which it takes over, until the user quits, the terminal hangs up or a signal comes.
+ * `feed` may be NULL. */
+bool browse(struct view *view, const struct settings *settings, struct feed *feed, struct error *error);
 
 #endif

@@ -58,7 +58,7 @@ static size_t skip_right(const struct line_editor *editor, size_t at, bool (*pas
     return at;
 }
 
-/* Where a move goes, or where a deletion reaches; SIZE_MAX for other actions. */
+/* Where a move goes, or where a deletion reaches; the cursor for other actions. */
 static size_t target_of(const struct line_editor *editor, enum action action)
 {
     const size_t at = editor->cursor;
@@ -82,7 +82,7 @@ static size_t target_of(const struct line_editor *editor, enum action action)
     case ACTION_KILL_TO_END:
         return editor->text.length;
     default:
-        return SIZE_MAX;
+        return at;
     }
 }
 
@@ -97,25 +97,43 @@ static void recall(struct line_editor *editor, const line_history *history, uint
     editor->age = age;
 }
 
+/* Takes out all between the cursor and the target. */
+static void delete_to(struct line_editor *editor, size_t target, bool can_be_yanked)
+{
+    const size_t start = MIN_OF(target, editor->cursor), length = MAX_OF(target, editor->cursor) - start;
+    if (can_be_yanked && length)
+        buffer_set(&editor->cut, text_head(text_from(buffer_text(&editor->text), start), length));
+    buffer_splice(&editor->text, start, length, text_of(""));
+    editor->cursor = start;
+}
+
 bool line_editor_act(struct line_editor *editor, enum action action, const line_history *history)
 {
     const size_t target = target_of(editor, action);
-    if (action == ACTION_OLDER || action == ACTION_NEWER) {
-        recall(editor, history, action == ACTION_OLDER ? editor->age + 1 : editor->age - 1);
-    } else if (action == ACTION_YANK) {
+    switch (action) {
+    case ACTION_OLDER:
+        recall(editor, history, editor->age + 1);
+        return true;
+    case ACTION_NEWER:
+        recall(editor, history, editor->age - 1);
+        return true;
+    case ACTION_YANK:
         insert(editor, buffer_text(&editor->cut));
-    } else if (target == SIZE_MAX) {
-        return false;
-    } else if (action < ACTION_DELETE_LEFT) {
+        return true;
+    case ACTION_DELETE_LEFT:
+    case ACTION_DELETE_RIGHT:
+        delete_to(editor, target, false);
+        return true;
+    case ACTION_KILL_WORD_LEFT:
+    case ACTION_KILL_WORD_RIGHT:
+    case ACTION_KILL_TO_START:
+    case ACTION_KILL_TO_END:
+        delete_to(editor, target, true);
+        return true;
+    default:
         editor->cursor = target;
-    } else {
-        const size_t start = MIN_OF(target, editor->cursor), length = MAX_OF(target, editor->cursor) - start;
-        if (action >= ACTION_KILL_WORD_LEFT && length)
-            buffer_set(&editor->cut, text_head(text_from(buffer_text(&editor->text), start), length));
-        buffer_splice(&editor->text, start, length, text_of(""));
-        editor->cursor = start;
+        return false;
     }
-    return true;
 }
 
 void line_editor_free(struct line_editor *editor)

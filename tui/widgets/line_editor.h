@@ -18,7 +18,7 @@ struct line_editor {
 void line_editor_set(struct line_editor *editor, struct text text);
 void line_editor_insert(struct line_editor *editor, uint32_t character);
 
-/* Returns false if the action is not one that edits. */
+/* Returns whether the action is one that changes the text, and not just the cursor. */
 bool line_editor_act(struct line_editor *editor, enum action action, const line_history *history);
 void line_editor_free(struct line_editor *editor);
 

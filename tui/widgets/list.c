@@ -59,8 +59,10 @@ bool list_move(struct list *list, struct request request)
         turn(list, (action == ACTION_HALF_PAGE_DOWN ? times : -times) * half);
     else if (action == ACTION_SCROLL_DOWN || action == ACTION_SCROLL_UP)
         scroll(list, action == ACTION_SCROLL_DOWN ? times : -times);
-    else if (action == ACTION_FIRST || action == ACTION_LAST)
-        list->cursor = request.count ? request.count - 1 : action == ACTION_FIRST ? 0 : list->count;
+    else if (action == ACTION_FIRST)
+        list->cursor = (uint32_t)times - 1;
+    else if (action == ACTION_LAST)
+        list->cursor = request.count ? request.count - 1 : list->count;
     else if (action == ACTION_CENTRE)
         list_place(list, list->cursor, list->height / 2);
     else

@@ -3,7 +3,7 @@
 #define NCPROF_TUI_WIDGETS_LIST_H
 
 #include "core/base/parallel.h"
-#include "keymaps/typist.h"
+#include "keymaps/key_parser.h"
 
 struct list {
     uint32_t count, cursor, top;

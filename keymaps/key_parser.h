@@ -1,6 +1,6 @@
 /* Turns keys, as they are typed, into requests: it gathers sequences and counts. */
-#ifndef NCPROF_KEYMAPS_TYPIST_H
-#define NCPROF_KEYMAPS_TYPIST_H
+#ifndef NCPROF_KEYMAPS_KEY_PARSER_H
+#define NCPROF_KEYMAPS_KEY_PARSER_H
 
 #include "keymaps/keymap.h"
 
@@ -11,8 +11,8 @@ struct request {
     bool is_single_key;
 };
 
-/* A zeroed typist has nothing pending. */
-struct typist {
+/* A zeroed parser has nothing pending. */
+struct key_parser {
     struct sequence keys;
     uint32_t count;
     bool count_is_default; /* it came from ACTION_COUNT, and a digit replaces it */
@@ -25,10 +25,10 @@ enum typed {
 };
 
 /* Fills in `request`, or else `unbound` with the keys that led nowhere. */
-enum typed typist_press(struct typist *typist, const struct keymap *keymap, enum context context,
-                        uint32_t key, struct request *request, struct sequence *unbound);
+enum typed key_parser_press(struct key_parser *parser, const struct keymap *keymap, enum context context,
+                            uint32_t key, struct request *request, struct sequence *unbound);
 
 /* Adds what has been typed and not yet used, such as "12" or "C-x". */
-void typist_describe(const struct typist *typist, struct buffer *to);
+void key_parser_describe(const struct key_parser *parser, struct buffer *to);
 
 #endif

@@ -1,0 +1,25 @@
+#include "tui/browser/pane_list.h"
+
+const struct pane_ops *const pane_kinds[PANES] = {
+    [PANE_FLAT] = &flat_pane,     [PANE_CALLS] = &calls_pane,   [PANE_STACKS] = &stacks_pane,
+    [PANE_FLAME] = &flame_pane,   [PANE_SOURCE] = &source_pane, [PANE_SUMMARY] = &summary_pane,
+    [PANE_LABELS] = &labels_pane, [PANE_HELP] = &help_pane,
+};
+
+const enum pane_id pane_tabs[TABS] = {PANE_FLAT, PANE_CALLS, PANE_STACKS, PANE_FLAME, PANE_SOURCE};
+
+unsigned pane_tab(enum pane_id pane)
+{
+    unsigned tab = 0;
+    while (tab < TABS && pane_tabs[tab] != pane)
+        tab++;
+    return tab;
+}
+
+enum pane_id pane_shown_by(enum action action)
+{
+    for (enum pane_id pane = 0; pane < PANES; pane++)
+        if (pane_kinds[pane]->shown_by == action)
+            return pane;
+    return PANES;
+}

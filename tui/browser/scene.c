@@ -1,0 +1,105 @@
+#include "tui/browser/scene.h"
+
+#include "tui/common/ids.h"
+
+static void release_view(void *view)
+{
+    view_free(view);
+}
+
+static void apply_scaling(struct scene *scene)
+{
+    struct view *view = counted_changeable(scene->held_view);
+    view->scaling = scene->scaling;
+}
+
+static void invalidate(struct scene *scene)
+{
+    for (int i = 0; i < PANES; i++)
+        pane_invalidate(scene->panes[i]);
+    shared_tree_invalidate(&scene->tree);
+}
+
+void scene_set_scaling(struct scene *scene, struct scaling scaling)
+{
+    invalidate(scene);
+    scene->scaling = scaling;
+    apply_scaling(scene);
+    scene->verdict = verdict_of(scene->view);
+}
+
+void scene_set_view(struct scene *scene, struct view *view)
+{
+    invalidate(scene);
+    counted_replace(&scene->held_view, counted_new(view, release_view));
+    scene->view = view;
+    scene_set_scaling(scene, scene->scaling);
+    matches_renew(&scene->search, view);
+}
+
+void scene_init(struct scene *scene, struct view *view)
+{
+    *scene = (struct scene){
+        .scaling = view->scaling,
+        .selected = NO_ID,
+        .focus = PANE_FLAT,
+        .lower = PANE_CALLS,
+        .third = PANE_STACKS,
+        .covered = PANE_FLAT,
+    };
+    for (int i = 0; i < PANES; i++)
+        scene->panes[i] = pane_new(pane_kinds[i]);
+    scene_set_view(scene, view);
+}
+
+static struct scene scene_copy(const struct scene *scene)
+{
+    struct scene copy = *scene;
+    counted_hold(copy.held_view);
+    copy.trail.functions = ids_copy(&scene->trail.functions);
+    copy.tree = shared_tree_copy(&scene->tree);
+    copy.history = history_copy(&scene->history);
+    counted_hold(copy.search);
+    for (int i = 0; i < PANES; i++)
+        copy.panes[i] = pane_copy(scene->panes[i]);
+    return copy;
+}
+
+void scene_free(struct scene *scene)
+{
+    for (int i = 0; i < PANES; i++)
+        pane_free(scene->panes[i]);
+    counted_drop(scene->search);
+    history_free(&scene->history);
+    shared_tree_free(&scene->tree);
+    trail_free(&scene->trail);
+    counted_drop(scene->held_view);
+}
+
+static void release_snapshot(void *scene)
+{
+    scene_free(scene);
+    free(scene);
+}
+
+struct counted *scene_snapshot(const struct scene *scene)
+{
+    struct scene *copy = alloc(1, sizeof *copy);
+    *copy = scene_copy(scene);
+    return counted_new(copy, release_snapshot);
+}
+
+void scene_go_back(struct scene *scene, const struct counted *snapshot)
+{
+    scene_free(scene);
+    *scene = scene_copy(counted_thing(snapshot));
+    apply_scaling(scene);
+}
+
+struct bookmark scene_bookmark(const struct scene *scene)
+{
+    struct bookmark bookmark = {scene->focus, scene->selected, pane_save(scene_pane(scene))};
+    if (scene_pane(scene)->ops->shows_tree)
+        bookmark.tree = shared_tree_save(&scene->tree);
+    return bookmark;
+}

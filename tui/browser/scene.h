@@ -1,0 +1,56 @@
+/* All of the browser's state that can be taken back. A snapshot of it is cheap, since whatever is large is
+ * shared with the snapshot and is replaced, never changed. Going back to one runs no query. That is how work
+ * is cancelled, how a search returns to where it began, and how an Esc that was no Esc is undone. */
+#ifndef NCPROF_TUI_BROWSER_SCENE_H
+#define NCPROF_TUI_BROWSER_SCENE_H
+
+#include "core/present/verdict.h"
+#include "tui/browser/history.h"
+
+struct scene {
+    const struct view *view;
+    struct counted *held_view;
+    struct scaling scaling; /* the view's, which snapshots that share it may differ in */
+    struct verdict verdict;
+
+    uint32_t selected; /* what links the panes; NO_ID if nothing is listed */
+    struct trail trail;
+    struct shared_tree tree;
+    struct history history;
+    struct counted *search; /* matches */
+    bool searches_backward, shows_matches;
+
+    struct pane *panes[PANES];
+    enum pane_id focus;
+    enum pane_id lower;   /* shown under the flat pane, where there is room for just one more */
+    enum pane_id third;   /* shown beside flat and calls, where there is room for three */
+    enum pane_id covered; /* what had the focus before a pane took the whole screen */
+    bool is_zoomed;
+};
+
+/* Takes over the view. */
+void scene_init(struct scene *scene, struct view *view);
+void scene_free(struct scene *scene);
+
+/* Each throws away all that was made from the view as it was. The first takes over the view. */
+void scene_set_view(struct scene *scene, struct view *view);
+void scene_set_scaling(struct scene *scene, struct scaling scaling);
+
+/* The snapshot's thing is a struct scene. Going back to one replaces the panes, so pointers to them lapse. */
+struct counted *scene_snapshot(const struct scene *scene);
+void scene_go_back(struct scene *scene, const struct counted *snapshot);
+
+/* Where the user is. The pane with the focus must be up to date. */
+struct bookmark scene_bookmark(const struct scene *scene);
+
+static inline const struct pane *scene_pane(const struct scene *scene)
+{
+    return scene->panes[scene->focus];
+}
+
+static inline const struct search *scene_search(const struct scene *scene)
+{
+    return matches_search(scene->search);
+}
+
+#endif

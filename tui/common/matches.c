@@ -1,0 +1,30 @@
+#include "tui/common/matches.h"
+
+static void release(void *search)
+{
+    search_free(search);
+    free(search);
+}
+
+struct counted *matches_new(const struct view *view, struct text text)
+{
+    if (text.length == 0)
+        return NULL;
+    struct search *search = alloc_zeroed(1, sizeof *search);
+    if (view)
+        search_set(search, view, text);
+    else
+        buffer_set(&search->text, text);
+    return counted_new(search, release);
+}
+
+const struct search *matches_search(const struct counted *matches)
+{
+    static const struct search nothing = {0};
+    return matches ? counted_thing(matches) : &nothing;
+}
+
+void matches_renew(struct counted **matches, const struct view *view)
+{
+    counted_replace(matches, matches_new(view, buffer_text(&matches_search(*matches)->text)));
+}
