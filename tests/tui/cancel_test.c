@@ -154,7 +154,7 @@ static const struct profile *stacks(void)
 
 Test(cancel, every_action_in_the_flat_pane)
 {
-    expect_every_action_taken_back(stacks(), "/a\rs&a\rxj<");
+    expect_every_action_taken_back(stacks(), "/a\rs&a\rxj>");
 }
 
 Test(cancel, every_action_in_the_calls_pane_of_a_gprof_report)
@@ -194,7 +194,7 @@ Test(cancel, a_prompt_and_a_count_go_too_although_they_were_drawn)
 {
     const char *const cases[] = {"/scan\x07\r", "&sc\r", ":sort name\r", "99<"};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        expect_taken_back(stacks(), "Tl", cases[i], false);
+        expect_taken_back(stacks(), "TlP", cases[i], false);
 }
 
 Test(cancel, a_cancelled_write_leaves_no_part_of_a_file)

@@ -90,13 +90,13 @@ static void expect_slow_work_stopped(const char *map, const char *keys, const ch
 
 Test(loop, the_interrupt_key_stops_slow_work_and_does_not_quit)
 {
-    expect_slow_work_stopped("vi", "c/f77777\r999n", "\x03");
+    expect_slow_work_stopped("vi", "1\rc/f77777\r999n", "\x03");
 }
 
 Test(loop, so_does_the_cancel_key_of_emacs)
 {
     expect_slow_work_stopped("emacs",
-                             "c\x13"
+                             "1\rc\x13"
                              "f77777\r999" ESC "n",
                              "\x07");
 }
