@@ -135,3 +135,23 @@ Test(sort, is_stable_and_puts_unknown_last)
         cr_assert(a > b || (a == b && items[i - 1].id < items[i].id));
     }
 }
+
+Test(sort, orders_strings_as_strcmp_does_and_is_stable)
+{
+    enum { COUNT = 2000 };
+    static const char *const pieces[] = {"", "a", "b", "\xc3\xa9", "1234567", "12345678", "std::vector<int>"};
+    const char *strings[COUNT];
+    struct keyed order[COUNT];
+    uint64_t seed = 3;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        strings[i] = "";
+        for (int piece = 0; piece < 3; piece++)
+            strings[i] = format_string("%s%s", strings[i], pieces[random_below(&seed, COUNT_OF(pieces))]);
+        order[i].id = i;
+    }
+    cr_assert(sort_by_string(order, COUNT, strings, &(struct task){0}));
+    for (uint32_t i = 1; i < COUNT; i++) {
+        const int sign = strcmp(strings[order[i - 1].id], strings[order[i].id]);
+        cr_assert(sign < 0 || (sign == 0 && order[i - 1].id < order[i].id));
+    }
+}

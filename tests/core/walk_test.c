@@ -46,6 +46,73 @@ Test(trail, with_arcs_alone_never_returns_to_a_function)
                      "parse_atom parse_term run main (none)");
 }
 
+/* The trail, after one step back and then as many as there are, taken `stride` at a time. */
+static const char *walk_far(const struct view *view, uint32_t start, enum direction way, uint32_t stride)
+{
+    struct trail trail = {0};
+    struct buffer names = {0};
+    trail_start(&trail, start);
+    trail_step(&trail, view, direction_reversed(way));
+    while (trail_walk(&trail, view, way, stride) != NO_ID)
+        continue;
+    for (uint32_t i = 0; i < trail.functions.count; i++)
+        buffer_printf(&names, "%s%s;", name_of(view, trail.functions.items[i]), i == trail.at ? "*" : "");
+    trail_free(&trail);
+    return keep(names.bytes, free);
+}
+
+Test(trail, a_long_walk_goes_where_single_steps_do)
+{
+    uint64_t seed = 7;
+    for (uint32_t round = 0; round < 60; round++) {
+        const struct filter hide = {FILTER_HIDE, SUBJECT_PATTERN, .text = "^g"};
+        const struct view *view = view_filtered(load_text(random_stacks(&seed, 5 + round * 9)), &hide, round % 2);
+        for (uint32_t start = 0; start < view->profile->functions.count; start++) {
+            cr_expect_str_eq(walk_far(view, start, CALLERS, 99), walk_far(view, start, CALLERS, 1));
+            cr_expect_str_eq(walk_far(view, start, CALLEES, 99), walk_far(view, start, CALLEES, 1));
+        }
+    }
+}
+
+Test(trail, prefers_a_stack_that_does_not_loop)
+{
+    const struct view *view = view_of(
+        load_text("x;shared;other 9\ny;shared;leaf 2\nz;shared;leaf 1\nw;shared;shared;leaf 5\n"), NULL);
+    cr_expect_str_eq(walk(view, "leaf", "<<<"), "shared y (none)");
+}
+
+static bool count_report(void *context, const char *doing, double fraction)
+{
+    (void)doing;
+    (void)fraction;
+    ++*(uint32_t *)context;
+    return true;
+}
+
+Test(trail, the_steps_of_a_long_walk_or_search_grow_with_the_depth_alone)
+{
+    enum { DEPTH = 3000, STEPS_PER_REPORT = 100 };
+    struct buffer text = {0};
+    for (int i = 0; i < DEPTH; i++)
+        buffer_printf(&text, "f%d;", i);
+    buffer_add_string(&text, "leaf 1\n");
+    struct view view = *view_of(load_text(keep(text.bytes, free)), NULL);
+    uint32_t reports = 0;
+    view.progress = &(struct progress){count_report, &reports, .steps_per_report = STEPS_PER_REPORT};
+    const uint32_t leaf = function_named(view.profile, "leaf");
+    struct trail trail = {0};
+    trail_start(&trail, leaf);
+    cr_expect_str_eq(name_of(&view, trail_walk(&trail, &view, CALLERS, 99999)), "f0");
+    trail_free(&trail);
+    struct tree *tree = tree_new(&view, CALLEES, NO_ID);
+    bool *wanted = keep(alloc_zeroed(DEPTH + 1, sizeof *wanted), free);
+    wanted[leaf] = true;
+    const uint32_t found = tree_find(tree, TREE_ROOT, wanted, false);
+    cr_expect_eq(tree_node(tree, found)->depth, DEPTH + 1);
+    tree_free(tree);
+    cr_expect_lt(reports * STEPS_PER_REPORT, 50 * DEPTH);
+}
+
 static uint32_t node_at(struct tree *tree, const char *const *names)
 {
     uint32_t node = TREE_ROOT;

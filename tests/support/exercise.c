@@ -1,6 +1,7 @@
 #include "tests/support/exercise.h"
 
 #include "core/merge/combine.h"
+#include "core/model/invariants.h"
 #include "formats/write/report.h"
 #include "tui/browser/layout.h"
 
@@ -12,6 +13,24 @@ static void require(bool holds)
 {
     if (!holds)
         abort();
+}
+
+static void require_unbroken(const char *invariant)
+{
+    if (invariant)
+        fprintf(stderr, "it does not hold that %s\n", invariant);
+    require(!invariant);
+}
+
+/* Not every profile can take every filter. */
+static void check_filtered(const struct profile *profile, struct filter filter)
+{
+    struct error error = {0};
+    struct view *view = view_new(profile, profile->metrics.count - 1, &filter, 1, NULL, &error);
+    require(view || error_is_set(&error));
+    if (view)
+        require_unbroken(totals_broken_invariant(view->totals, profile, &view->selection));
+    view_free(view);
 }
 
 static void write_report(const struct report_kind *kind, const struct view *view)
@@ -46,6 +65,9 @@ static void exercise(struct profile *profile, bool browses, const struct error *
     require(profile || error_is_set(cause));
     if (!profile)
         return;
+    require_unbroken(profile_broken_invariant(profile));
+    check_filtered(profile, (struct filter){FILTER_HIDE, SUBJECT_LIBRARY});
+    check_filtered(profile, (struct filter){FILTER_FOCUS, SUBJECT_CATEGORY, CATEGORY_PROGRAM});
     struct error error = {0};
     struct view *view = view_new(profile, profile->default_metric, NULL, 0, NULL, &error);
     for (const struct report_kind *kind = report_kinds; kind->name; kind++)

@@ -5,6 +5,8 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "core/model/invariants.h"
+
 struct kept {
     void *thing;
     void (*release)(void *);
@@ -123,12 +125,24 @@ static void release_profile(void *profile)
     profile_free(profile);
 }
 
+static void assert_unbroken(const char *invariant)
+{
+    cr_assert_null(invariant, "it does not hold that %s", invariant);
+}
+
+const struct profile *keep_profile(struct profile *profile)
+{
+    if (profile)
+        assert_unbroken(profile_broken_invariant(profile));
+    return keep(profile, release_profile);
+}
+
 const struct profile *load_path(const char *path, const struct load_options *options)
 {
     struct error error = {0};
     struct profile *profile = load_profile(path, options ? options : &(struct load_options){0}, &error);
     cr_assert_not_null(profile, "%s", error.message);
-    return keep(profile, release_profile);
+    return keep_profile(profile);
 }
 
 const struct profile *load_data(const char *name)
@@ -162,6 +176,9 @@ static const struct view *make_view(const struct profile *profile, uint32_t metr
     cr_assert_neq(metric, NO_ID, "no such metric");
     struct view *view = view_new(profile, metric, filters, count, NULL, &error);
     cr_assert_not_null(view, "%s", error.message);
+    assert_unbroken(profile_broken_invariant(profile));
+    if (view && view->own_totals)
+        assert_unbroken(totals_broken_invariant(view->totals, profile, &view->selection));
     return keep(view, release_view);
 }
 

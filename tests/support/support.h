@@ -24,6 +24,9 @@ struct text joined(struct text first, struct text second);
 struct text repeated(const char *piece, size_t count, const char *end);
 struct text packed_by_zstd(struct text text);
 
+/* Fails the test unless the profile, which may be NULL, keeps the invariants of the model. */
+const struct profile *keep_profile(struct profile *profile);
+
 /* Each fails the test if the load fails. `options` may be NULL. */
 const struct profile *load_path(const char *path, const struct load_options *options);
 const struct profile *load_data(const char *name);

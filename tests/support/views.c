@@ -22,21 +22,15 @@ static struct profile *load_own(const char *name, const char *text)
     return profile;
 }
 
-static void release_profile(void *profile)
-{
-    profile_free(profile);
-}
-
 const struct profile *merge_texts(const char *first, const char *second, struct error *error)
 {
     struct profile *parts[] = {load_own("first", first), load_own("second", second)};
-    return keep(profile_merge(parts, 2, NULL, NULL, error), release_profile);
+    return keep_profile(profile_merge(parts, 2, NULL, NULL, error));
 }
 
 const struct profile *compare_texts(const char *before, const char *after, struct error *error)
 {
-    return keep(profile_compare(load_own("old", before), load_own("new", after), NULL, NULL, error),
-                release_profile);
+    return keep_profile(profile_compare(load_own("old", before), load_own("new", after), NULL, NULL, error));
 }
 
 struct text report_bytes(const struct view *view, const char *kind, struct error *error)

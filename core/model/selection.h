@@ -1,0 +1,20 @@
+/* What a set of totals was added up from. */
+#ifndef NCPROF_CORE_MODEL_SELECTION_H
+#define NCPROF_CORE_MODEL_SELECTION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Without stacks, all that a hidden function calls must be hidden too. Whoever fills it in owns the arrays. */
+struct selection {
+    uint32_t metric;
+    bool *dropped; /* for each sample; NULL drops none */
+    bool *hidden;  /* for each function; NULL hides none */
+};
+
+static inline bool selection_hides(const struct selection *selection, uint32_t function)
+{
+    return selection->hidden && selection->hidden[function];
+}
+
+#endif
