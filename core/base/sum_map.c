@@ -12,14 +12,14 @@ static void make_slots(struct sum_map *map, unsigned bits)
 {
     map->size = (size_t)1 << bits;
     map->shift = 64 - bits;
-    map->multiplier = hash_multiplier(bits);
     map->slots = alloc(map->size, sizeof *map->slots);
     memset(map->slots, 0xff, map->size * sizeof *map->slots);
 }
 
 void sum_map_init(struct sum_map *map)
 {
-    *map = (struct sum_map){0};
+    /* With one multiplier at every size, growing reads and writes the slots in order, and so is brief. */
+    *map = (struct sum_map){.multiplier = hash_multiplier(FIRST_BITS)};
     make_slots(map, FIRST_BITS);
 }
 

@@ -76,6 +76,18 @@ static void check_metrics(struct check *check)
     }
 }
 
+static void check_modules(struct check *check)
+{
+    const struct profile *profile = check->profile;
+    require(check, profile->modules.count > NO_MODULE && !profile->modules.items[NO_MODULE].store,
+            "NO_MODULE is a blank");
+    for (uint32_t i = 0; i < profile->modules.count; i++) {
+        const struct module *module = &profile->modules.items[i];
+        require(check, module->path && module->build_id, "a module has all its strings");
+        require(check, !module->store == !module->binary, "a module has a store and a binary, or neither");
+    }
+}
+
 /* ---- A body of stacks ---- */
 
 static void check_frames(struct check *check)
@@ -86,6 +98,12 @@ static void check_frames(struct check *check)
         require(check, is_function(check, frame->function), "a frame's function exists");
         require(check, !stands_for_cycle(check, frame->function), "no frame is of a cycle");
         require(check, frame->file != NULL, "a frame has all its strings");
+        if (!require(check, frame->module < profile->modules.count, "a frame's module exists"))
+            continue;
+        require(check, frame->module == NO_MODULE ? frame->offset == 0 : frame->address == 0,
+                "a frame has an offset in a module, or else an address");
+        require(check, !(frame->flags & FRAME_LINE_PENDING) || profile->modules.items[frame->module].store,
+                "a line is pending only where a store can find it");
     }
 }
 
@@ -203,6 +221,7 @@ const char *profile_broken_invariant(const struct profile *profile)
         return check.broken;
     check_functions(&check);
     check_metrics(&check);
+    check_modules(&check);
     if (profile->body == BODY_STACKS)
         check_body_of_stacks(&check);
     else
