@@ -41,7 +41,8 @@ static void check_functions(struct check *check)
     struct id_map by_index = {0};
     for (uint32_t i = 0; i < profile->functions.count; i++) {
         const struct function *function = profile_function(profile, i);
-        require(check, function->name && function->module && function->file, "a function has all its strings");
+        require(check, function->name && function->module && function->file,
+                "a function has all its strings");
         require(check, function->index > 0, "a function has an index");
         require(check, id_map_get(&by_index, function->index) == NO_ID, "no two functions have one index");
         id_map_set(&by_index, function->index, i);
@@ -50,7 +51,8 @@ static void check_functions(struct check *check)
             require(check, !stands_for_cycle(check, i), "no cycle is a member of another");
         }
         if (function->flags & (FUNCTION_NEW | FUNCTION_GONE)) {
-            require(check, profile_has(profile, HAS_TWO_SIDES), "only a comparison has new or gone functions");
+            require(check, profile_has(profile, HAS_TWO_SIDES),
+                    "only a comparison has new or gone functions");
             require(check, !(function->flags & FUNCTION_NEW && function->flags & FUNCTION_GONE),
                     "no function is both new and gone");
         }
@@ -65,8 +67,9 @@ static void check_metrics(struct check *check)
     const struct sampling sampling = profile->sampling;
     require(check, profile->default_metric < count && profile->preferred_metric < count,
             "the default and the preferred metric exist");
-    require(check, (sampling.count == NO_ID && sampling.sampled == NO_ID) ||
-                       (sampling.count < count && sampling.sampled < count),
+    require(check,
+            (sampling.count == NO_ID && sampling.sampled == NO_ID) ||
+                (sampling.count < count && sampling.sampled < count),
             "the sampling names two metrics or none");
     for (uint32_t i = 0; i < count; i++) {
         const struct metric *metric = &profile->metrics.items[i];
@@ -111,7 +114,8 @@ static void check_stacks(struct check *check)
 {
     const struct profile *profile = check->profile;
     const uint32_t samples = profile_sample_count(profile), *starts = profile->stack_starts.items;
-    if (!require(check, profile->stack_starts.count == samples + 1, "each stack has a start, and the last an end"))
+    if (!require(check, profile->stack_starts.count == samples + 1,
+                 "each stack has a start, and the last an end"))
         return;
     require(check, starts[0] == 0 && starts[samples] == profile->stacks.count, "the stacks fill their array");
     for (uint32_t i = 0; i < samples; i++)
@@ -123,8 +127,9 @@ static void check_stacks(struct check *check)
 static void check_sides(struct check *check)
 {
     const struct range after = check->profile->sides[AFTER], before = check->profile->sides[BEFORE];
-    require(check, after.begin == 0 && after.end == before.begin && before.begin <= before.end &&
-                       before.end == profile_sample_count(check->profile),
+    require(check,
+            after.begin == 0 && after.end == before.begin && before.begin <= before.end &&
+                before.end == profile_sample_count(check->profile),
             "the samples are those of AFTER and then those of BEFORE");
     require(check, before.begin == before.end || profile_has(check->profile, HAS_TWO_SIDES),
             "only a comparison has samples BEFORE");
@@ -137,14 +142,16 @@ static void check_labels(struct check *check)
             "label set 0 is empty");
     for (uint32_t i = 0; i < profile->label_sets.count; i++) {
         const struct range set = profile->label_sets.items[i];
-        require(check, set.begin <= set.end && set.end <= profile->labels.count, "a label set is a run of labels");
+        require(check, set.begin <= set.end && set.end <= profile->labels.count,
+                "a label set is a run of labels");
     }
     for (uint32_t i = 0; i < profile->labels.count; i++) {
         const struct label label = profile->labels.items[i];
         require(check, label.key && label.value && *label.value, "a label has a key and a value");
     }
     for (uint32_t i = 0; i < profile_sample_count(profile); i++)
-        require(check, profile->sample_labels.items[i] < profile->label_sets.count, "a sample's label set exists");
+        require(check, profile->sample_labels.items[i] < profile->label_sets.count,
+                "a sample's label set exists");
 }
 
 static void check_values(struct check *check, const struct metric *metric)
@@ -158,7 +165,8 @@ static void check_values(struct check *check, const struct metric *metric)
 static void check_body_of_stacks(struct check *check)
 {
     const struct profile *profile = check->profile;
-    require(check, profile->arcs.count == 0 && profile->lines.count == 0, "a body of stacks has no arcs or lines");
+    require(check, profile->arcs.count == 0 && profile->lines.count == 0,
+            "a body of stacks has no arcs or lines");
     check_frames(check);
     check_stacks(check);
     check_sides(check);
@@ -175,7 +183,8 @@ static void check_arcs(struct check *check)
     for (uint32_t i = 0; i < check->profile->arcs.count; i++) {
         const struct arc *arc = &check->profile->arcs.items[i];
         const uint64_t ends = id_pair(arc->caller, arc->callee);
-        require(check, is_function(check, arc->caller) && is_function(check, arc->callee), "an arc's ends exist");
+        require(check, is_function(check, arc->caller) && is_function(check, arc->callee),
+                "an arc's ends exist");
         require(check, !stands_for_cycle(check, arc->caller) && !stands_for_cycle(check, arc->callee),
                 "a cycle's arcs belong to its members");
         require(check, id_map_get(&by_ends, ends) == NO_ID, "no two arcs have the same ends");
@@ -194,7 +203,8 @@ static void check_columns(struct check *check, const struct metric *metric)
     };
     for (int figure = 0; figure < FIGURE_COUNT; figure++) {
         const cost_column *column = &metric->columns[figure];
-        require(check, column->count <= lengths[figure], "no column is longer than the list that it describes");
+        require(check, column->count <= lengths[figure],
+                "no column is longer than the list that it describes");
         for (uint32_t i = 0; i < column->count; i++)
             require(check, has_no_infinity(column->items[i]), "no figure is infinite");
     }
@@ -236,16 +246,19 @@ const char *profile_broken_invariant(const struct profile *profile)
 static void check_groups(struct check *check, const struct totals *totals, enum direction way)
 {
     const uint32_t count = check->profile->functions.count, *starts = totals->group_starts[way];
-    require(check, starts[0] == 0 && starts[count] == totals->arcs.count, "the groups hold as many as there are arcs");
+    require(check, starts[0] == 0 && starts[count] == totals->arcs.count,
+            "the groups hold as many as there are arcs");
     for (uint32_t i = 0; i < count; i++)
         require(check, starts[i] <= starts[i + 1], "the starts of the groups ascend");
     for (uint32_t function = 0; function < count && !check->broken; function++) {
         for (uint32_t i = starts[function]; i < starts[function + 1]; i++) {
             const uint32_t arc = totals->grouped[way][i];
-            require(check, arc < totals->arcs.count &&
-                               arc_far_end(&totals->arcs.items[arc], direction_reversed(way)) == function,
+            require(check,
+                    arc < totals->arcs.count &&
+                        arc_far_end(&totals->arcs.items[arc], direction_reversed(way)) == function,
                     "a function's group holds its own arcs");
-            require(check, i == starts[function] || totals->grouped[way][i - 1] < arc, "a group's arcs ascend");
+            require(check, i == starts[function] || totals->grouped[way][i - 1] < arc,
+                    "a group's arcs ascend");
         }
     }
 }
@@ -258,8 +271,9 @@ static void check_listing(struct check *check, const struct totals *totals, cons
                     "no cycle or hidden function is listed");
     for (uint32_t i = 0; i < totals->arcs.count; i++) {
         const struct arc_totals *arc = &totals->arcs.items[i];
-        require(check, is_function(check, arc->caller) && totals->functions[arc->caller].listed &&
-                           is_function(check, arc->callee) && totals->functions[arc->callee].listed,
+        require(check,
+                is_function(check, arc->caller) && totals->functions[arc->caller].listed &&
+                    is_function(check, arc->callee) && totals->functions[arc->callee].listed,
                 "an arc joins listed functions");
     }
 }
@@ -281,7 +295,8 @@ static bool has_leaf(const struct profile *profile, const struct selection *sele
     return false;
 }
 
-static struct sample_sums add_up_samples(const struct profile *profile, const struct selection *selection, int side)
+static struct sample_sums add_up_samples(const struct profile *profile, const struct selection *selection,
+                                         int side)
 {
     struct sample_sums sums = {0};
     for (uint32_t i = profile->sides[side].begin; i < profile->sides[side].end; i++) {
@@ -297,7 +312,8 @@ static struct sample_sums add_up_samples(const struct profile *profile, const st
 }
 
 /* A stack counts once for a function or an arc, so without negative values no part exceeds its whole. */
-static void check_parts_and_wholes(struct check *check, const struct totals *totals, struct sample_sums sums, int side)
+static void check_parts_and_wholes(struct check *check, const struct totals *totals, struct sample_sums sums,
+                                   int side)
 {
     for (uint32_t i = 0; i < check->profile->functions.count; i++) {
         const double self = totals->functions[i].self.on[side], total = totals->functions[i].total.on[side];
@@ -306,16 +322,19 @@ static void check_parts_and_wholes(struct check *check, const struct totals *tot
     }
     for (uint32_t i = 0; i < totals->arcs.count; i++) {
         const struct arc_totals *arc = &totals->arcs.items[i];
-        const struct function_totals *caller = &totals->functions[arc->caller], *callee = &totals->functions[arc->callee];
+        const struct function_totals *caller = &totals->functions[arc->caller],
+                                     *callee = &totals->functions[arc->callee];
         require(check, arc->self.on[side] <= fmin(arc->total.on[side], callee->self.on[side]) + sums.slack,
                 "an arc's self is a part of its total, and of its callee's self");
-        require(check, arc->total.on[side] <= fmin(caller->total.on[side], callee->total.on[side]) + sums.slack,
+        require(check,
+                arc->total.on[side] <= fmin(caller->total.on[side], callee->total.on[side]) + sums.slack,
                 "an arc's total is a part of its caller's and of its callee's");
     }
 }
 
 /* Only stacks must add up. A body of arcs has the file's own figures, which may be rounded, cut or wrong. */
-static void check_sums(struct check *check, const struct totals *totals, const struct selection *selection, int side)
+static void check_sums(struct check *check, const struct totals *totals, const struct selection *selection,
+                       int side)
 {
     const struct sample_sums sums = add_up_samples(check->profile, selection, side);
     double selves = 0, categories = 0;

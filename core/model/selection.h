@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Without stacks, all that a hidden function calls must be hidden too. Whoever fills it in owns the arrays. */
+/* Without stacks, all that a hidden function calls must be hidden too. Whoever fills it in owns the arrays.
+ */
 struct selection {
     uint32_t metric;
     bool *dropped; /* for each sample; NULL drops none */

@@ -57,8 +57,7 @@ struct profile *prepare_profile(struct builder *builder, const struct progress *
     if (!profile)
         return NULL;
     runtimes_classify(profile);
-    struct task task = {progress, "adding up"};
-    profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, &task);
+    profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);
     if (!profile->totals) {
         error_cancel(error);
         profile_free(profile);

@@ -15,16 +15,18 @@ static void group_arcs(struct totals *totals, uint32_t function_count, enum dire
         grouped[--starts[arc_far_end(&totals->arcs.items[i], back)]] = i;
 }
 
-struct totals *totals_new(const struct profile *profile, const struct selection *selection, struct task *task)
+struct totals *totals_new(const struct profile *profile, const struct selection *selection,
+                          const struct progress *progress)
 {
+    struct task task = {progress, "adding up"};
     struct totals *totals = alloc_zeroed(1, sizeof *totals);
     totals->functions = alloc_zeroed(profile->functions.count, sizeof *totals->functions);
-    body_queries(profile)->tally(totals, profile, selection, task);
+    body_queries(profile)->tally(totals, profile, selection, &task);
     for (int category = 0; category < CATEGORY_COUNT; category++)
         totals->selected = cost_sum(totals->selected, totals->categories[category]);
-    group_arcs(totals, profile->functions.count, CALLEES, task);
-    group_arcs(totals, profile->functions.count, CALLERS, task);
-    if (task->is_cancelled) {
+    group_arcs(totals, profile->functions.count, CALLEES, &task);
+    group_arcs(totals, profile->functions.count, CALLERS, &task);
+    if (task.is_cancelled) {
         totals_free(totals);
         return NULL;
     }

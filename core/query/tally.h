@@ -5,8 +5,8 @@
 #include "core/model/selection.h"
 #include "core/model/totals.h"
 
-/* Returns NULL if the task is cancelled. The caller frees the totals. */
+/* Returns NULL if the user cancelled. The caller frees the totals. */
 struct totals *totals_new(const struct profile *profile, const struct selection *selection,
-                          struct task *task);
+                          const struct progress *progress);
 
 #endif

@@ -204,5 +204,9 @@ void tally_stacks(struct totals *totals, const struct profile *profile, const st
         (struct parallel_loop){{0, profile_sample_count(profile)}, tally.part_count, add_samples, &tally},
         task);
     hand_in_usual_sums(&tally, task);
+    /* A view has about as many arcs as the profile at most. Moving millions to make room would be a long
+     * pause. */
+    if (profile->totals)
+        array_reserve(&totals->arcs, profile->totals->arcs.count);
     collect_parts(totals, &tally, task);
 }

@@ -40,7 +40,9 @@ static bool add_up(struct view *view, const struct progress *progress, struct er
     if (view->filters.count == 0 && view->selection.metric == profile->default_metric)
         view->totals = profile->totals;
     else
-        view->totals = view->own_totals = totals_new(profile, &view->selection, &task);
+        view->totals = view->own_totals = totals_new(profile, &view->selection, progress);
+    if (!view->totals)
+        return error_cancel(error);
     find_frame_functions(view, &task);
     view->sharing = sharing_find(profile, &view->selection, &task);
     if (task.is_cancelled)

@@ -125,7 +125,8 @@ static bool add_node(struct buffer *answer, const struct tree *tree, uint32_t no
 
 static bool find_in_tree(struct session *session, struct buffer *answer)
 {
-    return add_node(answer, session->tree, tree_find(session->tree, TREE_ROOT, session->search.functions, true));
+    return add_node(answer, session->tree,
+                    tree_find(session->tree, TREE_ROOT, session->search.functions, true));
 }
 
 static bool find_heaviest_leaf(struct session *session, struct buffer *answer)
@@ -191,7 +192,8 @@ static bool filter_anew(struct session *session, struct buffer *answer)
     const struct profile *profile = session->view.profile;
     const uint32_t count = profile_has(profile, HAS_STACKS) ? COUNT_OF(filters) : 1;
     struct error error = {0};
-    struct view *view = view_new(profile, profile->default_metric, filters, count, session->view.progress, &error);
+    struct view *view =
+        view_new(profile, profile->default_metric, filters, count, session->view.progress, &error);
     if (!view) {
         cr_assert_eq(error.kind, ERROR_CANCELLED);
         return false;
@@ -207,8 +209,9 @@ static bool filter_anew(struct session *session, struct buffer *answer)
 }
 
 static query *const queries[] = {
-    sort_by_name,       sort_by_total, search_anew,   describe_search,  invert_tree, find_in_tree, filter_anew,
-    find_heaviest_leaf, follow_path,   lay_out_flame, look_along_trail, walk_far,    find_blame,
+    sort_by_name,     sort_by_total, search_anew,        describe_search, invert_tree,
+    find_in_tree,     filter_anew,   find_heaviest_leaf, follow_path,     lay_out_flame,
+    look_along_trail, walk_far,      find_blame,
 };
 
 /* ---- Cancelling them ---- */
@@ -226,8 +229,8 @@ static bool report(void *context, const char *doing, double fraction)
     return ++canceller->reports != canceller->cancels_at;
 }
 
-/* Asks, cancels at that report unless it is 0, and if that stopped the query asks again. Gives the answer with
- * all that is kept afterwards, and returns whether the query was stopped. */
+/* Asks, cancels at that report unless it is 0, and if that stopped the query asks again. Gives the answer
+ * with all that is kept afterwards, and returns whether the query was stopped. */
 static bool ask(const struct view *view, query *query, struct progress progress, uint32_t cancels_at,
                 struct buffer *answer)
 {
@@ -265,7 +268,8 @@ static void cancel_at_every_report(const struct view *view, query *query, struct
     uint32_t cancels_at = 0;
     for (bool is_stopped = true; is_stopped;) {
         is_stopped = ask(view, query, progress, ++cancels_at, &got);
-        cr_assert_str_eq(buffer_string(&got), buffer_string(&wanted), "cancelled at %u", (unsigned)cancels_at);
+        cr_assert_str_eq(buffer_string(&got), buffer_string(&wanted), "cancelled at %u",
+                         (unsigned)cancels_at);
     }
     cr_expect_gt(cancels_at, 1, "it never reported");
     buffer_free(&wanted);
@@ -288,7 +292,8 @@ static const struct view *view_of_stacks(uint32_t samples)
             const char *name = names[depth ? random_below(&seed, COUNT_OF(names)) : 0];
             array_push(&frames, builder_frame(builder, (struct frame_spec){.function.name = text_of(name)}));
         }
-        const uint32_t sample = builder_sample(builder, &frames, ROOT_FIRST, builder_labels(builder, &label, 1));
+        const uint32_t sample =
+            builder_sample(builder, &frames, ROOT_FIRST, builder_labels(builder, &label, 1));
         builder_add_value(builder, sample, metric, (1 + random_below(&seed, 99)) / 4.0);
     }
     free(frames.items);

@@ -2,7 +2,8 @@
 #include "core/model/invariants.h"
 #include "tests/support/views.h"
 
-static void expect_seen(const struct profile *profile, const uint32_t *field, uint32_t damage, const char *words)
+static void expect_seen(const struct profile *profile, const uint32_t *field, uint32_t damage,
+                        const char *words)
 {
     const uint32_t sound = *field;
     *(uint32_t *)field = damage;

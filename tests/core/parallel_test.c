@@ -26,8 +26,10 @@ static void cover(void *context, unsigned part, struct range range, struct task 
 
 static struct coverage covered(struct range range, unsigned parts, bool is_in_order)
 {
-    struct coverage coverage = {keep(alloc_zeroed(range.end, 1), free), keep(alloc_zeroed(range.end, 1), free)};
-    cr_assert(parallel_run((struct parallel_loop){range, parts, cover, &coverage, is_in_order}, &(struct task){0}));
+    struct coverage coverage = {keep(alloc_zeroed(range.end, 1), free),
+                                keep(alloc_zeroed(range.end, 1), free)};
+    cr_assert(
+        parallel_run((struct parallel_loop){range, parts, cover, &coverage, is_in_order}, &(struct task){0}));
     return coverage;
 }
 

@@ -66,7 +66,8 @@ Test(trail, a_long_walk_goes_where_single_steps_do)
     uint64_t seed = 7;
     for (uint32_t round = 0; round < 60; round++) {
         const struct filter hide = {FILTER_HIDE, SUBJECT_PATTERN, .text = "^g"};
-        const struct view *view = view_filtered(load_text(random_stacks(&seed, 5 + round * 9)), &hide, round % 2);
+        const struct view *view =
+            view_filtered(load_text(random_stacks(&seed, 5 + round * 9)), &hide, round % 2);
         for (uint32_t start = 0; start < view->profile->functions.count; start++) {
             cr_expect_str_eq(walk_far(view, start, CALLERS, 99), walk_far(view, start, CALLERS, 1));
             cr_expect_str_eq(walk_far(view, start, CALLEES, 99), walk_far(view, start, CALLEES, 1));

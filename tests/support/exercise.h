@@ -5,8 +5,8 @@
 #include "formats/load/load.h"
 
 /* Loads the file and, if that works, runs every report on it. Depending on what it holds, it is merged or
- * compared with itself first, and browsed afterwards. Aborts if an invariant of the model is broken, a failure has
- * no message or a report holds a control character. Returns whether it loaded. */
+ * compared with itself first, and browsed afterwards. Aborts if an invariant of the model is broken, a
+ * failure has no message or a report holds a control character. Returns whether it loaded. */
 bool exercise_file(const char *path, const struct load_options *options);
 
 #endif
