@@ -1,6 +1,10 @@
 #include "core/runtimes/runtimes.h"
 
+#include <assert.h>
+
 #include "core/base/id_map.h"
+#include "core/base/scan.h"
+#include "core/text/name_parts.h"
 
 enum { NO_ROLE = 0, LONGEST_KNOWN = 64 };
 
@@ -9,14 +13,17 @@ enum origin { FROM_LIBRARY = 1, FROM_SYSTEM = 2, FROM_SCRIPT = 4, FROM_GO = 8, F
 
 struct classifier {
     struct dictionary names, prefixes; /* to roles */
-    /* For a first byte and the low bits of a second, a bit for each length of a prefix that starts so. */
+    /* For a first byte and the low bits of a second, a bit for each length of a prefix that starts so,
+     * and bit 0 for any whole name. */
     uint64_t lengths[256][32];
     struct id_map origins; /* from a path's address, since equal strings have equal pointers */
 };
 
-static uint64_t *lengths_for(struct classifier *classifier, const char *name)
+static uint64_t *lengths_for(struct classifier *classifier, struct text name)
 {
-    return &classifier->lengths[(unsigned char)name[0]][name[0] ? name[1] & 31 : 0];
+    const unsigned char first = name.length > 0 ? (unsigned char)name.start[0] : 0;
+    const unsigned char second = name.length > 1 ? (unsigned char)name.start[1] : 0;
+    return &classifier->lengths[first][second & 31];
 }
 
 static void learn(struct classifier *classifier)
@@ -25,11 +32,10 @@ static void learn(struct classifier *classifier)
         for (struct text rest = text_of(roles[role].names); rest.length;) {
             struct text name = text_head(rest, text_find_byte(rest, '|'));
             rest = text_from(rest, name.length + 1);
-            const bool is_prefix = text_ends(name, "*");
-            name.length -= is_prefix;
+            const bool is_prefix = scan_suffix(&name, "*");
+            assert(!is_prefix || (name.length >= 2 && name.length < LONGEST_KNOWN));
             *dictionary_value(is_prefix ? &classifier->prefixes : &classifier->names, name) = role;
-            *lengths_for(classifier, name.start) |=
-                is_prefix ? UINT64_C(1) << name.length % LONGEST_KNOWN : 1;
+            *lengths_for(classifier, name) |= UINT64_C(1) << (is_prefix ? name.length : 0);
         }
     }
 }
@@ -40,13 +46,12 @@ static uint32_t look_up(const struct dictionary *dictionary, struct text name)
     return number != NO_ID ? dictionary->entries.items[number].value : NO_ROLE;
 }
 
-static uint32_t role_of_name(struct classifier *classifier, const char *name)
+static uint32_t role_of_name(struct classifier *classifier, struct text name)
 {
     const uint64_t lengths = *lengths_for(classifier, name);
     if (lengths == 0)
         return NO_ROLE;
-    /* Without a symbol version or @plt. */
-    const struct text symbol = {name, strcspn(name, "@")};
+    const struct text symbol = name_without_suffix(name);
     uint32_t role = look_up(&classifier->names, symbol);
     for (size_t length = MIN_OF(symbol.length, LONGEST_KNOWN - 1); length > 0 && role == NO_ROLE; length--)
         if (lengths >> length & 1)
@@ -54,20 +59,16 @@ static uint32_t role_of_name(struct classifier *classifier, const char *name)
     return role;
 }
 
-/* A function template is printed with its return type first. */
-static const char *past_return_type(const char *name)
+/* The roles list names without a return type, and a thunk plays the part of the function behind it. Either
+ * puts a space in the name, so most need no parsing. */
+static struct text listed_name(struct text name)
 {
-    if (!strchr(name, '<'))
+    if (text_find_byte(name, ' ') == TEXT_NOT_FOUND)
         return name;
-    const char *start = name;
-    int depth = 0;
-    for (const char *at = name; *at && (depth || *at != '('); at++) {
-        depth += (*at == '<') - (*at == '>');
-        if (depth == 0 && *at == ' ' && at[1] != '<' &&
-            !text_ends((struct text){name, (size_t)(at - name)}, "operator"))
-            start = at + 1;
-    }
-    return start;
+    const struct name_parts parts = name_parse(name);
+    if (parts.return_type.length == 0 && parts.parameters.length == 0)
+        return name;
+    return text_from(name, (size_t)(parts.package.start - name.start));
 }
 
 static bool holds_any(const char *path, const char *const *parts)
@@ -85,9 +86,11 @@ static unsigned origin_of(struct classifier *classifier, const char *path)
     uint32_t origin = id_map_get(&classifier->origins, (uintptr_t)path);
     if (origin != NO_ID)
         return origin;
-    origin = holds_any(path, system_paths)    ? FROM_SYSTEM | FROM_LIBRARY
-             : holds_any(path, library_paths) ? FROM_LIBRARY
-                                              : 0;
+    origin = 0;
+    if (holds_any(path, system_paths))
+        origin = FROM_SYSTEM | FROM_LIBRARY;
+    else if (holds_any(path, library_paths))
+        origin = FROM_LIBRARY;
     for (size_t i = 0; i < COUNT_OF(script_endings); i++)
         if (text_ends(text_of(path), script_endings[i]))
             origin |= FROM_SCRIPT;
@@ -115,8 +118,9 @@ static bool may_play(const struct function *function, unsigned origin, enum runt
         return !*function->file || origin & FROM_LIBRARY;
     case RUNTIME_JVM:
         /* Java's names have a package, and the JVM's own are in its library. */
-        return strpbrk(function->name, "./") ||
-               !(origin & FROM_SCRIPT || (*function->module && !(origin & FROM_LIBRARY)));
+        if (name_parse(text_of(function->name)).package.length)
+            return true;
+        return !(origin & FROM_SCRIPT) && (!*function->module || origin & FROM_LIBRARY);
     case RUNTIME_GHC:
         return !*function->file || text_holds(text_of(function->file), ".hs") || function->file[0] == '<' ||
                text_ends(text_of(function->file), ".c");
@@ -128,12 +132,11 @@ static bool may_play(const struct function *function, unsigned origin, enum runt
 static void classify(struct classifier *classifier, struct function *function)
 {
     const unsigned origin = origin_of(classifier, function->module) | origin_of(classifier, function->file);
-    uint32_t role = role_of_name(classifier, function->name[0] == '<' ? function->name
-                                                                      : past_return_type(function->name));
+    uint32_t role = role_of_name(classifier, listed_name(text_of(function->name)));
     if (role != NO_ROLE && !may_play(function, origin, roles[role].runtime))
         role = NO_ROLE;
     if (role == NO_ROLE && origin & FROM_STUBS)
-        role = role_of_name(classifier, "syscall");
+        role = role_of_name(classifier, text_of("syscall"));
     function->role = (uint16_t)role;
     if (role != NO_ROLE || origin & FROM_LIBRARY || function->flags & FUNCTION_KERNEL)
         function->flags |= FUNCTION_LIBRARY;
@@ -158,7 +161,9 @@ static bool applies(const struct role *role, enum metric_kind kind)
         return role->category == CATEGORY_PROFILER;
     if (role->category == CATEGORY_WAITING)
         return kind != METRIC_CPU || role->trait == TRAIT_IDLE;
-    return role->trait == TRAIT_STUB ? kind == METRIC_WALL : role->category != CATEGORY_PROGRAM;
+    if (role->trait == TRAIT_STUB)
+        return kind == METRIC_WALL;
+    return role->category != CATEGORY_PROGRAM;
 }
 
 static enum category category_of(const struct function *function, enum metric_kind kind)

@@ -1,80 +1,78 @@
 #include "core/text/shorten.h"
 
-#include <ctype.h>
-
 #include "core/text/escape.h"
+#include "core/text/name_parts.h"
+#include "core/text/name_syntax.h"
 
 static const char *ellipsis(bool ascii)
 {
     return ascii ? ".." : "\xe2\x80\xa6";
 }
 
-static size_t columns_of(const struct buffer *name)
+/* A name on its way to the screen. It is escaped last, since an escape looks like one of PHP's namespaces. */
+struct fitting {
+    struct buffer name;
+    struct buffer escaped; /* for measuring */
+    bool ascii;
+};
+
+static size_t measure(struct fitting *fitting, struct text raw)
 {
-    return text_columns(buffer_text(name));
+    buffer_cut(&fitting->escaped, 0);
+    escape_text(&fitting->escaped, raw, fitting->ascii);
+    return text_columns(buffer_text(&fitting->escaped));
 }
 
-/* The brackets of operator<, operator() and operator-> are their names. */
-static bool is_operator(struct text before, char bracket)
+static bool fits(struct fitting *fitting, size_t columns)
 {
-    while (bracket == '<' && before.length && strchr("<>-=", before.start[before.length - 1]))
-        before.length--;
-    return text_ends(before, "operator");
+    return measure(fitting, buffer_text(&fitting->name)) <= columns;
 }
 
-/* Go's "pkg.(*Type).Method", and names that start with a bracket, have it as part of the name. */
-static bool opens_arguments(struct text before, char bracket)
-{
-    return before.length && !strchr(".: ", before.start[before.length - 1]) && !is_operator(before, bracket);
-}
-
-/* Replaces what each outermost pair of brackets holds by the ellipsis. */
-static void fold_brackets(struct buffer *name, const char brackets[2], const char *mark)
+/* Replaces what each outermost list in that kind of bracket holds by the ellipsis, where that is shorter. */
+static void fold_lists(struct fitting *fitting, char bracket)
 {
     struct buffer folded = {0};
-    const struct text text = buffer_text(name);
-    size_t depth = 0, opened = 0, copied = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        if (text.start[i] == brackets[0] && (depth || opens_arguments(text_head(text, i), brackets[0])) &&
-            depth++ == 0)
-            opened = i + 1;
-        if (text.start[i] != brackets[1] || depth == 0 || (text.start[i - 1] == '-' && brackets[1] == '>'))
-            continue;
-        if (--depth == 0 && i - opened > 2) {
-            buffer_add(&folded, text_from(text_head(text, opened), copied));
-            buffer_add_string(&folded, mark);
-            copied = i;
+    struct text rest = buffer_text(&fitting->name);
+    for (struct text list = name_find_list(rest, bracket); list.length;
+         list = name_find_list(rest, bracket)) {
+        const size_t opens = (size_t)(list.start - rest.start), closes = opens + list.length - 1;
+        if (list.length > strlen("(..)")) {
+            buffer_add(&folded, text_head(rest, opens + 1));
+            buffer_add_string(&folded, ellipsis(fitting->ascii));
+        } else {
+            buffer_add(&folded, text_head(rest, closes));
         }
+        rest = text_from(rest, closes);
     }
-    buffer_add(&folded, text_from(text, copied));
-    buffer_free(name);
-    *name = folded;
+    buffer_add(&folded, rest);
+    buffer_free(&fitting->name);
+    fitting->name = folded;
 }
 
-/* Where the scope that starts the text ends, or TEXT_NOT_FOUND if only the function's own name is left. */
-static size_t scope_end(struct text text)
+/* How many bytes to drop next from the start of `rest`, which ends the name: all that precedes the package,
+ * then one scope at a time, and never any of the own name. */
+static size_t next_to_drop(struct text rest, const struct name_parts *parts)
 {
-    for (size_t i = 1; i + 1 < text.length; i++) {
-        const char byte = text.start[i], next = text.start[i + 1];
-        if (byte == ':' && next == ':')
-            return i + 2;
-        if (byte == '/' ||
-            (byte == ' ' && (isalpha((unsigned char)next) && !text_is(text_from(text, i), " const"))) ||
-            (byte == '.' && next != '.' && text.start[i - 1] != '.'))
-            return i + 1;
-    }
-    return TEXT_NOT_FOUND;
+    if (rest.start < parts->package.start)
+        return (size_t)(parts->package.start - rest.start);
+    struct text scopes = text_head(rest, (size_t)(parts->own.start - rest.start));
+    const size_t length = scopes.length;
+    scan_segment(&scopes);
+    return length - scopes.length;
 }
 
-static void drop_scopes(struct buffer *name, size_t columns, const char *mark)
+static void drop_scopes(struct fitting *fitting, size_t columns, const char *mark)
 {
-    struct text rest = buffer_text(name);
-    size_t needed = text_columns(rest) + text_columns(text_of(mark));
-    for (size_t end; needed > columns && (end = scope_end(rest)) != TEXT_NOT_FOUND;
-         rest = text_from(rest, end))
-        needed -= text_columns(text_head(rest, end));
-    if (rest.length < name->length)
-        buffer_splice(name, 0, name->length - rest.length, text_of(mark));
+    struct text rest = buffer_text(&fitting->name);
+    const struct name_parts parts = name_parse(rest);
+    size_t needed = measure(fitting, rest) + text_columns(text_of(mark));
+    while (needed > columns && rest.start < parts.own.start) {
+        const size_t length = next_to_drop(rest, &parts);
+        needed -= measure(fitting, text_head(rest, length));
+        rest = text_from(rest, length);
+    }
+    if (rest.length < fitting->name.length)
+        buffer_splice(&fitting->name, 0, fitting->name.length - rest.length, text_of(mark));
 }
 
 void shorten_end(struct buffer *to, struct text escaped, size_t columns, bool ascii)
@@ -90,13 +88,16 @@ void shorten_end(struct buffer *to, struct text escaped, size_t columns, bool as
 
 static struct buffer shortened(const char *name, size_t columns, const char *scope_mark, bool ascii)
 {
-    static const char *const brackets[] = {"()", "<>", "[]"};
+    struct fitting fitting = {.ascii = ascii};
+    buffer_add_string(&fitting.name, name);
+    for (const char *bracket = "(<["; *bracket && !fits(&fitting, columns); bracket++)
+        fold_lists(&fitting, *bracket);
+    if (!fits(&fitting, columns))
+        drop_scopes(&fitting, columns, scope_mark);
     struct buffer shown = {0};
-    escape_text(&shown, text_of(name), ascii);
-    for (size_t i = 0; i < COUNT_OF(brackets) && columns_of(&shown) > columns; i++)
-        fold_brackets(&shown, brackets[i], ellipsis(ascii));
-    if (columns_of(&shown) > columns)
-        drop_scopes(&shown, columns, scope_mark);
+    escape_text(&shown, buffer_text(&fitting.name), ascii);
+    buffer_free(&fitting.escaped);
+    buffer_free(&fitting.name);
     return shown;
 }
 

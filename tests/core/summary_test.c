@@ -38,6 +38,20 @@ Test(summary, a_user_s_function_is_never_taken_for_the_runtime_s)
         cr_expect(!is_library(view->profile, name_of(view, i)), "%s", name_of(view, i));
 }
 
+Test(summary, a_function_is_known_without_its_return_type_or_suffix)
+{
+    const struct view *view = view_of(load_text("main;void java.lang.Object.wait(long) 1\n"
+                                                "main;java.lang.String com.acme.Page.render() 2\n"
+                                                "main;sysmalloc.constprop.0 4\n"
+                                                "main;non-virtual thunk to std::iostream::flush() 8\n"
+                                                "main;block in malloc 16\n"),
+                                      NULL);
+    expect_figure(share(view, CATEGORY_WAITING), 1);
+    expect_figure(share(view, CATEGORY_ALLOCATOR), 4);
+    cr_expect(!is_library(view->profile, "java.lang.String com.acme.Page.render()"));
+    cr_expect(is_library(view->profile, "non-virtual thunk to std::iostream::flush()"));
+}
+
 Test(summary, a_call_that_waits_is_no_waiting_in_cpu_time)
 {
     const struct view *cpu =

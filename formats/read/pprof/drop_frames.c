@@ -1,6 +1,8 @@
 #include "formats/read/pprof/drop_frames.h"
 
 #include "core/base/scan.h"
+#include "core/text/name_parts.h"
+#include "core/text/name_syntax.h"
 #include "formats/read/pprof/automaton.h"
 
 #define ANONYMOUS "(anonymous namespace)"
@@ -17,6 +19,8 @@ struct spellings {
     struct buffer bare;
 };
 
+/* The patterns are written for pprof, so this is its rule and not name_parse's: it cuts at the first bracket,
+ * even that of a Go receiver or one inside template arguments. */
 static struct text without_parameters(struct text name)
 {
     /* PowerPC's first ABI puts a dot before each function. */
@@ -34,25 +38,14 @@ static struct text without_parameters(struct text name)
 
 static void spell_bare(struct buffer *bare, struct text name)
 {
-    /* Only a function template has its return type in its name. */
-    const bool has_return_type = text_ends(name, ">");
-    size_t depth = 0;
+    struct text rest = name_without_return_type(name);
     buffer_cut(bare, 0);
-    for (size_t i = 0; i < name.length; i++) {
-        const char byte = name.start[i];
-        if (byte == '<')
-            depth++;
-        else if (depth)
-            depth -= byte == '>';
-        else if (byte == ' ' && has_return_type && !text_ends(buffer_text(bare), "operator") &&
-                 !text_ends(buffer_text(bare), "(anonymous"))
-            buffer_cut(bare, 0);
-        else
-            buffer_add(bare, (struct text){&byte, 1});
+    for (struct text list = name_find_list(rest, '<'); list.length; list = name_find_list(rest, '<')) {
+        const size_t before = (size_t)(list.start - rest.start);
+        buffer_add(bare, trim_end(text_head(rest, before)));
+        rest = text_from(rest, before + list.length);
     }
-    /* It was operator< or the like. */
-    if (depth)
-        buffer_set(bare, name);
+    buffer_add(bare, rest);
 }
 
 static bool matches(struct automaton *automaton, const struct spellings *name, int64_t *budget)
@@ -82,7 +75,9 @@ static bool prune_matches(struct builder *builder, struct automaton *drop, struc
         builder_prune_function(builder, dropped.items[i]);
     free(dropped.items);
     buffer_free(&name.bare);
-    return budget >= 0 || error_set(error, "its pattern would take too long");
+    if (budget < 0)
+        return error_set(error, "its pattern would take too long");
+    return true;
 }
 
 void drop_frames(struct builder *builder, struct text drop, struct text keep, uint64_t size)
