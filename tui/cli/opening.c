@@ -5,6 +5,7 @@
 #include "core/merge/combine.h"
 #include "core/text/shorten.h"
 #include "formats/load/load.h"
+#include "formats/symbols/store.h"
 #include "tui/terminal/signals.h"
 
 enum { SUBJECT_COLUMNS = 30 };
@@ -49,9 +50,11 @@ void progress_line_clear(struct progress_line *line)
 }
 
 static struct profile *load_merged(const path_list *paths, const struct options *options,
-                                   struct progress_line *line, struct error *error)
+                                   struct binary_store *binaries, struct progress_line *line,
+                                   struct error *error)
 {
     struct load_options load = options->load;
+    load.binaries = binaries;
     load.progress = &line->progress;
     struct profile **profiles = alloc(paths->count, sizeof *profiles), *merged = NULL;
     uint32_t count = 0;
@@ -72,10 +75,14 @@ static struct profile *load_merged(const path_list *paths, const struct options 
 
 struct profile *open_profile(const struct options *options, struct progress_line *line, struct error *error)
 {
-    struct profile *after = load_merged(&options->profiles, options, line, error);
-    if (!after || options->bases.count == 0)
+    /* One store for all the files, so that each binary is opened once. The profiles hold it afterwards. */
+    struct binary_store *binaries = binary_store_hold(NULL);
+    struct profile *after = load_merged(&options->profiles, options, binaries, line, error), *before = NULL;
+    if (after && options->bases.count)
+        before = load_merged(&options->bases, options, binaries, line, error);
+    binary_store_release(binaries);
+    if (options->bases.count == 0)
         return after;
-    struct profile *before = load_merged(&options->bases, options, line, error);
     if (before)
         return profile_compare(before, after, options->metric, &line->progress, error);
     profile_free(after);
