@@ -8,7 +8,7 @@
 #include "formats/write/output.h"
 #include "tui/panes/listing.h"
 
-static void edit_listing(struct browser *browser, const struct listing *listing, uint32_t row)
+static void edit_listing(struct browser *browser, const struct source_listing *listing, uint32_t row)
 {
     const struct source_file *file = listing->file;
     if (file->is_withheld) {
@@ -32,7 +32,7 @@ void do_edit(struct browser *browser, struct request request)
     const struct pane_context context = browser_pane_context(browser, PANE_SOURCE);
     struct pane *source = browser->scene.panes[PANE_SOURCE];
     /* The path may lead elsewhere than when the source pane read the file, so it is judged anew. */
-    struct listing *listing = listing_new(&context, function, NULL);
+    struct source_listing *listing = listing_new(&context, function, NULL);
     if (pane_function(source) == function)
         edit_listing(browser, listing, source->list.cursor);
     else

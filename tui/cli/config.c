@@ -21,8 +21,9 @@ static struct text scan_line(struct text *text)
 static bool choose_keymap(struct config *config, struct text name, struct error *error)
 {
     keymap_free(&config->keymap);
-    return keymap_init(&config->keymap, name) ||
-           error_set(error, "the keymap must be vi or emacs, not '%.*s'", TEXT_ARGS(name));
+    if (!keymap_init(&config->keymap, name))
+        return error_set(error, "the keymap must be vi or emacs, not '%.*s'", TEXT_ARGS(name));
+    return true;
 }
 
 static bool apply(struct config *config, struct text line, bool keymaps, struct error *error)
@@ -36,7 +37,9 @@ static bool apply(struct config *config, struct text line, bool keymaps, struct 
     if (!text_is(setting, "mouse"))
         return keymap_apply(&config->keymap, line, error);
     config->mouse = text_is(value, "on");
-    return config->mouse || text_is(value, "off") || error_set(error, "mouse must be on or off");
+    if (!config->mouse && !text_is(value, "off"))
+        return error_set(error, "mouse must be on or off");
+    return true;
 }
 
 /* The map comes first wherever its line is, so that it cannot wipe out bindings. */
@@ -53,9 +56,11 @@ bool config_parse(struct config *config, struct text text, const char *keymap, c
                   struct error *error)
 {
     *config = (struct config){0};
-    return choose_keymap(config, text_of(fallback), error) && apply_all(config, text, true, error) &&
-           (!keymap || choose_keymap(config, text_of(keymap), error)) &&
-           apply_all(config, text, false, error);
+    if (!choose_keymap(config, text_of(fallback), error) || !apply_all(config, text, true, error))
+        return false;
+    if (keymap && !choose_keymap(config, text_of(keymap), error))
+        return false;
+    return apply_all(config, text, false, error);
 }
 
 static void add_path(struct buffer *path)
@@ -70,14 +75,19 @@ static void add_path(struct buffer *path)
 static bool read_file(const char *path, struct buffer *text, struct error *error)
 {
     FILE *file = fopen(path, "r");
+    if (!file && (errno == ENOENT || errno == ENOTDIR))
+        return true;
     if (!file)
-        return errno == ENOENT || errno == ENOTDIR || error_set(error, "%s", strerror(errno));
-    char block[4096];
-    for (size_t length; text->length <= LARGEST_CONFIG && (length = fread(block, 1, sizeof block, file)) > 0;)
-        buffer_add(text, (struct text){block, length});
+        return error_set(error, "%s", strerror(errno));
+    while (text->length <= LARGEST_CONFIG && !feof(file) && !ferror(file)) {
+        char block[4096];
+        buffer_add(text, (struct text){block, fread(block, 1, sizeof block, file)});
+    }
     const bool ok = !ferror(file) || error_set(error, "%s", strerror(errno));
     fclose(file);
-    return ok && (text->length <= LARGEST_CONFIG || error_set(error, "too large to be a config file"));
+    if (ok && text->length > LARGEST_CONFIG)
+        return error_set(error, "too large to be a config file");
+    return ok;
 }
 
 static bool names_emacs(const char *variable)
@@ -93,9 +103,10 @@ bool config_load(struct config *config, const char *keymap, struct error *error)
     *config = (struct config){0};
     add_path(&path);
     const char *fallback = names_emacs("VISUAL") || names_emacs("EDITOR") ? "emacs" : "vi";
-    const bool ok = (read_file(buffer_string(&path), &text, &cause) &&
-                     config_parse(config, buffer_text(&text), keymap, fallback, &cause)) ||
-                    error_set(error, "%s: %s", buffer_string(&path), cause.message);
+    const bool ok = read_file(buffer_string(&path), &text, &cause) &&
+                    config_parse(config, buffer_text(&text), keymap, fallback, &cause);
+    if (!ok)
+        error_set(error, "%s: %s", buffer_string(&path), cause.message);
     config->path = path.bytes;
     buffer_free(&text);
     return ok;

@@ -162,8 +162,9 @@ static bool take_paths(struct options *options, int count, char **paths, struct 
         path_list_add(&options->profiles, default_profile());
         options->load.may_seek_executable = true;
     }
-    return options->profiles.count > 0 ||
-           error_set(error, "no profile was named, and none is in this folder");
+    if (options->profiles.count == 0)
+        return error_set(error, "no profile was named, and none is in this folder");
+    return true;
 }
 
 bool options_parse(struct options *options, int count, char **arguments, struct error *error)
@@ -175,19 +176,23 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
                             NULL, FIRST_VALUE + i};
     *options = (struct options){0};
     path_list_add(&options->source_folders, NULL);
-    for (int found; (found = getopt_long(count, arguments, ":h", known, NULL)) != -1;) {
+    for (;;) {
+        const int found = getopt_long(count, arguments, ":h", known, NULL);
+        if (found == -1)
+            break;
         if (found == ':')
             return error_set(error, "%.100s needs a value", arguments[optind - 1]);
+        if (found == '?' && optopt > 0 && optopt < FIRST_VALUE)
+            return error_set(error, "there is no option -%c", optopt);
         if (found == '?')
-            return optopt > 0 && optopt < FIRST_VALUE
-                       ? error_set(error, "there is no option -%c", optopt)
-                       : error_set(error, "there is no option %.100s", arguments[optind - 1]);
-        if (!take_option(options, found == 'h' ? OPTION_HELP : (enum option_id)(found - FIRST_VALUE), optarg,
-                         error))
+            return error_set(error, "there is no option %.100s", arguments[optind - 1]);
+        const enum option_id option = found == 'h' ? OPTION_HELP : (enum option_id)(found - FIRST_VALUE);
+        if (!take_option(options, option, optarg, error))
             return false;
     }
-    return options->wants_help || options->wants_version ||
-           take_paths(options, count - optind, arguments + optind, error);
+    if (options->wants_help || options->wants_version)
+        return true;
+    return take_paths(options, count - optind, arguments + optind, error);
 }
 
 void options_free(struct options *options)

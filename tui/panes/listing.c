@@ -4,7 +4,7 @@
 
 static struct row listing_row(const struct table *table, uint32_t item)
 {
-    const struct listing *listing = table->source;
+    const struct source_listing *listing = table->source;
     struct row row = row_new(table->view, NO_ID);
     if (item == NO_ID) {
         row.blank = QUANTITY_BIT(QUANTITY_SELF) | QUANTITY_BIT(QUANTITY_TOTAL);
@@ -28,7 +28,7 @@ static struct counted *open_file(const struct pane_context *context, const char 
     return counted_new(file, release_file);
 }
 
-static void list_rows(struct listing *listing, uint32_t hottest)
+static void list_rows(struct source_listing *listing, uint32_t hottest)
 {
     id_list *rows = &listing->table.items;
     const uint32_t lines = listing->file->lines.count;
@@ -46,12 +46,12 @@ static void list_rows(struct listing *listing, uint32_t hottest)
     }
 }
 
-struct listing *listing_new(const struct pane_context *context, uint32_t function,
-                            const struct listing *earlier)
+struct source_listing *listing_new(const struct pane_context *context, uint32_t function,
+                                   const struct source_listing *earlier)
 {
     const struct view *view = context->view;
-    struct listing *listing = alloc(1, sizeof *listing);
-    *listing = (struct listing){.function = function, .name = ""};
+    struct source_listing *listing = alloc(1, sizeof *listing);
+    *listing = (struct source_listing){.function = function, .name = ""};
     plain_table(&listing->table, view, true);
     listing->table.make_row = listing_row;
     listing->table.source = listing;
@@ -73,7 +73,7 @@ struct listing *listing_new(const struct pane_context *context, uint32_t functio
     return listing;
 }
 
-void listing_free(struct listing *listing)
+void listing_free(struct source_listing *listing)
 {
     table_free(&listing->table);
     free(listing->costs.items);
@@ -81,21 +81,21 @@ void listing_free(struct listing *listing)
     free(listing);
 }
 
-struct text listing_text(const struct listing *listing, uint32_t row)
+struct text listing_text(const struct source_listing *listing, uint32_t row)
 {
     if (row < listing->file->lines.count)
         return listing->file->lines.items[row];
     return text_of(listing->costs.items[listing->table.items.items[row]].file);
 }
 
-uint32_t listing_line_number(const struct listing *listing, uint32_t row)
+uint32_t listing_line_number(const struct source_listing *listing, uint32_t row)
 {
     if (row < listing->file->lines.count)
         return row + 1;
     return listing->costs.items[listing->table.items.items[row]].line;
 }
 
-static void add_withheld(const struct listing *listing, const struct keymap *keymap, struct buffer *to)
+static void add_withheld(const struct source_listing *listing, const struct keymap *keymap, struct buffer *to)
 {
     buffer_add_string(to, "Others may not read this file; ");
     if (!keymap_hint(keymap, CONTEXT_EVERYWHERE, ACTION_FOLLOW, to))
@@ -103,7 +103,7 @@ static void add_withheld(const struct listing *listing, const struct keymap *key
     buffer_printf(to, " asks to open it: %s", buffer_string(&listing->file->path));
 }
 
-void listing_add_trouble(const struct listing *listing, const struct keymap *keymap, struct buffer *to)
+void listing_add_trouble(const struct source_listing *listing, const struct keymap *keymap, struct buffer *to)
 {
     if (!*listing->name)
         buffer_add_string(to, "The profile names no source file for this function.");

@@ -7,7 +7,7 @@
 #include "formats/input/source_file.h"
 #include "tui/panes/pane.h"
 
-struct listing {
+struct source_listing {
     struct table table; /* an item is a number in `costs`, or NO_ID for a line that cost nothing */
     uint32_t function;
     line_list costs;
@@ -18,14 +18,15 @@ struct listing {
 };
 
 /* The function may be NO_ID. If `earlier` is not NULL and has the same file, that is not read again. */
-struct listing *listing_new(const struct pane_context *context, uint32_t function,
-                            const struct listing *earlier);
-void listing_free(struct listing *listing);
+struct source_listing *listing_new(const struct pane_context *context, uint32_t function,
+                                   const struct source_listing *earlier);
+void listing_free(struct source_listing *listing);
 
-struct text listing_text(const struct listing *listing, uint32_t row);
-uint32_t listing_line_number(const struct listing *listing, uint32_t row);
+struct text listing_text(const struct source_listing *listing, uint32_t row);
+uint32_t listing_line_number(const struct source_listing *listing, uint32_t row);
 
 /* Adds what the user has to be told first, if anything. */
-void listing_add_trouble(const struct listing *listing, const struct keymap *keymap, struct buffer *to);
+void listing_add_trouble(const struct source_listing *listing, const struct keymap *keymap,
+                         struct buffer *to);
 
 #endif

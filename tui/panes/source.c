@@ -6,7 +6,7 @@
 
 enum { TAB_COLUMNS = 4, LONGEST_SHOWN = 1024 };
 
-static const struct listing *listing_of(const struct pane *pane)
+static const struct source_listing *listing_of(const struct pane *pane)
 {
     return pane_rows(pane);
 }
@@ -20,7 +20,7 @@ static void source_update(struct pane *pane, const struct pane_context *context)
 {
     if (pane->rows && listing_of(pane)->function == context->selected)
         return;
-    struct listing *listing = listing_new(context, context->selected, listing_of(pane));
+    struct source_listing *listing = listing_new(context, context->selected, listing_of(pane));
     pane_set_rows(pane, listing, release_rows, &listing->table);
     pane_set_header(pane, listing->file->lines.count && listing->costs.count ? 1 : 2);
     pane->is_private = listing->file->is_private && !listing->file->is_withheld;
@@ -44,7 +44,8 @@ static struct text source_text_at(const struct pane *pane, uint32_t row)
     return listing_text(listing_of(pane), row);
 }
 
-static void add_line(struct buffer *to, const struct listing *listing, uint32_t row, size_t most, bool ascii)
+static void add_line(struct buffer *to, const struct source_listing *listing, uint32_t row, size_t most,
+                     bool ascii)
 {
     struct text rest = text_head(listing_text(listing, row), most), piece;
     buffer_printf(to, "%5u  ", (unsigned)listing_line_number(listing, row));
