@@ -1,4 +1,4 @@
-/* Runs a loop on several cores. A loop is cut into parts by its size alone, and as many threads as there are
+/* Runs a loop on several cores. A loop is cut into parts by its work alone, and as many threads as there are
  * cores take the parts in turn. So each part can keep its own sums, and those come out the same, to the last
  * bit, on every machine. */
 #ifndef NCPROF_CORE_BASE_PARALLEL_H

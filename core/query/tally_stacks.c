@@ -16,6 +16,7 @@ enum sum_kind {
 };
 
 enum { ID_BITS = 29, NOBODY = (1 << ID_BITS) - 1, KIND_BITS = 2, SIDE_BITS = 1 };
+enum { TRIAL_DIVISOR = 16 };
 enum { RANK_BITS = 32 - ID_BITS, RANK_MASK = (1 << RANK_BITS) - 1 };
 
 /* All that the pass needs of a frame. A frame is one call in the code, and nearly always leads to one callee,
@@ -189,20 +190,38 @@ static struct tally_part *part_new(const struct tally *tally, const uint8_t *ran
     return part;
 }
 
+/* Adds the samples in at least so many parts. */
+static void add_in_parts(struct tally *tally, struct range samples, unsigned parts, const uint8_t *ranks,
+                         struct task *task)
+{
+    for (; tally->part_count < parts; tally->part_count++)
+        tally->parts[tally->part_count] = part_new(tally, ranks, task);
+    parallel_run((struct parallel_loop){samples, tally->part_count, add_samples, tally}, task);
+}
+
+/* A part's map may come to hold every arc, and how many there are is not known beforehand. So a few samples
+ * are added first, with the fewest parts, and how that fills a map decides how many parts the rest can
+ * afford. */
+static void add_all_samples(struct tally *tally, struct task *task)
+{
+    const struct profile *profile = tally->profile;
+    const uint64_t steps = profile_steps(profile);
+    const uint32_t samples = profile_sample_count(profile), trial = samples / TRIAL_DIVISOR;
+    uint8_t *ranks = function_ranks(profile, tally->selection->metric);
+    add_in_parts(tally, (struct range){0, trial}, parallel_parts(task, steps, steps), ranks, task);
+    const uint64_t growth = (uint64_t)TRIAL_DIVISOR * tally->part_count / MOST_PARTS;
+    const uint64_t part_bytes = (uint64_t)profile->frames.count * sizeof(struct frame_sum) +
+                                (uint64_t)profile->functions.count * sizeof(struct last_visit) +
+                                tally->parts[0]->sums.count * growth * sizeof(struct sum_slot);
+    add_in_parts(tally, (struct range){trial, samples}, parallel_parts(task, steps, part_bytes), ranks, task);
+    free(ranks);
+}
+
 void tally_stacks(struct totals *totals, const struct profile *profile, const struct selection *selection,
                   struct task *task)
 {
-    const uint64_t part_bytes = (uint64_t)profile->frames.count * sizeof(struct frame_sum) +
-                                (uint64_t)profile->functions.count * sizeof(struct last_visit);
-    struct tally tally = {profile, selection,
-                          .part_count = parallel_parts(task, profile_steps(profile), part_bytes)};
-    uint8_t *ranks = function_ranks(profile, selection->metric);
-    for (unsigned i = 0; i < tally.part_count; i++)
-        tally.parts[i] = part_new(&tally, ranks, task);
-    free(ranks);
-    parallel_run(
-        (struct parallel_loop){{0, profile_sample_count(profile)}, tally.part_count, add_samples, &tally},
-        task);
+    struct tally tally = {profile, selection};
+    add_all_samples(&tally, task);
     hand_in_usual_sums(&tally, task);
     /* A view has about as many arcs as the profile at most. Moving millions to make room would be a long
      * pause. */
