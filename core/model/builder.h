@@ -111,11 +111,11 @@ struct frame_spec {
     struct function_spec function;
     struct text file; /* being run; if empty, the function's */
     uint32_t line;
-    uint64_t address;        /* as the file gives it. The frame keeps it only if it has no module. */
     uint32_t flags;          /* enum frame_flag */
     struct frame_memo *memo; /* may be NULL */
+    uint64_t address;        /* as the file gives it. The frame keeps it only if it has no module. */
+    uint64_t offset;         /* in the module */
     uint32_t module;         /* from builder_module, or NO_MODULE */
-    uint64_t offset;         /* in that module */
     bool address_is_vague;   /* it may not be a run-time address, so it serves only as a name */
 };
 

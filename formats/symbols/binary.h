@@ -42,6 +42,9 @@ void binary_close(struct binary *binary);
 /* Its files are mapped, not copied, so once one has been written over, nothing more may be read of it. */
 bool binary_is_intact(const struct binary *binary);
 
+/* A separate debug file holds none, and its offsets need not be those of the program that ran. */
+bool binary_holds_code(const struct binary *binary, uint64_t offset);
+
 /* Each returns false for what is not in its code. */
 bool binary_address_of_offset(const struct binary *binary, uint64_t offset, uint64_t *address);
 bool binary_offset_of_address(const struct binary *binary, uint64_t address, uint64_t *offset);

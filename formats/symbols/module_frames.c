@@ -21,7 +21,8 @@ bool module_address(const struct recorded_module *module, const struct address_l
     if (lookup->position == NO_POSITION)
         return false;
     if (position_is_offset(module, lookup))
-        return binary_address_of_offset(module->binary, lookup->position, address);
+        return binary_holds_code(module->binary, lookup->position) &&
+               binary_address_of_offset(module->binary, lookup->position, address);
     *address = lookup->position - module->shift;
     return true;
 }

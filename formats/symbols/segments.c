@@ -1,16 +1,28 @@
 /* Between a binary's addresses and offsets in its file. */
 #include "formats/symbols/binary.h"
 
-bool binary_address_of_offset(const struct binary *binary, uint64_t offset, uint64_t *address)
+static const struct segment *code_at_offset(const struct binary *binary, uint64_t offset)
 {
     for (uint32_t i = 0; i < binary->segments.count; i++) {
         const struct segment *segment = &binary->segments.items[i];
-        if (segment->is_code && offset - segment->offset < segment->file_size) {
-            *address = segment->address + (offset - segment->offset);
-            return true;
-        }
+        if (segment->is_code && offset - segment->offset < segment->memory_size)
+            return segment;
     }
-    return false;
+    return NULL;
+}
+
+bool binary_holds_code(const struct binary *binary, uint64_t offset)
+{
+    const struct segment *segment = code_at_offset(binary, offset);
+    return segment && offset - segment->offset < segment->file_size;
+}
+
+bool binary_address_of_offset(const struct binary *binary, uint64_t offset, uint64_t *address)
+{
+    const struct segment *segment = code_at_offset(binary, offset);
+    if (segment)
+        *address = segment->address + (offset - segment->offset);
+    return segment != NULL;
 }
 
 bool binary_offset_of_address(const struct binary *binary, uint64_t address, uint64_t *offset)

@@ -72,6 +72,13 @@ Test(symbols, finds_inlined_functions_and_lines)
     }
 }
 
+Test(symbols, finds_lines_in_a_debug_file_given_as_the_executable)
+{
+    const struct profile *profile = load_nested("", data_path("programs/nested.debug"));
+    expect_named(profile);
+    cr_expect_eq(line_of(profile, profile_stack(profile, 0).frames[3]).line, 10);
+}
+
 Test(symbols, takes_no_lines_from_a_program_rebuilt_since)
 {
     const struct profile *profile = load_nested(map_of(scratch_program("nested", "nested")), NULL);
