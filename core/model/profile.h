@@ -179,11 +179,6 @@ static inline const char *stated_file(const struct function *function)
     return function->file_is_guessed ? "" : function->file;
 }
 
-static inline bool profile_is_comparison(const struct profile *profile)
-{
-    return profile->base[0] != '\0';
-}
-
 static inline struct cost column_get(const cost_column *column, uint32_t item)
 {
     return item < column->count ? column->items[item] : COST_UNKNOWN;
