@@ -1,5 +1,7 @@
 #include "core/present/entry.h"
 
+#include <assert.h>
+
 #include "core/base/sort.h"
 #include "core/present/tables.h"
 
@@ -102,69 +104,92 @@ void entry_init(struct entry *entry, const struct view *view)
     }
 }
 
+static uint64_t key_by_index(const struct view *view, const struct arc_totals *arc, enum direction way)
+{
+    return profile_function(view->profile, arc_far_end(arc, way))->index;
+}
+
 /* Puts the arcs that have no row yet into rows, heaviest first; calls and then indexes settle ties. */
-static void add_rows(struct entry *entry, enum direction way)
+static void add_rows(struct entry *entry, enum direction way, struct task *task)
 {
     const struct view *view = entry->table.view;
     const uint32_t first = entry->table.items.count, count = entry->arcs.count - first;
-    struct keyed *order = alloc(count, sizeof *order);
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = (struct keyed){
-            profile_function(view->profile, arc_far_end(&entry->arcs.items[first + i], way))->index,
-            first + i};
-    sort_keyed(order, count);
-    for (int by_cost = 0; by_cost < 2; by_cost++) {
-        for (uint32_t i = 0; i < count; i++) {
-            const struct arc_totals *arc = &entry->arcs.items[order[i].id];
-            order[i].key = key_descending(by_cost ? view_rank(view, arc->total) : cost_weight(arc->calls));
-        }
-        sort_keyed(order, count);
-    }
-    for (uint32_t i = 0; i < count; i++)
+    const struct arc_totals *arcs = entry->arcs.items;
+    struct keyed *order = alloc_zeroed(count, sizeof *order);
+    for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++)
+        order[i] = (struct keyed){key_by_index(view, &arcs[first + i], way), first + i};
+    sort_keyed_in_task(order, count, task);
+    for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++)
+        order[i].key = key_descending(cost_weight(arcs[order[i].id].calls));
+    sort_keyed_in_task(order, count, task);
+    for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++)
+        order[i].key = key_descending(view_rank(view, arcs[order[i].id].total));
+    sort_keyed_in_task(order, count, task);
+    for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++)
         array_push(&entry->table.items, order[i].id);
     free(order);
 }
 
-static void add_arcs(struct entry *entry, uint32_t function, enum direction way, bool inner_too)
+static void add_arcs(struct entry *entry, uint32_t function, enum direction way, struct task *task)
 {
     const struct view *view = entry->table.view;
-    for (uint32_t i = 0; i < totals_arc_count(view->totals, function, way); i++) {
+    /* What a cycle's members call among themselves is no part of the entry for the cycle as a whole. */
+    const bool lists_inner = function == entry->function;
+    const uint32_t count = totals_arc_count(view->totals, function, way);
+    for (uint32_t i = 0; i < count && task_goes_on(task, 4); i++) {
         const struct arc_totals *arc = totals_arc(view->totals, function, way, i);
-        if ((inner_too || !arc_is_inner(view->profile, arc)) &&
-            (!entry->only || entry->only[arc_far_end(arc, way)]))
+        const bool is_wanted = !entry->only || entry->only[arc_far_end(arc, way)];
+        if (is_wanted && (lists_inner || !arc_is_inner(view->profile, arc)))
             array_push(&entry->arcs, *arc);
     }
 }
 
-static void add_side(struct entry *entry, enum direction way)
+static void add_members(struct entry *entry, enum direction way, struct task *task)
 {
-    const struct view *view = entry->table.view;
-    add_arcs(entry, entry->function, way, true);
-    for (uint32_t member = entry->function;
-         is_cycle(view->profile, entry->function) && (member = entry->cycles->next[member]) != NO_ID;) {
-        const struct row own = function_row(view, member);
-        if (way == CALLERS)
-            add_arcs(entry, member, CALLERS, false);
-        else
-            array_push(&entry->arcs,
-                       (struct arc_totals){entry->function, member, own.self, own.total, own.calls});
+    const uint32_t cycle = entry->function, *next = entry->cycles->next;
+    for (uint32_t member = next[cycle]; member != NO_ID && task_goes_on(task, 4); member = next[member]) {
+        if (way == CALLERS) {
+            add_arcs(entry, member, CALLERS, task);
+        } else {
+            const struct row own = function_row(entry->table.view, member);
+            array_push(&entry->arcs, (struct arc_totals){cycle, member, own.self, own.total, own.calls});
+        }
     }
-    add_rows(entry, way);
 }
 
-void entry_show(struct entry *entry, uint32_t function, const bool *only)
+static void add_neighbours(struct entry *entry, enum direction way, struct task *task)
+{
+    add_arcs(entry, entry->function, way, task);
+    if (is_cycle(entry->table.view->profile, entry->function))
+        add_members(entry, way, task);
+    add_rows(entry, way, task);
+}
+
+static void clear_rows(struct entry *entry)
+{
+    entry->own_row = 0;
+    entry->arcs.count = 0;
+    entry->table.items.count = 0;
+}
+
+bool entry_show(struct entry *entry, uint32_t function, const bool *only)
 {
     entry->only = only;
     entry->function = function;
-    entry->own_row = entry->arcs.count = entry->table.items.count = 0;
+    clear_rows(entry);
     if (function == NO_ID)
-        return;
-    add_side(entry, CALLERS);
+        return true;
+    struct task task = view_task(entry->table.view, "listing calls");
+    add_neighbours(entry, CALLERS, &task);
     table_reverse(&entry->table);
     entry->own_row = entry->arcs.count;
     array_push(&entry->arcs, (struct arc_totals){function, function});
     array_push(&entry->table.items, entry->own_row);
-    add_side(entry, CALLEES);
+    add_neighbours(entry, CALLEES, &task);
+    if (task.is_cancelled)
+        clear_rows(entry);
+    assert(entry->table.items.count == entry->arcs.count);
+    return !task.is_cancelled;
 }
 
 void entry_free(struct entry *entry)

@@ -18,8 +18,9 @@ struct entry {
 };
 
 void entry_init(struct entry *entry, const struct view *view);
-/* `only` marks the neighbours to list, or is NULL for all. */
-void entry_show(struct entry *entry, uint32_t function, const bool *only);
+/* `only` marks the neighbours to list, or is NULL for all. If cancelled, it returns false and leaves no rows.
+ */
+bool entry_show(struct entry *entry, uint32_t function, const bool *only);
 void entry_free(struct entry *entry);
 
 #endif

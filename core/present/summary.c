@@ -1,5 +1,7 @@
 #include "core/present/summary.h"
 
+#include <assert.h>
+
 #include "core/present/blame.h"
 #include "core/present/table.h"
 #include "core/present/verdict.h"
@@ -13,6 +15,7 @@ static const double LEAST_BLAME = 0.02;
 
 struct writer {
     const struct view *view;
+    struct task task;
     summary lines;
     size_t columns;
     bool ascii;
@@ -91,17 +94,15 @@ static void add_culprits(struct writer *writer, const char *title, const struct 
     }
 }
 
-static void add_details(struct writer *writer, enum category category)
+static void add_detail(struct writer *writer, const struct detail *detail)
 {
     const struct view *view = writer->view;
-    for (const struct detail *detail = details; detail < details + detail_count; detail++) {
-        for (uint32_t i = 0; detail->category == category && i < view->profile->functions.count; i++) {
-            const struct function *function = profile_function(view->profile, i);
-            const struct cost total = view->totals->functions[i].total;
-            if (function->role && cost_weight(total) > 0 && strcmp(function->name, detail->function) == 0) {
-                const struct culprit culprit = {i, total, function_estimates(view, i).total};
-                buffer_add_string(add_share_line(writer, culprit), detail->text);
-            }
+    for (uint32_t i = 0; i < view->profile->functions.count && task_goes_on(&writer->task, 1); i++) {
+        const struct function *function = profile_function(view->profile, i);
+        const struct cost total = view->totals->functions[i].total;
+        if (function->role && cost_weight(total) > 0 && strcmp(function->name, detail->function) == 0) {
+            const struct culprit culprit = {i, total, function_estimates(view, i).total};
+            buffer_add_string(add_share_line(writer, culprit), detail->text);
         }
     }
 }
@@ -122,10 +123,12 @@ static const char *advice_for(const struct view *view, enum category category, e
     /* Advice on the time that a runtime takes would mislead where its idle threads count too. */
     if (view->metric->kind == METRIC_WALL && category == CATEGORY_COLLECTOR && runtime == RUNTIME_GO)
         return "These are the collector's own goroutines. They are always there, and mostly idle.";
-    const struct advice *row = advice;
-    while (row->category != category || (row->runtime != runtime && row->runtime != RUNTIME_ANY))
-        row++;
-    return row->text;
+    for (size_t i = 0; i < advice_count; i++)
+        if (advice[i].category == category &&
+            (advice[i].runtime == runtime || advice[i].runtime == RUNTIME_ANY))
+            return advice[i].text;
+    assert(!"every category has advice for RUNTIME_ANY");
+    return "";
 }
 
 static void add_category(struct writer *writer, const struct blame *blame, enum category category)
@@ -135,7 +138,9 @@ static void add_category(struct writer *writer, const struct blame *blame, enum 
     verdict_add_share(add_heading(writer, category, entry != NO_ID ? entry : of->owners[0].function),
                       writer->view, category);
     add_paragraph(writer, "%s", advice_for(writer->view, category, of->runtime));
-    add_details(writer, category);
+    for (size_t i = 0; i < detail_count; i++)
+        if (details[i].category == category)
+            add_detail(writer, &details[i]);
     if (category == CATEGORY_KERNEL && profile_has(writer->view->profile, HAS_STACKS) &&
         writer->view->metric->kind != METRIC_WALL)
         add_user_and_system(writer, blame->in_kernel);
@@ -149,15 +154,13 @@ static void add_category(struct writer *writer, const struct blame *blame, enum 
     add_culprits(writer, "The calls that lead there:", of->entries, category);
 }
 
-static void add_categories(struct writer *writer)
+static void add_categories(struct writer *writer, const struct blame *blame)
 {
     const struct verdict verdict = verdict_of(writer->view);
-    struct blame blame;
-    blame_find(&blame, writer->view);
     for (int i = 0; i < verdict.large; i++)
-        add_category(writer, &blame, verdict.categories[i]);
+        add_category(writer, blame, verdict.categories[i]);
     for (int i = verdict.large; i < verdict.count; i++) {
-        const uint32_t evidence = blame.categories[verdict.categories[i]].entries[0].function;
+        const uint32_t evidence = blame->categories[verdict.categories[i]].entries[0].function;
         writer->category = verdict.categories[i];
         writer->evidence = evidence;
         verdict_add_share(i == verdict.large ? add_heading(writer, verdict.categories[i], evidence)
@@ -230,11 +233,19 @@ static void add_metrics(struct writer *writer)
 
 summary summary_new(const struct view *view, size_t columns, bool ascii)
 {
-    struct writer writer = {.view = view, .columns = MAX_OF(columns, NARROWEST), .ascii = ascii};
+    struct blame blame;
+    if (!blame_find(&blame, view))
+        return (summary){0};
+    struct writer writer = {.view = view,
+                            .task = view_task(view, "summarising"),
+                            .columns = MAX_OF(columns, NARROWEST),
+                            .ascii = ascii};
     add_notes(&writer);
-    add_categories(&writer);
+    add_categories(&writer, &blame);
     add_metrics(&writer);
     add_columns(&writer);
+    if (writer.task.is_cancelled)
+        summary_free(&writer.lines);
     return writer.lines;
 }
 

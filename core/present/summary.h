@@ -15,6 +15,7 @@ struct summary_line {
 
 typedef ARRAY(struct summary_line) summary;
 
+/* It has no lines only if it was cancelled. */
 summary summary_new(const struct view *view, size_t columns, bool ascii);
 void summary_free(summary *lines);
 

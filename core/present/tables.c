@@ -23,7 +23,6 @@ static const struct column compared_flat_columns[] = {
 static const struct column plain_columns[] = {
     {"total%", QUANTITY_TOTAL, FORM_SHARE, 9},
     {"total", QUANTITY_TOTAL, FORM_FIGURE, 8},
-
     {"self", QUANTITY_SELF, FORM_FIGURE, 2},
     {0},
 };
@@ -54,28 +53,44 @@ static struct row flat_row(const struct table *table, uint32_t function)
 static int figure_column(const struct table *table, enum quantity quantity)
 {
     int found = NOT_SORTED;
-    for (int i = 0; i < table->column_count; i++)
-        if (table->columns[i].quantity == quantity && table->columns[i].form <= FORM_SHARE)
+    for (int i = 0; i < table->column_count; i++) {
+        const struct column *column = &table->columns[i];
+        if (column->quantity == quantity && (column->form == FORM_FIGURE || column->form == FORM_SHARE))
             found = i;
+    }
     return found;
 }
 
-void flat_table(struct table *table, const struct view *view, const bool *only)
+static bool sort_by_quantity(struct table *table, enum quantity quantity)
 {
-    table_init(table, view, profile_has(view->profile, HAS_TWO_SIDES) ? compared_flat_columns : flat_columns,
-               table_extent(view));
+    const int column = figure_column(table, quantity);
+    return column == NOT_SORTED || table_sort(table, column);
+}
+
+/* Sorting keeps the order of ties, so what matters least goes first. */
+static bool sort_flat(struct table *table)
+{
+    if (!table_sort(table, SORTED_BY_INDEX))
+        return false;
+    if (cost_weight(table->view->metric->total) > 0)
+        return sort_by_quantity(table, QUANTITY_TOTAL) && sort_by_quantity(table, QUANTITY_SELF);
+    /* In a run too short to sample, calls are all there is. */
+    return sort_by_quantity(table, QUANTITY_SELF) && sort_by_quantity(table, QUANTITY_CALLS);
+}
+
+bool flat_table(struct table *table, const struct view *view, const bool *only)
+{
+    const bool compares = profile_has(view->profile, HAS_TWO_SIDES);
+    table_init(table, view, compares ? compared_flat_columns : flat_columns, table_extent(view));
     table->make_row = flat_row;
-    for (uint32_t i = 0; i < view->profile->functions.count; i++)
+    struct task task = view_task(view, "listing functions");
+    for (uint32_t i = 0; i < view->profile->functions.count && task_goes_on(&task, 1); i++)
         if (view_lists(view, i) && (!only || only[i]))
             array_push(&table->items, i);
-    table_sort(table, SORTED_BY_INDEX);
-    /* In a run too short to sample, calls are all there is. */
-    const bool has_cost = cost_weight(view->metric->total) > 0;
-    const enum quantity order[] = {has_cost ? QUANTITY_TOTAL : QUANTITY_SELF,
-                                   has_cost ? QUANTITY_SELF : QUANTITY_CALLS};
-    for (size_t i = 0; i < COUNT_OF(order); i++)
-        if (figure_column(table, order[i]) != NOT_SORTED)
-            table_sort(table, figure_column(table, order[i]));
+    if (!task.is_cancelled && sort_flat(table))
+        return true;
+    table->items.count = 0;
+    return false;
 }
 
 static void start_plain(struct table *table, const struct view *view, bool has_self, bool has_estimates)
@@ -116,7 +131,8 @@ void tree_describe_node(struct buffer *to, const struct tree *tree, uint32_t nod
     tree_table(&table, tree);
     const struct row row = tree_row(&table, node);
     for (int i = 0; i < table.column_count && table.columns[i].quantity == QUANTITY_TOTAL; i++) {
-        buffer_add_string(to, i == 0 ? "" : table.columns[i].form == FORM_AFTER ? " -> " : ", ");
+        if (i > 0)
+            buffer_add_string(to, table.columns[i].form == FORM_AFTER ? " -> " : ", ");
         cell_text(to, tree->view, &row, &table.columns[i], true);
     }
 }

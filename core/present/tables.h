@@ -9,8 +9,9 @@
 /* A function's own figures. */
 struct row function_row(const struct view *view, uint32_t function);
 
-/* The listed functions, or only those of them that `only` marks. Items are functions. */
-void flat_table(struct table *table, const struct view *view, const bool *only);
+/* The listed functions, or only those of them that `only` marks. Items are functions. If cancelled, it
+ * returns false and the table has no rows. */
+bool flat_table(struct table *table, const struct view *view, const bool *only);
 
 /* Starts a table without rows, whose items are the tree's nodes. */
 void tree_table(struct table *table, const struct tree *tree);

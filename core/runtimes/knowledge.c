@@ -52,7 +52,7 @@ const struct role roles[] = {
     {RUNTIME_GO, CATEGORY_KERNEL,
      "syscall.Syscall*|syscall.RawSyscall*|syscall.syscall*|syscall.rawsyscall*|runtime/internal/syscall.Syscall6|"
      "internal/runtime/syscall.Syscall6|internal/runtime/syscall/linux.Syscall6", "a system call; the kernel's time lands here",
-     TRAIT_DOOR},
+     TRAIT_SYSCALL_ENTRY},
     {RUNTIME_GO, CATEGORY_PROGRAM, "runtime.futex*|runtime.usleep|runtime.osyield|runtime.procyield*|runtime.notesleep",
      "a thread sleeping, waking or spinning"},
     {RUNTIME_GO, CATEGORY_PROGRAM, "runtime.suspendG|runtime.preemptM|runtime.asyncPreempt*", "stopping a running goroutine"},
@@ -107,7 +107,7 @@ const struct role roles[] = {
      "__GI___libc_read|__GI___libc_write|__libc_read|__libc_write|__libc_open64", "a system call", TRAIT_STUB},
     {RUNTIME_C, CATEGORY_KERNEL,
      "entry_SYSCALL_*|do_syscall_64|x64_sys_call|system_call_fastpath|el0_svc*|el0t_64_sync*|do_el0_svc|"
-     "invoke_syscall*|unix_syscall*|hndl_unix_scall*", "the way into the kernel for a system call", TRAIT_DOOR},
+     "invoke_syscall*|unix_syscall*|hndl_unix_scall*", "the way into the kernel for a system call", TRAIT_SYSCALL_ENTRY},
     {RUNTIME_C, CATEGORY_KERNEL, "__x64_sys_*|__arm64_sys_*|__do_sys_*|__se_sys_*", "the kernel's side of a system call"},
     {RUNTIME_C, CATEGORY_KERNEL, "asm_exc_page_fault|exc_page_fault|do_user_addr_fault|handle_mm_fault|__handle_mm_fault",
      "a page fault: memory touched for the first time, or copied"},
@@ -264,4 +264,5 @@ const char *const library_paths[] = {
 /* clang-format on */
 
 const size_t role_count = sizeof roles / sizeof *roles;
+const size_t advice_count = sizeof advice / sizeof *advice;
 const size_t detail_count = sizeof details / sizeof *details;

@@ -25,7 +25,8 @@ enum trait {
     TRAIT_NONE,
     TRAIT_IDLE, /* it counts as waiting even in processor time, where other calls that wait are running */
     TRAIT_STUB, /* it is in its category only by the clock, when a thread found there is inside the kernel */
-    TRAIT_DOOR, /* every system call passes through it, so the next frame says more */
+    TRAIT_SYSCALL_ENTRY, /* every system call passes through it, so the next frame says more */
+    TRAIT_DOOR = TRAIT_SYSCALL_ENTRY,
 };
 
 /* Functions that play one part. None of them is the user's own code. */
@@ -49,6 +50,7 @@ struct advice {
 
 /* For a category, the first row whose runtime fits; each ends with one for RUNTIME_ANY. */
 extern const struct advice advice[];
+extern const size_t advice_count;
 
 /* A part of a category that is worth a sentence of its own when the profile has it. */
 struct detail {

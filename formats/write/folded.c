@@ -124,12 +124,15 @@ bool write_folded(struct report *report)
     if (!report_needs_stacks(report))
         return false;
     const struct view *view = report->view;
+    struct tree *tree = tree_new(view, CALLEES, NO_ID);
+    if (!tree)
+        return report_cancel(report);
     const struct survey survey = survey_stacks(view);
-    struct folder folder = {report, folded_frames_new(view, survey.functions), folded_parts_new(view),
-                            tree_new(view, CALLEES, NO_ID)};
+    struct folder folder = {report, folded_frames_new(view, survey.functions), folded_parts_new(view), tree};
     if (!is_plain(view, &survey) || folder.frames.comments.length || folder.parts.earlier)
         add_heading(&folder);
-    tree_walk(folder.tree, fold_node, &folder);
+    if (!tree_walk(tree, fold_node, &folder))
+        report_cancel(report);
     free(survey.functions);
     folded_frames_free(&folder.frames);
     folded_parts_free(&folder.parts);

@@ -155,7 +155,10 @@ bool write_graph(struct report *report)
     if (!compares)
         add_titles(&graph);
     for (uint32_t i = 0; i < functions.count && report_flush(report); i++) {
-        entry_show(&graph.entry, functions.items[i], NULL);
+        if (!entry_show(&graph.entry, functions.items[i], NULL)) {
+            report_cancel(report);
+            break;
+        }
         /* gprof's columns have no room for a before and an after. */
         if (compares)
             report_add_table(report, &graph.entry.table);

@@ -29,13 +29,19 @@ static void drain(struct report *report)
     buffer_cut(&report->text, 0);
 }
 
+bool report_cancel(struct report *report)
+{
+    report->is_stopped = true;
+    return error_cancel(report->error);
+}
+
 bool report_flush(struct report *report)
 {
     if (report->text.length >= FLUSH_BYTES) {
         drain(report);
         report->is_stopped |= ferror(report->file) != 0;
         if (!progress_report(report->progress, "writing", UNKNOWN))
-            report->is_stopped = !error_cancel(report->error);
+            report_cancel(report);
     }
     return !report->is_stopped;
 }

@@ -5,52 +5,31 @@
 #include "core/present/summary.h"
 #include "core/present/tables.h"
 
-enum { SUMMARY_COLUMNS = 79, MEASURED_ROWS = 1000, BATCH_ROWS = 4096 };
+enum { SUMMARY_COLUMNS = 79, MEASURED_ROWS = 1000, BATCH_ROWS = 16384 };
 
 /* An estimated tree can have exponentially many paths. Below this share of the run, a function's callees are
  * listed only the first time. */
 static const double SMALLEST_REPEATED_SHARE = 0.001;
 enum { MOST_REPEATED_NODES = 200000 };
 
-struct batch {
-    const struct table *table;
-    struct buffer texts[PARALLEL_PARTS];
-};
-
-static void write_rows(void *context, unsigned part, struct range rows)
-{
-    struct batch *batch = context;
-    struct buffer text = batch->texts[part];
-    buffer_cut(&text, 0);
-    for (uint32_t i = rows.begin; i < rows.end; i++) {
-        const struct row row = table_row(batch->table, i);
-        table_write_row(&text, batch->table, &row);
-    }
-    batch->texts[part] = text;
-}
-
 void report_add_table(struct report *report, struct table *table)
 {
     const uint32_t count = table->items.count;
-    struct batch batch = {table};
     table_measure(table, (struct range){0, MIN_OF(count, MEASURED_ROWS)});
     table_write_titles(&report->text, table);
-    for (uint32_t at = 0; at < count && report_flush(report); at += BATCH_ROWS) {
-        const uint32_t end = MIN_OF(count, at + BATCH_ROWS), middle = at + (end - at) / 2;
-        parallel_each((struct range[]){{at, middle}, {middle, end}}, write_rows, &batch);
-        for (int part = 0; part < PARALLEL_PARTS; part++)
-            buffer_add(&report->text, buffer_text(&batch.texts[part]));
-    }
-    for (int part = 0; part < PARALLEL_PARTS; part++)
-        buffer_free(&batch.texts[part]);
+    for (uint32_t at = 0; at < count && report_flush(report); at += BATCH_ROWS)
+        table_write_rows(&report->text, table, (struct range){at, MIN_OF(count, at + BATCH_ROWS)});
 }
 
 bool write_flat(struct report *report)
 {
     struct table table;
-    flat_table(&table, report->view, NULL);
-    heading_write(&report->text, report->view);
-    report_add_table(report, &table);
+    if (flat_table(&table, report->view, NULL)) {
+        heading_write(&report->text, report->view);
+        report_add_table(report, &table);
+    } else {
+        report_cancel(report);
+    }
     table_free(&table);
     return true;
 }
@@ -68,10 +47,16 @@ static bool should_open(struct tree_writer *writer, const struct tree_node *node
     const struct view *view = writer->report->view;
     if (profile_has(view->profile, HAS_PATH_COSTS) || !node->has_children)
         return true;
-    if (!writer->opened[node->function])
-        return writer->opened[node->function] = true;
-    return cost_weight(node->total) > SMALLEST_REPEATED_SHARE * cost_weight(view->metric->total) &&
-           writer->repeats++ < MOST_REPEATED_NODES;
+    if (!writer->opened[node->function]) {
+        writer->opened[node->function] = true;
+        return true;
+    }
+    const bool is_large =
+        cost_weight(node->total) > SMALLEST_REPEATED_SHARE * cost_weight(view->metric->total);
+    if (!is_large || writer->repeats == MOST_REPEATED_NODES)
+        return false;
+    writer->repeats++;
+    return true;
 }
 
 static enum tree_visit write_node(void *context, uint32_t node)
@@ -85,19 +70,25 @@ static enum tree_visit write_node(void *context, uint32_t node)
     table_write_row(text, &writer->table, &row);
     if (!opens)
         buffer_splice(text, text->length - 1, 0, text_of(" (callees as above)"));
-    return !report_flush(writer->report) ? VISIT_STOP : opens ? VISIT_CHILDREN : VISIT_SKIP;
+    if (!report_flush(writer->report))
+        return VISIT_STOP;
+    return opens ? VISIT_CHILDREN : VISIT_SKIP;
 }
 
 bool write_tree(struct report *report)
 {
     const struct view *view = report->view;
-    struct tree_writer writer = {report, tree_new(view, CALLEES, NO_ID),
+    struct tree *tree = tree_new(view, CALLEES, NO_ID);
+    if (!tree)
+        return report_cancel(report);
+    struct tree_writer writer = {report, tree,
                                  .opened = alloc_zeroed(view->profile->functions.count, sizeof(bool))};
     tree_table(&writer.table, writer.tree);
 
     heading_write(&report->text, view);
     table_write_titles(&report->text, &writer.table);
-    tree_walk(writer.tree, write_node, &writer);
+    if (!tree_walk(tree, write_node, &writer))
+        report_cancel(report);
     table_free(&writer.table);
     tree_free(writer.tree);
     free(writer.opened);
@@ -107,6 +98,8 @@ bool write_tree(struct report *report)
 bool write_summary(struct report *report)
 {
     summary lines = summary_new(report->view, SUMMARY_COLUMNS, false);
+    if (lines.count == 0)
+        return report_cancel(report);
     heading_write(&report->text, report->view);
     buffer_add_string(&report->text, "\n");
     for (uint32_t i = 0; i < lines.count; i++)

@@ -18,6 +18,9 @@ struct report {
  * stop. */
 bool report_flush(struct report *report);
 
+/* For when a query was cancelled. It stops the report and makes it fail, and returns false. */
+bool report_cancel(struct report *report);
+
 /* The listed functions and the cycles. The caller frees the items. */
 id_list report_functions_by_index(const struct view *view);
 
