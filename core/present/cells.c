@@ -1,5 +1,7 @@
 #include "core/present/cells.h"
 
+#include <inttypes.h>
+
 #include "core/text/escape.h"
 #include "core/text/number.h"
 #include "core/text/shorten.h"
@@ -37,6 +39,12 @@ static bool is_of_self(enum quantity quantity)
     return quantity == QUANTITY_SELF || quantity == QUANTITY_SELF_PER_CALL;
 }
 
+/* As opposed to a count of calls, or a cost for each. */
+static bool is_whole_cost(enum quantity quantity)
+{
+    return quantity == QUANTITY_SELF || quantity == QUANTITY_TOTAL;
+}
+
 static struct cost raw_cost(const struct row *row, enum quantity quantity)
 {
     return is_of_self(quantity) ? row->self : row->total;
@@ -63,6 +71,11 @@ static bool is_change(const struct view *view, const struct column *column)
     return profile_has(view->profile, HAS_TWO_SIDES) && column->form == FORM_FIGURE;
 }
 
+static enum side side_shown(const struct column *column)
+{
+    return column->form == FORM_BEFORE ? BEFORE : AFTER;
+}
+
 static double signed_value(const struct view *view, const struct row *row, const struct column *column)
 {
     if (row->blank & QUANTITY_BIT(column->quantity))
@@ -70,8 +83,9 @@ static double signed_value(const struct view *view, const struct row *row, const
     if (column->form == FORM_SHARE || column->form == FORM_BAR)
         return ratio(raw_cost(row, column->quantity), row->whole).on[AFTER];
     const struct cost cost = quantity_of(view, row, column->quantity);
-    return is_change(view, column) ? cost.on[AFTER] - cost.on[BEFORE]
-                                   : cost.on[column->form == FORM_BEFORE ? BEFORE : AFTER];
+    if (is_change(view, column))
+        return cost.on[AFTER] - cost.on[BEFORE];
+    return cost.on[side_shown(column)];
 }
 
 static bool shows_estimate(const struct view *view, const struct row *row, const struct column *column)
@@ -83,7 +97,7 @@ static bool shows_estimate(const struct view *view, const struct row *row, const
     const unsigned sides = is_of_self(column->quantity) ? row->estimated.self : row->estimated.total;
     if (is_change(view, column))
         return sides != 0;
-    return sides & SIDE_BIT(column->form == FORM_BEFORE ? BEFORE : AFTER);
+    return sides & SIDE_BIT(side_shown(column));
 }
 
 double cell_value(const struct view *view, const struct row *row, const struct column *column)
@@ -94,7 +108,8 @@ double cell_value(const struct view *view, const struct row *row, const struct c
 
 static int bar_length(struct cost cost, struct cost whole, int steps)
 {
-    return (int)lround(fmin(fmax(known_or(ratio(cost, whole).on[AFTER], 0), 0), 1) * BAR_COLUMNS * steps);
+    const double share = known_or(ratio(cost, whole).on[AFTER], 0);
+    return (int)lround(fmin(fmax(share, 0), 1) * BAR_COLUMNS * steps);
 }
 
 /* Solid for self, and then light for the rest of the total. */
@@ -105,10 +120,14 @@ static void add_bar(struct buffer *to, const struct row *row, bool ascii)
     const int total = bar_length(row->total, row->whole, 1);
     for (int i = 0; i < BAR_COLUMNS; i++) {
         const int filled = MIN_OF(self - 8 * i, 8);
+        /* A part of a block would leave a gap before the light ones. */
+        const char *solid = i + 1 < total ? eighths[8] : eighths[MAX_OF(filled, 0)];
         if (filled >= 4 || (filled > 0 && i >= total))
-            buffer_add_string(to, ascii ? "#" : eighths[i + 1 < total ? 8 : filled]);
+            buffer_add_string(to, ascii ? "#" : solid);
+        else if (i < total)
+            buffer_add_string(to, ascii ? "." : "░");
         else
-            buffer_add_string(to, i >= total ? " " : ascii ? "." : "░");
+            buffer_add_string(to, " ");
     }
 }
 
@@ -116,7 +135,7 @@ static void add_value(struct buffer *to, const struct view *view, const struct c
 {
     if (column->quantity == QUANTITY_CALLS || column->quantity == QUANTITY_CALLS_PER_CALL)
         number_count(to, value);
-    else if (column->form == FORM_SHARE || (view->scaling.by_share && column->quantity <= QUANTITY_TOTAL))
+    else if (column->form == FORM_SHARE || (view->scaling.by_share && is_whole_cost(column->quantity)))
         number_percent(to, value);
     else
         number_in_unit(to, value, view->metric->unit);
@@ -139,7 +158,7 @@ void cell_text(struct buffer *to, const struct view *view, const struct row *row
     if (is_change(view, column) && value > 0)
         buffer_add_string(to, "+");
     add_value(to, view, column, value);
-    if (is_change(view, column) && column->quantity <= QUANTITY_TOTAL &&
+    if (is_change(view, column) && is_whole_cost(column->quantity) &&
         view_change_is_thin(view, raw_cost(row, column->quantity)))
         buffer_add_string(to, "?");
     if (column->quantity == QUANTITY_CALLS && !profile_has(view->profile, HAS_TWO_SIDES) &&
@@ -173,10 +192,8 @@ void add_index(struct buffer *to, const struct function *function)
 static void add_suffix(struct buffer *to, const struct profile *profile, const struct function *function,
                        bool in_full)
 {
-    if (function->cycle != NO_ID && in_full) {
-        const struct text cycle = text_of(profile_function(profile, function->cycle)->name);
-        buffer_printf(to, " %.*s>", TEXT_ARGS(text_head(cycle, text_find(cycle, " as a whole"))));
-    }
+    if (function->cycle != NO_ID && in_full)
+        buffer_printf(to, " <cycle %" PRIu32 ">", profile_function(profile, function->cycle)->cycle_number);
     add_index(to, function);
     /* An address says little without its module. */
     if (function->flags & FUNCTION_UNNAMED && *function->module && in_full) {

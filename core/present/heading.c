@@ -15,9 +15,13 @@ static struct buffer *add_part(heading *parts, int priority, bool is_filter)
 
 static void add_total(struct buffer *to, const struct metric *metric, enum side side)
 {
-    buffer_add_string(to, !is_known(metric->total.on[side]) ? "-" : metric->total_is_estimate ? "~" : "");
-    if (is_known(metric->total.on[side]))
-        number_in_unit(to, metric->total.on[side], metric->unit);
+    if (!is_known(metric->total.on[side])) {
+        buffer_add_string(to, "-");
+        return;
+    }
+    if (metric->total_is_estimate)
+        buffer_add_string(to, "~");
+    number_in_unit(to, metric->total.on[side], metric->unit);
 }
 
 static void add_metric(struct buffer *to, const struct view *view)

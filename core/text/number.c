@@ -1,5 +1,6 @@
 #include "core/text/number.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -9,6 +10,7 @@ static const double LARGEST_WHOLE = 1e19;
 static void add_fixed(struct buffer *to, double value, int decimals, bool grouped)
 {
     static const double scales[] = {1, 10, 100, 1000, 10000};
+    assert(decimals >= 0 && (size_t)decimals < COUNT_OF(scales));
     const double scaled = round(fabs(value) * scales[decimals]);
     if (scaled >= LARGEST_WHOLE) {
         buffer_printf(to, "%.4g", value);
@@ -16,10 +18,10 @@ static void add_fixed(struct buffer *to, double value, int decimals, bool groupe
     }
     char text[40], *at = text + sizeof text;
     uint64_t digits = (uint64_t)scaled;
-    for (int place = -decimals; digits || place <= 0; place++, digits /= 10) {
-        if (place == 0 && decimals)
+    for (int power = -decimals; digits || power <= 0; power++, digits /= 10) {
+        if (power == 0 && decimals)
             *--at = '.';
-        if (place > 0 && place % 3 == 0 && grouped)
+        if (power > 0 && power % 3 == 0 && grouped)
             *--at = ',';
         *--at = (char)('0' + digits % 10);
     }
@@ -41,6 +43,16 @@ void number_exact(struct buffer *to, double value)
     buffer_add_string(to, text);
 }
 
+/* Enough to show two digits. */
+static int decimals_for_count(double size)
+{
+    if (size >= 1)
+        return 1;
+    if (size >= 0.1)
+        return 2;
+    return size >= 0.01 ? 3 : 4;
+}
+
 void number_count(struct buffer *to, double value)
 {
     const double size = fabs(value);
@@ -49,14 +61,16 @@ void number_count(struct buffer *to, double value)
     else if (size < 0.001)
         buffer_printf(to, "%.1e", value);
     else
-        add_fixed(to, value, size >= 1 ? 1 : size >= 0.1 ? 2 : size >= 0.01 ? 3 : 4, true);
+        add_fixed(to, value, decimals_for_count(size), true);
 }
 
 /* Three digits, and in the largest unit one more, since seconds are what people compare closely. */
 static int decimals_for(double size, bool is_largest_unit)
 {
     const double digits_from = is_largest_unit ? 10 : 1;
-    return size >= 99.95 * digits_from ? 0 : size >= 9.995 * digits_from ? 1 : 2;
+    if (size >= 99.95 * digits_from)
+        return 0;
+    return size >= 9.995 * digits_from ? 1 : 2;
 }
 
 static void add_scaled(struct buffer *to, double value, double step, const char *const *names, size_t count)

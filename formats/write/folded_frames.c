@@ -20,8 +20,11 @@ static void spell_name(struct buffer *to, struct text name)
     }
     /* A no-break space would be read back as a plain one. */
     const bool ascii = text_holds(name, "\xc2\xa0");
-    for (struct text plain; scan_until(&name, ";", &plain); buffer_add_string(to, "\\x3b"))
+    struct text plain;
+    while (scan_until(&name, ";", &plain)) {
         escape_text(to, plain, ascii);
+        buffer_add_string(to, "\\x3b");
+    }
     escape_text(to, name, ascii);
     if (to->length == 0 || text_ends(buffer_text(to), " ") || text_ends(buffer_text(to), FOLDED_KERNEL_MARK))
         buffer_add_string(to, "_");

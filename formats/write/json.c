@@ -18,6 +18,13 @@ static void add_number(struct buffer *json, const char *key, double value)
         buffer_add_string(json, "null");
 }
 
+static void add_side(struct buffer *json, const char *key, const char *side, double value)
+{
+    char side_key[32];
+    snprintf(side_key, sizeof side_key, "%s_%s", key, side);
+    add_number(json, side_key, value);
+}
+
 /* In a comparison the key holds the change, and the two sides come beside it. */
 static void add_cost(struct buffer *json, const struct view *view, const char *key, struct cost cost)
 {
@@ -26,11 +33,8 @@ static void add_cost(struct buffer *json, const struct view *view, const char *k
         return;
     }
     add_number(json, key, cost.on[AFTER] - cost.on[BEFORE]);
-    for (int side = SIDES; side-- > 0;) {
-        char side_key[32];
-        snprintf(side_key, sizeof side_key, "%s_%s", key, side == BEFORE ? "before" : "after");
-        add_number(json, side_key, cost.on[side]);
-    }
+    add_side(json, key, "before", cost.on[BEFORE]);
+    add_side(json, key, "after", cost.on[AFTER]);
 }
 
 static void add_marked_cost(struct buffer *json, const struct view *view, const char *key, struct cost cost,
@@ -91,10 +95,8 @@ static void add_function(struct buffer *json, const struct view *view, uint32_t 
     add_cost(json, view, "calls", view_calls(view, id));
     add_string(json, "module", function->module);
     add_string(json, "file", function->file);
-    add_string(json, "only",
-               function->flags & FUNCTION_NEW    ? "after"
-               : function->flags & FUNCTION_GONE ? "before"
-                                                 : "");
+    if (function->flags & (FUNCTION_NEW | FUNCTION_GONE))
+        add_string(json, "only", function->flags & FUNCTION_NEW ? "after" : "before");
     if (function->cycle != NO_ID)
         add_number(json, "cycle", profile_function(view->profile, function->cycle)->index);
     add_neighbours(json, view, id, CALLERS);
@@ -127,8 +129,8 @@ static void add_categories(struct buffer *json, const struct view *view)
 {
     buffer_add_string(json, ",\n \"categories\": [");
     add_category(json, view, category_name(CATEGORY_PROGRAM), view_category(view, CATEGORY_PROGRAM));
-    for (enum category category = 0; category < CATEGORY_PROGRAM; category++) {
-        if (cost_weight(view_category(view, category)) > 0) {
+    for (enum category category = 0; category < CATEGORY_COUNT; category++) {
+        if (category != CATEGORY_PROGRAM && cost_weight(view_category(view, category)) > 0) {
             buffer_add_string(json, ", ");
             add_category(json, view, category_name(category), view_category(view, category));
         }

@@ -125,9 +125,11 @@ static bool save(struct output *output, const struct saving *saving, struct erro
         return error_set(error, "%s: nothing is reading from this FIFO", output->path);
     if (descriptor < 0)
         return fail(output, error);
-    const bool is_sent = isatty(descriptor)
-                             ? error_set(error, "%s: it is a terminal; name a file", output->path)
-                             : send_text(output, descriptor, saving, error);
+    bool is_sent = false;
+    if (isatty(descriptor))
+        error_set(error, "%s: it is a terminal; name a file", output->path);
+    else
+        is_sent = send_text(output, descriptor, saving, error);
     if (close(descriptor) != 0)
         return fail(output, error);
     return is_sent;
