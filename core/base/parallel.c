@@ -147,15 +147,3 @@ bool parallel_start_thread(pthread_t *thread, void *(*run)(void *), void *argume
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return started;
 }
-
-void parallel_each(const struct range ranges[PARALLEL_PARTS], parallel_work *work, void *context)
-{
-    for (unsigned part = 0; part < PARALLEL_PARTS; part++)
-        work(context, part, ranges[part]);
-}
-
-bool parallel_for(struct range range, parallel_work *work, void *context, const struct progress *progress)
-{
-    work(context, 0, range);
-    return progress_report(progress, "adding up", 1);
-}

@@ -46,9 +46,4 @@ bool parallel_run(struct parallel_loop loop, struct task *task);
 /* Starts a thread that takes no signals, which must reach the thread that owns the terminal. */
 bool parallel_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
-enum { PARALLEL_PARTS = 2 };
-typedef void parallel_work(void *context, unsigned part, struct range range);
-void parallel_each(const struct range ranges[PARALLEL_PARTS], parallel_work *work, void *context);
-bool parallel_for(struct range range, parallel_work *work, void *context, const struct progress *progress);
-
 #endif

@@ -9,9 +9,8 @@
 
 enum blamed_as { AS_ENTRY, AS_OWNER, WAYS_TO_BLAME };
 
-/* A mark holds the rank of a function's category, and these bits. A gateway only leads into the kernel or a
- * runtime, whatever is wanted there, so its name tells the user nothing. */
-enum { RANK_MASK = 0x0f, IS_KERNEL = 0x10, IS_OWN = 0x20, IS_GATEWAY = 0x40 };
+/* A mark holds the rank of a function's category, and these bits. */
+enum { RANK_MASK = 0x0f, IS_KERNEL = 0x10, IS_OWN = 0x20, IS_SYSCALL_ENTRY = 0x40 };
 
 struct inquiry {
     const struct view *view;
@@ -36,12 +35,13 @@ static void charge(struct sum_map *charges, unsigned rank, enum blamed_as as, ui
             sum_map_add(charges, charge_key(rank, as, function, side), cost.on[side]);
 }
 
-/* The frame that says most of an entry: the one after the gateways or, if the stack ends there, before them.
+/* The frame that says most of an entry: the one after those that every system call passes through or, if the
+ * stack ends there, before them.
  */
-static uint32_t past_gateways(const struct inquiry *inquiry, struct stack stack, uint32_t entry)
+static uint32_t past_syscall_entries(const struct inquiry *inquiry, struct stack stack, uint32_t entry)
 {
     uint32_t at = entry;
-    while (at < stack.depth && inquiry->marks[stack.frames[at]] & IS_GATEWAY)
+    while (at < stack.depth && inquiry->marks[stack.frames[at]] & IS_SYSCALL_ENTRY)
         at++;
     return stack.frames[at < stack.depth ? at : MAX_OF(entry, 1) - 1];
 }
@@ -61,7 +61,7 @@ static struct cost charge_sample(const struct inquiry *inquiry, struct sum_map *
         in_kernel |= mark & IS_KERNEL;
         if ((mark & RANK_MASK) < rank) {
             rank = mark & RANK_MASK;
-            entry = past_gateways(inquiry, stack, i);
+            entry = past_syscall_entries(inquiry, stack, i);
             owner = own;
         }
         if (mark & IS_OWN)
@@ -138,8 +138,8 @@ static uint8_t *mark_functions(const struct view *view, struct task *task)
         const unsigned flags = profile_function(view->profile, i)->flags;
         if (marks[i] == kernel || flags & FUNCTION_KERNEL)
             marks[i] |= IS_KERNEL;
-        if (roles[profile_function(view->profile, i)->role].trait == TRAIT_DOOR)
-            marks[i] |= IS_GATEWAY;
+        if (roles[profile_function(view->profile, i)->role].trait == TRAIT_SYSCALL_ENTRY)
+            marks[i] |= IS_SYSCALL_ENTRY;
         if (!(flags & (FUNCTION_LIBRARY | FUNCTION_UNNAMED)) && view_lists(view, i))
             marks[i] |= IS_OWN;
     }

@@ -116,7 +116,7 @@ static bool add_up_stacks(const struct view *view, uint32_t function, line_list 
 line_list view_lines(const struct view *view, uint32_t function)
 {
     line_list lines = {0};
-    if (view->profile->body == BODY_STACKS && !add_up_stacks(view, function, &lines)) {
+    if (profile_has(view->profile, HAS_STACKS) && !add_up_stacks(view, function, &lines)) {
         free(lines.items);
         return (line_list){0};
     }

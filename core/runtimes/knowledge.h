@@ -26,7 +26,6 @@ enum trait {
     TRAIT_IDLE, /* it counts as waiting even in processor time, where other calls that wait are running */
     TRAIT_STUB, /* it is in its category only by the clock, when a thread found there is inside the kernel */
     TRAIT_SYSCALL_ENTRY, /* every system call passes through it, so the next frame says more */
-    TRAIT_DOOR = TRAIT_SYSCALL_ENTRY,
 };
 
 /* Functions that play one part. None of them is the user's own code. */

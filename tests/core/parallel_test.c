@@ -1,6 +1,7 @@
 #include <sys/stat.h>
 
 #include "core/base/cores.h"
+#include "core/present/tables.h"
 #include "core/query/prepare.h"
 #include "formats/read/common/metrics.h"
 #include "tests/support/support.h"
@@ -68,6 +69,25 @@ Test(parallel, parts_that_need_much_memory_are_few)
     cr_expect_eq(parallel_parts(&task, 100000000, 1000000), MOST_PARTS);
     cr_expect_eq(parallel_parts(&task, 100000000, 20000000), 4);
     cr_expect_eq(parallel_parts(&task, 100000000, 900000000), 2);
+}
+
+Test(parallel, rows_that_are_written_in_parts_keep_their_order)
+{
+    enum { ROWS = 9001 };
+    struct buffer text = {0}, together = {0}, singly = {0};
+    for (int i = 0; i < ROWS; i++)
+        buffer_printf(&text, "main;f%d %d\n", i, 1 + i % 13);
+    struct table table;
+    flat_table(&table, view_of(load_text(keep(text.bytes, free)), NULL), NULL);
+    table_write_rows(&together, &table, (struct range){0, ROWS});
+    for (uint32_t i = 0; i < ROWS; i++) {
+        const struct row row = table_row(&table, i);
+        table_write_row(&singly, &table, &row);
+    }
+    cr_expect_str_eq(buffer_string(&together), buffer_string(&singly));
+    buffer_free(&together);
+    buffer_free(&singly);
+    table_free(&table);
 }
 
 static uint64_t quota_of(const char *membership)
