@@ -123,12 +123,11 @@ static const char *advice_for(const struct view *view, enum category category, e
     /* Advice on the time that a runtime takes would mislead where its idle threads count too. */
     if (view->metric->kind == METRIC_WALL && category == CATEGORY_COLLECTOR && runtime == RUNTIME_GO)
         return "These are the collector's own goroutines. They are always there, and mostly idle.";
-    for (size_t i = 0; i < advice_count; i++)
-        if (advice[i].category == category &&
-            (advice[i].runtime == runtime || advice[i].runtime == RUNTIME_ANY))
-            return advice[i].text;
-    assert(!"every category has advice for RUNTIME_ANY");
-    return "";
+    for (const struct advice *row = advice;; row++) {
+        assert(row < advice + advice_count);
+        if (row->category == category && (row->runtime == runtime || row->runtime == RUNTIME_ANY))
+            return row->text;
+    }
 }
 
 static void add_category(struct writer *writer, const struct blame *blame, enum category category)

@@ -36,12 +36,20 @@ static struct text between(const char *start, const char *end)
     return (struct text){start, (size_t)(end - start)};
 }
 
+/* The length of the first of the prefixes that the text starts with, or 0. */
+static size_t prefix_length(struct text text, const char *const *prefixes)
+{
+    if (text.length == 0)
+        return 0;
+    for (; *prefixes; prefixes++)
+        if (text.start[0] == (*prefixes)[0] && text_starts(text, *prefixes))
+            return strlen(*prefixes);
+    return 0;
+}
+
 static bool starts_with_any(struct text text, const char *const *prefixes)
 {
-    for (; *prefixes; prefixes++)
-        if (text.length && text.start[0] == (*prefixes)[0] && text_starts(text, *prefixes))
-            return true;
-    return false;
+    return prefix_length(text, prefixes) > 0;
 }
 
 static bool is_capital(char byte)
@@ -137,7 +145,8 @@ static void enter_scope(struct scopes *scopes)
 static void add_segment(struct scopes *scopes, const struct segment *segment)
 {
     const bool is_first = !scopes->function.word.start;
-    if (!is_first && is_closure(segment, scopes->last.separator) && !leads_to_method(&scopes->last))
+    if (!is_first && !scopes->is_settled && is_closure(segment, scopes->last.separator) &&
+        !leads_to_method(&scopes->last))
         scopes->is_settled = true;
     if (!scopes->is_settled) {
         if (!is_first)
@@ -191,6 +200,7 @@ static void set_scopes(struct name_parts *parts, const struct scopes *scopes)
     parts->own = between(scopes->function.word.start, end_of(scopes->last.word));
     parts->class_name =
         class_start ? between(class_start, scopes->parent.separator.start) : text_head(parts->own, 0);
+    parts->innermost = scopes->last.word;
     parts->template_arguments = scopes->last.template_arguments;
     parts->parameters = scopes->last.parameters;
     /* A class in the JVM's own spelling: "Ljava/io/File;". */
@@ -254,6 +264,7 @@ static void set_package_and_own(struct name_parts *parts, struct text package, s
     parts->package = package;
     parts->class_name = text_head(own, 0);
     parts->own = own;
+    parts->innermost = own;
 }
 
 /* "-[NSURL getResourceValue:forKey:]" */
@@ -321,16 +332,14 @@ static struct text scan_preface(struct text *name)
                                            "TLS wrapper function for ",
                                            "global constructors keyed to ",
                                            "global destructors keyed to ",
-                                           "invocation function for block in "};
+                                           "invocation function for block in ",
+                                           NULL};
     struct text rest = *name;
     uint64_t levels;
-    bool is_found =
-        scan_literal(&rest, "block (") && scan_integer(&rest, &levels) && scan_literal(&rest, " levels) in ");
-    for (size_t i = 0; i < COUNT_OF(prefaces) && !is_found; i++) {
-        rest = *name;
-        is_found = scan_literal(&rest, prefaces[i]);
-    }
-    if (!is_found || rest.length == 0)
+    if (!scan_literal(&rest, "block (") || !scan_integer(&rest, &levels) ||
+        !scan_literal(&rest, " levels) in "))
+        rest = text_from(*name, prefix_length(*name, prefaces));
+    if (rest.length == 0)
         return text_head(*name, 0);
     const struct text preface = trim_end(between(name->start, rest.start));
     *name = rest;

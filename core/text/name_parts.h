@@ -24,6 +24,9 @@ struct name_parts {
     struct text own;
     struct text template_arguments, parameters; /* with their brackets */
     struct text suffix;                         /* which copy it is: ".isra.0", " [clone .cold]", "@plt" */
+
+    /* No further part, but the end of `own`: "func1" for that closure, and all of it for a plain function. */
+    struct text innermost;
 };
 
 /* What is in no known form is all `own`. */

@@ -15,17 +15,23 @@ static void scan_symbol_version(struct text *name)
     name->length = at;
 }
 
+static bool is_suffix_byte(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || is_digit(byte) || byte == '.' || byte == '_' || byte == ' ';
+}
+
 /* " [clone .cold]" from GCC's demangler, " (.cold)" from LLVM's, and " [c function]" from rbspy. */
 static bool scan_bracketed_suffix(struct text *name)
 {
     if (!text_ends(*name, "]") && !text_ends(*name, ")"))
         return false;
-    size_t at = name->length - 1;
-    while (at > 0 && name->start[at] != '[' && name->start[at] != '(')
-        at--;
-    const struct text ending = text_from(*name, at);
-    if (at < 2 || name->start[at - 1] != ' ')
+    size_t inside = name->length - 1;
+    while (inside > 0 && is_suffix_byte(name->start[inside - 1]))
+        inside--;
+    if (inside < strlen("f [") || name->start[inside - 2] != ' ')
         return false;
+    const size_t at = inside - 1;
+    const struct text ending = text_from(*name, at);
     if (!text_starts(ending, "[clone ") && !text_starts(ending, "(.") && !text_is(ending, "[c function]"))
         return false;
     name->length = at - 1;

@@ -252,6 +252,8 @@ static bool starts_list(struct text name, size_t at)
 
 struct text name_find_list(struct text name, char bracket)
 {
+    if (text_find_byte(name, bracket) == TEXT_NOT_FOUND)
+        return text_from(name, name.length);
     for (size_t at = 0; at < name.length; at = MAX_OF(skip_operator_symbol(name, at), at + 1)) {
         if (name.start[at] != bracket || !starts_list(name, at))
             continue;

@@ -9,32 +9,31 @@ static const char *ellipsis(bool ascii)
     return ascii ? ".." : "\xe2\x80\xa6";
 }
 
-/* A name on its way to the screen. It is escaped last, since an escape looks like one of PHP's namespaces. */
+/* A name on its way to the screen. It is cut unescaped, since an escape looks like one of PHP's namespaces.
+ */
 struct fitting {
     struct buffer name;
-    struct buffer escaped; /* for measuring */
+    struct buffer escaped;
+    size_t columns; /* of `escaped` */
     bool ascii;
 };
 
-static size_t measure(struct fitting *fitting, struct text raw)
+/* Call whenever the name has changed. */
+static void measure(struct fitting *fitting)
 {
     buffer_cut(&fitting->escaped, 0);
-    escape_text(&fitting->escaped, raw, fitting->ascii);
-    return text_columns(buffer_text(&fitting->escaped));
-}
-
-static bool fits(struct fitting *fitting, size_t columns)
-{
-    return measure(fitting, buffer_text(&fitting->name)) <= columns;
+    escape_text(&fitting->escaped, buffer_text(&fitting->name), fitting->ascii);
+    fitting->columns = text_columns(buffer_text(&fitting->escaped));
 }
 
 /* Replaces what each outermost list in that kind of bracket holds by the ellipsis, where that is shorter. */
 static void fold_lists(struct fitting *fitting, char bracket)
 {
+    struct text rest = buffer_text(&fitting->name), list = name_find_list(rest, bracket);
+    if (list.length == 0)
+        return;
     struct buffer folded = {0};
-    struct text rest = buffer_text(&fitting->name);
-    for (struct text list = name_find_list(rest, bracket); list.length;
-         list = name_find_list(rest, bracket)) {
+    for (; list.length; list = name_find_list(rest, bracket)) {
         const size_t opens = (size_t)(list.start - rest.start), closes = opens + list.length - 1;
         if (list.length > strlen("(..)")) {
             buffer_add(&folded, text_head(rest, opens + 1));
@@ -47,32 +46,37 @@ static void fold_lists(struct fitting *fitting, char bracket)
     buffer_add(&folded, rest);
     buffer_free(&fitting->name);
     fitting->name = folded;
+    measure(fitting);
 }
 
-/* How many bytes to drop next from the start of `rest`, which ends the name: all that precedes the package,
- * then one scope at a time, and never any of the own name. */
-static size_t next_to_drop(struct text rest, const struct name_parts *parts)
+/* What to drop next from the start of `rest`, which ends the name: all that precedes the package, and then
+ * one scope at a time. */
+static struct text next_to_drop(struct text rest, const struct name_parts *parts)
 {
     if (rest.start < parts->package.start)
-        return (size_t)(parts->package.start - rest.start);
-    struct text scopes = text_head(rest, (size_t)(parts->own.start - rest.start));
-    const size_t length = scopes.length;
+        return text_head(rest, (size_t)(parts->package.start - rest.start));
+    struct text scopes = text_head(rest, (size_t)(parts->innermost.start - rest.start));
     scan_segment(&scopes);
-    return length - scopes.length;
+    return text_head(rest, (size_t)(scopes.start - rest.start));
 }
 
+/* The last step: it changes only `escaped`. */
 static void drop_scopes(struct fitting *fitting, size_t columns, const char *mark)
 {
     struct text rest = buffer_text(&fitting->name);
     const struct name_parts parts = name_parse(rest);
-    size_t needed = measure(fitting, rest) + text_columns(text_of(mark));
-    while (needed > columns && rest.start < parts.own.start) {
-        const size_t length = next_to_drop(rest, &parts);
-        needed -= measure(fitting, text_head(rest, length));
-        rest = text_from(rest, length);
+    if (rest.start == parts.innermost.start)
+        return;
+    size_t needed = fitting->columns + text_columns(text_of(mark));
+    while (needed > columns && rest.start < parts.innermost.start) {
+        const struct text dropped = next_to_drop(rest, &parts);
+        buffer_cut(&fitting->escaped, 0);
+        escape_text(&fitting->escaped, dropped, fitting->ascii);
+        needed -= text_columns(buffer_text(&fitting->escaped));
+        rest = text_from(rest, dropped.length);
     }
-    if (rest.length < fitting->name.length)
-        buffer_splice(&fitting->name, 0, fitting->name.length - rest.length, text_of(mark));
+    buffer_set(&fitting->escaped, text_of(mark));
+    escape_text(&fitting->escaped, rest, fitting->ascii);
 }
 
 void shorten_end(struct buffer *to, struct text escaped, size_t columns, bool ascii)
@@ -90,15 +94,13 @@ static struct buffer shortened(const char *name, size_t columns, const char *sco
 {
     struct fitting fitting = {.ascii = ascii};
     buffer_add_string(&fitting.name, name);
-    for (const char *bracket = "(<["; *bracket && !fits(&fitting, columns); bracket++)
+    measure(&fitting);
+    for (const char *bracket = "(<["; *bracket && fitting.columns > columns; bracket++)
         fold_lists(&fitting, *bracket);
-    if (!fits(&fitting, columns))
+    if (fitting.columns > columns)
         drop_scopes(&fitting, columns, scope_mark);
-    struct buffer shown = {0};
-    escape_text(&shown, buffer_text(&fitting.name), ascii);
-    buffer_free(&fitting.escaped);
     buffer_free(&fitting.name);
-    return shown;
+    return fitting.escaped;
 }
 
 void shorten_name(struct buffer *to, const char *name, size_t columns, bool ascii)

@@ -281,7 +281,11 @@ static void expect_parts_in_order(struct text name)
         is_in_order = is_in_order && list.parts[i].start >= at && list.parts[i].length <= name.length;
         at = list.parts[i].start + list.parts[i].length;
     }
-    if (!is_in_order || at != name.start + name.length || name_parse(name).own.length == 0)
+    const struct name_parts parts = name_parse(name);
+    const struct text own = parts.own, innermost = parts.innermost;
+    const bool ends_own = innermost.length > 0 && innermost.start >= own.start &&
+                          innermost.start + innermost.length == own.start + own.length;
+    if (!is_in_order || at != name.start + name.length || !ends_own)
         cr_assert_fail("%.*s", TEXT_ARGS(text_head(name, 200)));
 }
 
@@ -324,11 +328,12 @@ static void expect_shortened(const char *name, size_t columns, bool ascii, const
     buffer_free(&text);
 }
 
-Test(shorten, never_drops_the_own_name_for_what_follows_it)
+Test(shorten, never_drops_the_name_for_what_follows_it)
 {
     expect_shortened("acme::rank(int) [clone .constprop.0]", 16, false, "…rank(…) [clone…");
     expect_shortened("parse_header.isra.0", 14, false, "parse_header.…");
     expect_shortened("net/http.(*conn).serve.func1", 14, false, "…serve.func1");
+    expect_shortened("net/http.(*conn).serve.func1", 8, false, "…func1");
     expect_shortened("<cycle 1 as a whole>", 12, false, "<cycle 1 as…");
     expect_shortened("Twig\\NodeTraverser->traverse", 24, false, "…NodeTraverser->traverse");
     expect_shortened("Shop::Report#allowed?", 12, false, "…allowed?");
