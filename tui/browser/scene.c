@@ -1,10 +1,17 @@
 #include "tui/browser/scene.h"
 
+#include "core/present/heading.h"
 #include "tui/common/ids.h"
 
 static void release_view(void *view)
 {
     view_free(view);
+}
+
+static void release_heading(void *parts)
+{
+    heading_free(parts);
+    free(parts);
 }
 
 static void apply_scaling(struct scene *scene)
@@ -26,6 +33,9 @@ void scene_set_scaling(struct scene *scene, struct scaling scaling)
     scene->scaling = scaling;
     apply_scaling(scene);
     scene->verdict = verdict_of(scene->view);
+    heading *parts = alloc(1, sizeof *parts);
+    *parts = heading_new(scene->view);
+    counted_replace(&scene->heading, counted_new(parts, release_heading));
 }
 
 void scene_set_view(struct scene *scene, struct view *view)
@@ -56,6 +66,7 @@ static struct scene scene_copy(const struct scene *scene)
 {
     struct scene copy = *scene;
     counted_hold(copy.held_view);
+    counted_hold(copy.heading);
     copy.trail.functions = ids_copy(&scene->trail.functions);
     copy.tree = shared_tree_copy(&scene->tree);
     copy.history = history_copy(&scene->history);
@@ -73,6 +84,7 @@ void scene_free(struct scene *scene)
     history_free(&scene->history);
     shared_tree_free(&scene->tree);
     trail_free(&scene->trail);
+    counted_drop(scene->heading);
     counted_drop(scene->held_view);
 }
 

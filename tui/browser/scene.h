@@ -12,6 +12,7 @@ struct scene {
     struct counted *held_view;
     struct scaling scaling; /* the view's, which snapshots that share it may differ in */
     struct verdict verdict;
+    struct counted *heading;
 
     uint32_t selected; /* what links the panes; NO_ID if nothing is listed */
     struct trail trail;

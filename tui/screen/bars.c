@@ -1,6 +1,8 @@
 /* The rows around the panes: the heading, the verdict, the status line and the prompt. */
 #include "tui/screen/screen.h"
 
+#include <assert.h>
+
 #include "core/present/heading.h"
 #include "core/present/verdict.h"
 #include "core/query/estimates.h"
@@ -42,6 +44,22 @@ static void add_note_count(const struct browser *browser, heading *parts)
         buffer_add_string(text, "summary");
 }
 
+/* The view's parts, and then the browser's own. */
+static heading list_parts(const struct browser *browser)
+{
+    const heading *of_view = counted_thing(browser->scene.heading);
+    heading parts = {0};
+    for (uint32_t i = 0; i < of_view->count; i++) {
+        struct heading_part part = of_view->items[i];
+        part.text = (struct buffer){0};
+        buffer_add(&part.text, buffer_text(&of_view->items[i].text));
+        array_push(&parts, part);
+    }
+    add_note_count(browser, &parts);
+    assert(parts.count > 0);
+    return parts;
+}
+
 static unsigned part_style(const heading *parts, uint32_t part)
 {
     if (parts->items[part].is_filter)
@@ -51,8 +69,7 @@ static unsigned part_style(const heading *parts, uint32_t part)
 
 void draw_heading(const struct browser *browser, struct pen *pen)
 {
-    heading parts = heading_new(browser->scene.view);
-    add_note_count(browser, &parts);
+    heading parts = list_parts(browser);
     int least = 0;
     while (least < ALWAYS_SHOWN &&
            heading_columns(&parts, least, browser->ascii) > pen_room(pen) + DOT_COLUMNS - 1)
