@@ -59,11 +59,20 @@ static uint32_t role_of_name(struct classifier *classifier, struct text name)
     return role;
 }
 
-/* The roles list names without a return type, and a thunk plays the part of the function behind it. Either
- * puts a space in the name, so most need no parsing. */
+/* A return type or a preface ends in a space, and only a template can have a bracket before that. Parsing
+ * every name would add much to the load. */
+static bool may_start_with_words(struct text name)
+{
+    const size_t space = text_find_byte(name, ' ');
+    if (space == TEXT_NOT_FOUND)
+        return false;
+    return space < text_find_byte(name, '(') || text_find_byte(name, '<') != TEXT_NOT_FOUND;
+}
+
+/* The roles list names without a return type, and a thunk plays the part of the function behind it. */
 static struct text listed_name(struct text name)
 {
-    if (text_find_byte(name, ' ') == TEXT_NOT_FOUND)
+    if (!may_start_with_words(name))
         return name;
     const struct name_parts parts = name_parse(name);
     if (parts.return_type.length == 0 && parts.parameters.length == 0)
