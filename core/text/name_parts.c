@@ -19,7 +19,7 @@ struct scopes {
     const char *package_end; /* of the scopes before the class, or of all if there is none yet */
     const char *class_start; /* or NULL */
     const char *end_before_parent;
-    struct segment parent, function, last;
+    struct name_segment parent, function, last;
     size_t depth; /* how many scopes there are since the last folder */
     bool is_in_folder;
     bool is_settled; /* whatever follows is inside the function */
@@ -60,7 +60,7 @@ static bool is_capital(char byte)
 /* ---- What a segment is ---- */
 
 /* Go's "(*T)", and Rust's "<T as Trait>" and "<impl T>": what comes next is a method. */
-static bool is_receiver(const struct segment *segment)
+static bool is_receiver(const struct name_segment *segment)
 {
     static const char *const marks[] = {"(*", "{impl#", "{{impl}}", NULL};
     if (text_starts(segment->word, "<") && text_is(segment->separator, "::"))
@@ -68,7 +68,7 @@ static bool is_receiver(const struct segment *segment)
     return starts_with_any(segment->word, marks);
 }
 
-static bool is_closure(const struct segment *segment, struct text separator_before)
+static bool is_closure(const struct name_segment *segment, struct text separator_before)
 {
     static const char *const marks[] = {"{lambda", "{closure", "{{closure", "{async",   "{shim", "{constant",
                                         "<lambda", "'lambda",  "$_",        "<locals>", NULL};
@@ -87,12 +87,12 @@ static bool is_closure(const struct segment *segment, struct text separator_befo
 }
 
 /* Ruby's "#" and PHP's "->". Any punctuation after one is the method's name. */
-static bool leads_to_method(const struct segment *segment)
+static bool leads_to_method(const struct name_segment *segment)
 {
     return text_is(segment->separator, "#") || text_is(segment->separator, "->");
 }
 
-static bool is_folder(const struct segment *segment)
+static bool is_folder(const struct name_segment *segment)
 {
     return text_is(segment->separator, "/") || text_is(segment->separator, "\\");
 }
@@ -128,7 +128,7 @@ static struct scopes scopes_from(const char *start)
 /* What was taken for the function turns out to be a scope. */
 static void enter_scope(struct scopes *scopes)
 {
-    const struct segment *scope = &scopes->function;
+    const struct name_segment *scope = &scopes->function;
     scopes->parent = *scope;
     scopes->depth++;
     if (scopes->class_start)
@@ -142,7 +142,7 @@ static void enter_scope(struct scopes *scopes)
     }
 }
 
-static void add_segment(struct scopes *scopes, const struct segment *segment)
+static void add_segment(struct scopes *scopes, const struct name_segment *segment)
 {
     const bool is_first = !scopes->function.word.start;
     if (!is_first && !scopes->is_settled && is_closure(segment, scopes->last.separator) &&
@@ -158,12 +158,12 @@ static void add_segment(struct scopes *scopes, const struct segment *segment)
     scopes->has_lists |= segment->parameters.length || segment->template_arguments.length;
 }
 
-static struct segment scan_method(struct text *rest)
+static struct name_segment scan_method(struct text *rest)
 {
     const struct text word = text_head(*rest, text_find_byte(*rest, '('));
     const struct text parameters = text_from(*rest, word.length);
     *rest = text_from(*rest, rest->length);
-    return (struct segment){word, text_head(parameters, 0), parameters, *rest};
+    return (struct name_segment){word, text_head(parameters, 0), parameters, *rest};
 }
 
 /* Follows the last run of segments that has no space in it. */
@@ -171,7 +171,7 @@ static struct scopes follow_scopes(struct text rest)
 {
     struct scopes scopes = scopes_from(rest.start);
     while (rest.length) {
-        const struct segment segment =
+        const struct name_segment segment =
             leads_to_method(&scopes.last) ? scan_method(&rest) : scan_segment(&rest);
         if (text_is(segment.separator, " ")) {
             /* A function that returns a pointer to another lies inside its type: "void (*f(int))(char)". */
@@ -215,7 +215,7 @@ static void scan_rust_type(struct text *rest, struct text *package, struct text 
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         scan_literal(rest, marks[i]);
     *package = text_head(*rest, 0);
-    struct segment segment = scan_segment(rest);
+    struct name_segment segment = scan_segment(rest);
     while (text_is(segment.separator, "::")) {
         *package = between(package->start, segment.separator.start);
         segment = scan_segment(rest);

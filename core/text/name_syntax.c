@@ -221,9 +221,9 @@ static void skip_after_parameters(struct text *name)
         take(name, name->length);
 }
 
-struct segment scan_segment(struct text *name)
+struct name_segment scan_segment(struct text *name)
 {
-    struct segment segment = {.word = take(name, word_length(*name))};
+    struct name_segment segment = {.word = take(name, word_length(*name))};
     if (text_starts(segment.word, OPERATOR) && text_starts(*name, " <"))
         scan_literal(name, " ");
     segment.template_arguments = scan_template_arguments(name);

@@ -7,7 +7,7 @@
 #include "core/base/text.h"
 
 /* A name is a series of segments: "geo::", "Vec<3>::" and "norm() const". Any piece may be empty. */
-struct segment {
+struct name_segment {
     struct text word;               /* may be in brackets itself: "(*T)", "<init>", "{lambda(int)#1}" */
     struct text template_arguments; /* with their brackets */
     struct text parameters;         /* with their brackets */
@@ -15,7 +15,7 @@ struct segment {
 };
 
 /* Takes the first segment, which is at least one byte unless the text is empty. */
-struct segment scan_segment(struct text *name);
+struct name_segment scan_segment(struct text *name);
 
 /* The first list of arguments or parameters that opens with that bracket, however deep it lies, with its
  * brackets. It is empty if there is none, or if the name was cut off inside it. */

@@ -26,14 +26,14 @@ struct folder {
 };
 
 /* What the stacks that will be written have in them. */
-struct survey {
+struct stack_contents {
     bool *functions;
     bool has_negative, has_calls;
 };
 
-static struct survey survey_stacks(const struct view *view)
+static struct stack_contents survey_stacks(const struct view *view)
 {
-    struct survey survey = {alloc_zeroed(view->profile->functions.count, sizeof(bool))};
+    struct stack_contents contents = {alloc_zeroed(view->profile->functions.count, sizeof(bool))};
     for (uint32_t sample = 0; sample < profile_sample_count(view->profile); sample++) {
         const struct stack stack = profile_stack(view->profile, sample);
         if (!view_keeps(view, sample) || view->metric->values.items[sample] == 0)
@@ -42,21 +42,21 @@ static struct survey survey_stacks(const struct view *view)
         for (uint32_t i = 0; i < stack.depth; i++) {
             const uint32_t function = view->frame_functions[stack.frames[i]];
             if (function != NO_ID) {
-                survey.functions[function] = true;
+                contents.functions[function] = true;
                 shown++;
             }
         }
-        survey.has_negative |= view->metric->values.items[sample] < 0;
-        survey.has_calls |= shown > 1;
+        contents.has_negative |= view->metric->values.items[sample] < 0;
+        contents.has_calls |= shown > 1;
     }
-    return survey;
+    return contents;
 }
 
 /* Whether the bare stacks would read back as this metric. */
-static bool is_plain(const struct view *view, const struct survey *survey)
+static bool is_plain(const struct view *view, const struct stack_contents *contents)
 {
     const struct metric *metric = view->metric;
-    if (survey->has_negative || (profile_has(view->profile, HAS_TWO_SIDES) && !survey->has_calls))
+    if (contents->has_negative || (profile_has(view->profile, HAS_TWO_SIDES) && !contents->has_calls))
         return false;
     return strcmp(metric->name, "samples") == 0 && metric->unit == UNIT_PLAIN &&
            metric->kind == METRIC_OTHER && !metric_is_excerpt(view, metric);
@@ -127,13 +127,14 @@ bool write_folded(struct report *report)
     struct tree *tree = tree_new(view, CALLEES, NO_ID);
     if (!tree)
         return report_cancel(report);
-    const struct survey survey = survey_stacks(view);
-    struct folder folder = {report, folded_frames_new(view, survey.functions), folded_parts_new(view), tree};
-    if (!is_plain(view, &survey) || folder.frames.comments.length || folder.parts.earlier)
+    const struct stack_contents contents = survey_stacks(view);
+    struct folder folder = {report, folded_frames_new(view, contents.functions), folded_parts_new(view),
+                            tree};
+    if (!is_plain(view, &contents) || folder.frames.comments.length || folder.parts.earlier)
         add_heading(&folder);
     if (!tree_walk(tree, fold_node, &folder))
         report_cancel(report);
-    free(survey.functions);
+    free(contents.functions);
     folded_frames_free(&folder.frames);
     folded_parts_free(&folder.parts);
     tree_free(folder.tree);

@@ -3,7 +3,7 @@
 #include "core/query/prepare.h"
 #include "tests/support/views.h"
 
-struct row {
+struct function_row {
     const char *file;
     double cost;
     uint32_t line; /* its tag too */
@@ -21,11 +21,11 @@ static struct text text_or(const char *string, const char *otherwise)
 }
 
 /* Each row, up to one that costs nothing, is a stack of one function. It is called `load` unless it says. */
-static struct profile *profile_of(const struct row *rows)
+static struct profile *profile_of(const struct function_row *rows)
 {
     struct builder *builder = builder_new(NULL);
     const uint32_t metric = builder_metric(builder, (struct metric_spec){text_of("samples"), UNIT_PLAIN});
-    for (const struct row *row = rows; row->cost; row++) {
+    for (const struct function_row *row = rows; row->cost; row++) {
         const struct function_spec function = {text_or(row->name, "load"), text_or(row->module, ""),
                                                text_or(row->file, ""), row->line, row->line};
         uint32_t frame = builder_frame(builder, (struct frame_spec){function, .line = row->line});
@@ -38,7 +38,7 @@ static struct profile *profile_of(const struct row *rows)
     return profile;
 }
 
-#define ROWS(...) profile_of((const struct row[]){__VA_ARGS__, {0}})
+#define ROWS(...) profile_of((const struct function_row[]){__VA_ARGS__, {0}})
 #define MERGED(...) merged((struct profile *[]){__VA_ARGS__, NULL})
 
 static const struct profile *merged(struct profile *const *profiles)
@@ -101,8 +101,9 @@ Test(namesakes, pair_by_the_longest_common_end)
 
 Test(namesakes, stay_apart_when_each_file_holds_only_one)
 {
-    const struct row entry = {"/app/main.py", 1, .name = "main"}, moved = {"/new/main.py", 1, .name = "main"};
-    const struct row beside = {"/app/src/main.py", 1, .name = "main"};
+    const struct function_row entry = {"/app/main.py", 1, .name = "main"},
+                              moved = {"/new/main.py", 1, .name = "main"};
+    const struct function_row beside = {"/app/src/main.py", 1, .name = "main"};
     expect_costs(MERGED(ROWS({"db/__init__.py", 9}), ROWS({"ui/__init__.py", 1})), "9 1");
     expect_costs(compared(ROWS({"/a/db/__init__.py", 9}), ROWS({"/b/ui/__init__.py", 1})), "0>1 9>0");
     expect_costs(MERGED(ROWS(entry, {"/app/db/u.py", 9}), ROWS(moved, {"/new/ui/u.py", 1})), "9 1");
@@ -113,30 +114,30 @@ Test(namesakes, stay_apart_when_each_file_holds_only_one)
 
 Test(namesakes, follow_a_program_or_a_dependency_that_has_moved)
 {
-    const struct row entry = {"/app/main.py", 1, .name = "main"},
-                     go = {"sync/mutex.go", 1, .name = "sync.Lock"};
+    const struct function_row entry = {"/app/main.py", 1, .name = "main"},
+                              go = {"sync/mutex.go", 1, .name = "sync.Lock"};
     expect_costs(MERGED(ROWS({"/home/ann/work/app.py", 9}), ROWS({"/srv/app.py", 1})), "10");
     expect_costs(
         MERGED(ROWS(entry, {"/app/env/python3.11/os.py", 9}), ROWS({"/usr/lib/python3.12/os.py", 1})), "10");
     expect_costs(
         MERGED(ROWS(entry, {"/app/env/site-packages/y/x.py", 9}), ROWS({"/lib/dist-packages/y/x.py", 1})),
         "10");
-    const struct row trimmed = {"example.com/shop/cart.go", 9, .name = "main.add"};
-    const struct row whole = {"/home/ann/shop/cart.go", 1, .name = "main.add"};
+    const struct function_row trimmed = {"example.com/shop/cart.go", 9, .name = "main.add"};
+    const struct function_row whole = {"/home/ann/shop/cart.go", 1, .name = "main.add"};
     cr_expect_eq(MERGED(ROWS(go, {"os/file.go", 1}, trimmed), ROWS(whole))->functions.count, 3);
 }
 
 Test(namesakes, a_third_file_tells_two_apart_in_any_order)
 {
-    const struct row db = {"/a/db/u.py", 100}, ui = {"/b/ui/u.py", 10};
-    const struct row both[] = {{"/c/db/u.py", 200}, {"/c/ui/u.py", 20}, {0}};
+    const struct function_row db = {"/a/db/u.py", 100}, ui = {"/b/ui/u.py", 10};
+    const struct function_row both[] = {{"/c/db/u.py", 200}, {"/c/ui/u.py", 20}, {0}};
     expect_costs(MERGED(ROWS(db), ROWS(ui), profile_of(both)), "300 30");
     expect_costs(MERGED(profile_of(both), ROWS(ui), ROWS(db)), "300 30");
 }
 
 Test(namesakes, what_is_unstated_pairs_only_where_there_is_no_choice)
 {
-    const struct row entry = {"/app/main.c", 1, .name = "main"};
+    const struct function_row entry = {"/app/main.c", 1, .name = "main"};
     expect_costs(MERGED(ROWS(entry, {"/app/db/u.c", 9}), ROWS({"u.c", 1})), "10");
     expect_costs(MERGED(ROWS({"/db/u.c", 9, .module = "/app"}), ROWS({"", 1})), "10");
     expect_costs(MERGED(ROWS({"/db/u.c", 9}, {"/ui/u.c", 5}), ROWS({"u.c", 1})), "9 5 1");
@@ -161,14 +162,15 @@ Test(namesakes, modules_pair_as_files_do)
         compared(ROWS({"", 9, .module = "/old/db/plugin.so"}, {"", 1, .module = "/old/ui/plugin.so"}),
                  ROWS({"", 1, .module = "/new/ui/plugin.so"}, {"", 9, .module = "/new/db/plugin.so"})),
         "9>9 1>1");
-    const struct row a = {"", 1, .module = "/a.so", .name = "f"}, b = {"", 1, .module = "/b.so", .name = "g"};
+    const struct function_row a = {"", 1, .module = "/a.so", .name = "f"},
+                              b = {"", 1, .module = "/b.so", .name = "g"};
     expect_costs(compared(ROWS(a, b, {"", 9, .module = "/a.so"}), ROWS(a, b, {"", 1, .module = "/b.so"})),
                  "0>1 9>0");
 }
 
 Test(namesakes, an_address_means_nothing_in_another_module)
 {
-    const struct row old = {"", 1, .module = "/x/a", .name = "0x10"};
+    const struct function_row old = {"", 1, .module = "/x/a", .name = "0x10"};
     cr_expect_eq(compared(ROWS(old), ROWS({"", 1, .module = "/y/a", .name = "0x10"}))->functions.count, 1);
     cr_expect_eq(compared(ROWS(old), ROWS({"", 1, .module = "/x/b", .name = "0x10"}))->functions.count, 2);
 }
@@ -200,7 +202,7 @@ Test(namesakes, static_functions_of_a_listing_are_known_by_their_callers)
 enum { MOST_ROWS = 24, SEEDS = 300 };
 
 struct run {
-    struct row rows[MOST_ROWS + 1];
+    struct function_row rows[MOST_ROWS + 1];
     uint32_t count;
 };
 
@@ -215,7 +217,7 @@ static struct run random_run(uint64_t seed, const char *root)
     static const char *const modules[] = {"app", "db/plugin.so", "ui/plugin.so"};
     struct run run = {.count = 1 + random_below(&seed, MOST_ROWS)};
     const bool has_modules = random_below(&seed, 2);
-    for (struct row *row = run.rows; row < run.rows + run.count; row++) {
+    for (struct function_row *row = run.rows; row < run.rows + run.count; row++) {
         const char *folder = PICK(&seed, folders);
         row->file = format_string("%s%s%s", root, folder, PICK(&seed, files));
         row->cost = 1 + random_below(&seed, 1000);
@@ -230,7 +232,7 @@ static void shuffle(uint64_t *seed, struct run *run)
 {
     for (uint32_t i = run->count; i > 1; i--) {
         const uint32_t other = random_below(seed, i);
-        const struct row row = run->rows[other];
+        const struct function_row row = run->rows[other];
         run->rows[other] = run->rows[i - 1];
         run->rows[i - 1] = row;
     }
@@ -287,11 +289,11 @@ Test(namesakes, the_order_of_files_and_functions_does_not_matter)
 Test(namesakes, thousands_of_one_name_are_each_paired)
 {
     enum { COUNT = 20000 };
-    struct row *before = keep(alloc_zeroed(COUNT + 1, sizeof *before), free);
-    struct row *after = keep(alloc_zeroed(COUNT + 1, sizeof *after), free);
+    struct function_row *before = keep(alloc_zeroed(COUNT + 1, sizeof *before), free);
+    struct function_row *after = keep(alloc_zeroed(COUNT + 1, sizeof *after), free);
     for (int i = 0; i < COUNT; i++) {
-        before[i] = (struct row){format_string("/old/p%d/__init__.py", i), i + 1};
-        after[COUNT - 1 - i] = (struct row){format_string("/new/p%d/__init__.py", i), i + 1};
+        before[i] = (struct function_row){format_string("/old/p%d/__init__.py", i), i + 1};
+        after[COUNT - 1 - i] = (struct function_row){format_string("/new/p%d/__init__.py", i), i + 1};
     }
     const struct profile *profile = compared(profile_of(before), profile_of(after));
     cr_assert_eq(profile->functions.count, COUNT);
