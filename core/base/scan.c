@@ -59,9 +59,9 @@ bool scan_after_last(struct text *text, const char *separator, struct text *afte
 static inline unsigned digit_value(char byte)
 {
     const char lower = (char)(byte | 0x20);
-    return is_digit(byte)                 ? (unsigned)(byte - '0')
-           : lower >= 'a' && lower <= 'f' ? (unsigned)(lower - 'a' + 10)
-                                          : 16;
+    if (is_digit(byte))
+        return (unsigned)(byte - '0');
+    return lower >= 'a' && lower <= 'f' ? (unsigned)(lower - 'a' + 10) : 16;
 }
 
 static inline bool scan_digits(struct text *text, unsigned base, uint64_t *value)

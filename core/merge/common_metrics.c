@@ -131,7 +131,7 @@ static void add_metric(struct combination *all, const uint32_t *found, const str
 }
 
 /* The builder's metric that this one of the part's goes into, or NO_ID. */
-static uint32_t place_of(const struct part *part, uint32_t metric)
+static uint32_t position_of(const struct part *part, uint32_t metric)
 {
     for (uint32_t i = 0; i < part->metrics.count; i++)
         if (part->metrics.items[i] == metric)
@@ -143,8 +143,8 @@ static uint32_t place_of(const struct part *part, uint32_t metric)
 static uint32_t stand_in_for(const struct part *part, uint32_t metric)
 {
     const struct sampling *sampling = &part->profile->sampling;
-    const uint32_t place = place_of(part, metric);
-    return place == NO_ID && metric == sampling->count ? place_of(part, sampling->sampled) : place;
+    const uint32_t position = position_of(part, metric);
+    return position == NO_ID && metric == sampling->count ? position_of(part, sampling->sampled) : position;
 }
 
 static void describe_source(struct buffer *text, struct part_metric source)
@@ -224,7 +224,7 @@ static void note_what_is_left_out(const struct combination *all, bool rates_diff
     for (const struct part *part = all->parts; part < all->parts + all->count; part++)
         for (uint32_t i = 0; i < part->profile->metrics.count; i++) {
             const char *name = part->profile->metrics.items[i].name;
-            if (place_of(part, i) == NO_ID && !(rates_differ && strcmp(name, "samples") == 0))
+            if (position_of(part, i) == NO_ID && !(rates_differ && strcmp(name, "samples") == 0))
                 builder_note(all->builder, "The metric %s is left out, since not every file has it.", name);
         }
 }

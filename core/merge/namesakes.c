@@ -299,7 +299,7 @@ static void join_unambiguous(struct grouping *grouping, struct round round, stru
 
 /* ---- Lines that have shifted ---- */
 
-static bool share_a_place(const struct group *a, const struct group *b)
+static bool share_a_file(const struct group *a, const struct group *b)
 {
     return a->traits->file == b->traits->file && a->traits->module == b->traits->module;
 }
@@ -309,7 +309,7 @@ static bool form_a_run(const group_list *groups)
 {
     for (uint32_t i = 1; i < groups->count; i++) {
         const struct group *previous = groups->items[i - 1], *group = groups->items[i];
-        if (!share_a_place(previous, group) || previous->traits->line == 0 ||
+        if (!share_a_file(previous, group) || previous->traits->line == 0 ||
             position_of(previous) == position_of(group))
             return false;
     }
@@ -338,7 +338,7 @@ static void join_in_order(struct grouping *grouping, struct round round, struct 
     for (uint32_t i = 0; i < count && unpaired.size; i++) {
         if (groups[i]->size == 1)
             array_push(&grouping->sides[grouping->namesakes[groups[i]->leader].profile], groups[i]);
-        else if (groups[i]->traits->line && share_a_place(groups[i], &unpaired))
+        else if (groups[i]->traits->line && share_a_file(groups[i], &unpaired))
             join_runs(grouping, round);
     }
     join_runs(grouping, round);

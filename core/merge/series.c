@@ -37,9 +37,9 @@ static uint32_t item_count(const struct profile *profile, enum item item)
 
 static const uint32_t *copies_of(const struct part *part, enum item item)
 {
-    const uint32_t *places[] = {
+    const uint32_t *copies[] = {
         [ITEM_FUNCTION] = part->functions, [ITEM_ARC] = part->arcs, [ITEM_LINE] = part->lines};
-    return places[item];
+    return copies[item];
 }
 
 static struct cost *calls_of(const struct profile *profile, enum item item, uint32_t id)
@@ -52,21 +52,21 @@ static bool add_part(const struct part *part, struct series series, struct sum *
 {
     const struct profile *from = part->profile;
     const struct metric *metric = &from->metrics.items[part->metrics.items[series.metric]];
-    const uint32_t *places = copies_of(part, series.item), count = item_count(from, series.item);
+    const uint32_t *copies = copies_of(part, series.item), count = item_count(from, series.item);
     bool any_known = false;
     for (uint32_t i = 0; i < count; i++) {
-        if (places[i] == NO_ID)
+        if (copies[i] == NO_ID)
             continue;
         const struct cost cost = series.is_calls ? *calls_of(from, series.item, i)
                                                  : column_get(&metric->columns[series.figure], i);
-        sums[places[i]].figure += cost.on[AFTER];
+        sums[copies[i]].figure += cost.on[AFTER];
         any_known |= is_known(cost.on[AFTER]);
     }
     if (any_known && !metric->total_is_estimate)
         return false;
     for (uint32_t i = 0; i < count; i++)
-        if (places[i] != NO_ID)
-            sums[places[i]].silent_parts++;
+        if (copies[i] != NO_ID)
+            sums[copies[i]].silent_parts++;
     return true;
 }
 

@@ -51,14 +51,14 @@ static bool is_frame(const void *key, uint32_t id)
 {
     const struct frame_lookup *lookup = key;
     const struct frame *a = &lookup->frame, *b = &lookup->profile->frames.items[id];
-    return a->function == b->function && a->address == b->address && a->line == b->line &&
-           a->file == b->file && a->flags == b->flags && a->module == b->module && a->offset == b->offset;
+    return a->function == b->function && a->line == b->line && a->file == b->file && a->flags == b->flags &&
+           a->module == b->module && a->offset == b->offset;
 }
 
 uint32_t builder_intern_frame(struct builder *builder, struct frame frame)
 {
     struct profile *profile = builder->profile;
-    const uint64_t key[] = {id_pair(frame.function, frame.line), frame.address | frame.offset,
+    const uint64_t key[] = {id_pair(frame.function, frame.line), frame.offset,
                             (uintptr_t)frame.file ^ frame.module};
     const uint32_t hash = hash_bytes(key, sizeof key);
     uint32_t id = hash_index_find(&builder->frames, hash, is_frame, &(struct frame_lookup){profile, frame});
@@ -98,7 +98,6 @@ void builder_define_frame(struct builder *builder, uint32_t frame, const struct 
         inner.flags |= FRAME_INLINED;
         inner.module = outer.module;
         inner.offset = outer.offset;
-        inner.address = outer.address;
         array_push(&profile->frames, inner);
     }
 }

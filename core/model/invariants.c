@@ -103,8 +103,6 @@ static void check_frames(struct check *check)
         require(check, frame->file != NULL, "a frame has all its strings");
         if (!require(check, frame->module < profile->modules.count, "a frame's module exists"))
             continue;
-        require(check, frame->module == NO_MODULE ? frame->offset == 0 : frame->address == 0,
-                "a frame has an offset in a module, or else an address");
         require(check, !(frame->flags & FRAME_LINE_PENDING) || profile->modules.items[frame->module].store,
                 "a line is pending only where a store can find it");
     }

@@ -56,13 +56,16 @@ enum frame_flag {
     FRAME_LINE_PENDING = 1 << 2, /* its module's binary may know its line: see core/model/frame_lines.h */
 };
 
-/* An inlined frame has the module, offset and address of the code around it. */
+/* An inlined frame has the module and the offset, or the address, of the code around it. */
 struct frame {
     const char *file;
-    uint64_t offset;  /* in the module's file, of a byte of the instruction: in a caller, of the call */
-    uint64_t address; /* with NO_MODULE only: where it was in the running process, or 0 if unknown */
+    union {
+        uint64_t
+            offset; /* with a module: in its file, of a byte of the instruction; in a caller, of the call */
+        uint64_t address; /* with NO_MODULE: where it was in the running process, or 0 if unknown */
+    };
     uint32_t function, line, flags;
-    uint32_t module; /* NO_MODULE, with the offset 0, unless the offset is known */
+    uint32_t module; /* NO_MODULE unless the offset is known */
 };
 
 struct label {

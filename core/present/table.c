@@ -79,6 +79,16 @@ void table_free(struct table *table)
     table->items = (id_list){0};
 }
 
+static unsigned known_quantities(bool self, bool total, bool calls)
+{
+    unsigned known = calls ? QUANTITY_BIT(QUANTITY_CALLS) | QUANTITY_BIT(QUANTITY_CALLS_PER_CALL) : 0;
+    if (self)
+        known |= QUANTITY_BIT(QUANTITY_SELF) | (calls ? QUANTITY_BIT(QUANTITY_SELF_PER_CALL) : 0);
+    if (total)
+        known |= QUANTITY_BIT(QUANTITY_TOTAL) | (calls ? QUANTITY_BIT(QUANTITY_TOTAL_PER_CALL) : 0);
+    return known;
+}
+
 struct extent table_extent(const struct view *view)
 {
     struct extent extent = {.most_calls = COST_UNKNOWN};
@@ -94,11 +104,7 @@ struct extent table_extent(const struct view *view)
         for (int side = 0; side < SIDES && cost_is_known(view_calls(view, i)); side++)
             extent.most_calls.on[side] = fmax(extent.most_calls.on[side], view_calls(view, i).on[side]);
     }
-    const bool calls = cost_is_known(extent.most_calls);
-    extent.known = (self ? QUANTITY_BIT(QUANTITY_SELF) : 0) | (total ? QUANTITY_BIT(QUANTITY_TOTAL) : 0) |
-                   (calls ? QUANTITY_BIT(QUANTITY_CALLS) | QUANTITY_BIT(QUANTITY_CALLS_PER_CALL) : 0) |
-                   (calls && self ? QUANTITY_BIT(QUANTITY_SELF_PER_CALL) : 0) |
-                   (calls && total ? QUANTITY_BIT(QUANTITY_TOTAL_PER_CALL) : 0);
+    extent.known = known_quantities(self, total, cost_is_known(extent.most_calls));
     return extent;
 }
 

@@ -9,7 +9,13 @@ enum { INVALID_CHARACTER = 0x110000 };
 /* How many bytes a character has that starts with this one; 0 if none can. */
 static inline size_t character_length(unsigned char first)
 {
-    return first < 0x80 ? 1 : first < 0xc0 ? 0 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : first < 0xf8 ? 4 : 0;
+    if (first < 0x80)
+        return 1;
+    if (first < 0xc0 || first >= 0xf8)
+        return 0;
+    if (first < 0xe0)
+        return 2;
+    return first < 0xf0 ? 3 : 4;
 }
 
 /* Takes one character off text that is not empty. An invalid byte gives INVALID_CHARACTER. */

@@ -16,7 +16,7 @@
 enum { PAGE_BYTES = 4096 };
 
 /* A part of the file that is loaded into memory. */
-struct segment {
+struct loaded_segment {
     uint64_t address, offset, file_size, memory_size;
     bool is_code;
 };
@@ -26,7 +26,7 @@ struct binary {
     bool is_big_endian;
     bool is_fixed;                 /* it always runs at its own addresses: it is no PIE or library */
     uint64_t code_start, code_end; /* around all executable segments */
-    ARRAY(struct segment) segments;
+    ARRAY(struct loaded_segment) segments;
     struct build_id build_id;
     struct stat status;
     struct binary_files *files;

@@ -24,7 +24,7 @@ static bool rounds_up_to(uint64_t end, uint64_t rounded)
 static bool has_layout(const struct binary *binary, uint64_t code_end)
 {
     for (uint32_t i = 0; i < binary->segments.count; i++) {
-        const struct segment *segment = &binary->segments.items[i], *first = binary->segments.items;
+        const struct loaded_segment *segment = &binary->segments.items[i], *first = binary->segments.items;
         if (segment->is_code && rounds_up_to(segment->offset + segment->file_size, code_end))
             return true;
         if (first->is_code &&

@@ -167,8 +167,7 @@ static uint32_t location_id(struct exporter *exporter, const uint32_t *frames, u
 static bool is_inlined_into(const struct profile *profile, uint32_t inner, uint32_t outer)
 {
     const struct frame *a = &profile->frames.items[inner], *b = &profile->frames.items[outer];
-    return a->flags & FRAME_INLINED && a->module == b->module && a->offset == b->offset &&
-           a->address == b->address;
+    return a->flags & FRAME_INLINED && a->module == b->module && a->offset == b->offset;
 }
 
 static void add_locations(struct exporter *exporter, struct sample_parts *parts, struct stack stack)

@@ -63,13 +63,13 @@ static bool unescape(struct buffer *to, struct text text)
     return true;
 }
 
-bool fields_parse(struct fields *fields, struct text text)
+bool fields_parse(struct export_fields *fields, struct text text)
 {
     fields->source = text;
     fields->list.count = 0;
     buffer_cut(&fields->values, 0);
     for (scan_blanks(&text); text.length; scan_blanks(&text)) {
-        struct field field = {.start = fields->values.length};
+        struct export_field field = {.start = fields->values.length};
         struct text value;
         if (!scan_until(&text, "=\"", &field.key) || !scan_until(&text, "\"", &value) ||
             !unescape(&fields->values, value))
@@ -80,23 +80,23 @@ bool fields_parse(struct fields *fields, struct text text)
     return true;
 }
 
-void fields_free(struct fields *fields)
+void fields_free(struct export_fields *fields)
 {
     free(fields->list.items);
     buffer_free(&fields->values);
 }
 
-struct text field_text(const struct fields *fields, const char *key)
+struct text field_text(const struct export_fields *fields, const char *key)
 {
     for (uint32_t i = 0; i < fields->list.count; i++) {
-        const struct field *field = &fields->list.items[i];
+        const struct export_field *field = &fields->list.items[i];
         if (text_is(field->key, key))
             return text_head(text_from(buffer_text(&fields->values), field->start), field->length);
     }
     return text_of("");
 }
 
-double field_number(const struct fields *fields, const char *key)
+double field_number(const struct export_fields *fields, const char *key)
 {
     struct text text = field_text(fields, key);
     const double sign = scan_literal(&text, "-") ? -1 : 1;
@@ -104,7 +104,7 @@ double field_number(const struct fields *fields, const char *key)
     return parse_decimal(text, 0, &value) ? sign * value : UNKNOWN;
 }
 
-uint32_t field_integer(const struct fields *fields, const char *key)
+uint32_t field_integer(const struct export_fields *fields, const char *key)
 {
     uint64_t value;
     return parse_integer(field_text(fields, key), &value) && value <= UINT32_MAX ? (uint32_t)value : 0;

@@ -10,25 +10,25 @@
 void field_add_text(struct buffer *to, const char *key, struct text value);
 void field_add_number(struct buffer *to, const char *key, double value);
 
-struct field {
+struct export_field {
     struct text key;
     size_t start, length; /* in `values` */
 };
 
 /* A zeroed one is ready, and can be used again and again. */
-struct fields {
+struct export_fields {
     struct text source;
-    ARRAY(struct field) list;
+    ARRAY(struct export_field) list;
     struct buffer values;
 };
 
 /* The text must outlast the look-ups. Returns false if it is anything but fields. */
-bool fields_parse(struct fields *fields, struct text text);
-void fields_free(struct fields *fields);
+bool fields_parse(struct export_fields *fields, struct text text);
+void fields_free(struct export_fields *fields);
 
 /* A field that is missing gives an empty text, UNKNOWN and 0. */
-struct text field_text(const struct fields *fields, const char *key);
-double field_number(const struct fields *fields, const char *key);
-uint32_t field_integer(const struct fields *fields, const char *key);
+struct text field_text(const struct export_fields *fields, const char *key);
+double field_number(const struct export_fields *fields, const char *key);
+uint32_t field_integer(const struct export_fields *fields, const char *key);
 
 #endif

@@ -9,8 +9,8 @@
  *
  * the text {"nodes": [{"id": 7, "extra": {"id": 8}}]} gives these calls, and "extra" none:
  *
- *     take(JSON_DOCUMENT) take(NODES) take(NODE) take(NODE_ID, 7) close(NODE) close(NODES)
- * close(JSON_DOCUMENT)
+ *     take(JSON_DOCUMENT) take(NODES) take(NODE) take(NODE_ID, 7)
+ *     close(NODE) close(NODES) close(JSON_DOCUMENT)
  */
 #ifndef NCPROF_FORMATS_READ_COMMON_JSON_WALK_H
 #define NCPROF_FORMATS_READ_COMMON_JSON_WALK_H

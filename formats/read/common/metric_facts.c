@@ -64,7 +64,7 @@ static enum metric_kind kind_named(struct text name)
     return METRIC_OTHER;
 }
 
-void metric_facts_define(struct builder *builder, uint32_t metric, const struct fields *facts,
+void metric_facts_define(struct builder *builder, uint32_t metric, const struct export_fields *facts,
                          struct cost listed)
 {
     char *about = text_copy(field_text(facts, "about")), *measures = text_copy(field_text(facts, "measures"));

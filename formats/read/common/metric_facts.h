@@ -12,7 +12,7 @@ void metric_facts_write(struct buffer *to, const struct view *view, const struct
 bool metric_is_excerpt(const struct view *view, const struct metric *metric);
 
 /* Defines a reserved metric. `listed` is what its values add up to. */
-void metric_facts_define(struct builder *builder, uint32_t metric, const struct fields *facts,
+void metric_facts_define(struct builder *builder, uint32_t metric, const struct export_fields *facts,
                          struct cost listed);
 
 /* Whether two sums differ by no more than the order of adding explains. */

@@ -14,7 +14,7 @@
 /* A frame that is or was open. */
 struct open_frame {
     uint32_t event;
-    uint32_t namesake; /* the place in `open` of the one before it of the same frame, plus one; or 0 */
+    uint32_t namesake; /* the depth in `open` of the one before it of the same frame, plus one; or 0 */
 };
 
 struct pairing {
@@ -33,8 +33,8 @@ static bool is_closed(const struct pairing *pairing, struct open_frame span)
 
 static uint32_t latest_of(const struct pairing *pairing, uint32_t frame)
 {
-    const uint32_t place = id_map_get(&pairing->latest, frame);
-    return place == NO_ID ? 0 : place;
+    const uint32_t depth = id_map_get(&pairing->latest, frame);
+    return depth == NO_ID ? 0 : depth;
 }
 
 static void open_span(struct pairing *pairing, uint32_t number)
@@ -48,11 +48,11 @@ static void open_span(struct pairing *pairing, uint32_t number)
 /* Returns false if that frame is not open. */
 static bool close_span(struct pairing *pairing, const struct frame_event *event)
 {
-    const uint32_t place = latest_of(pairing, event->frame);
-    if (place == 0)
+    const uint32_t depth = latest_of(pairing, event->frame);
+    if (depth == 0)
         return false;
-    assert(place <= pairing->open.count);
-    const struct open_frame span = pairing->open.items[place - 1];
+    assert(depth <= pairing->open.count);
+    const struct open_frame span = pairing->open.items[depth - 1];
     pairing->events[span.event].end = event->at;
     id_map_set(&pairing->latest, event->frame, span.namesake);
     while (pairing->open.count && is_closed(pairing, array_last(&pairing->open)))

@@ -21,7 +21,7 @@ static void read_metric(struct folded_comments *comments)
 
 static void read_function(struct folded_comments *comments)
 {
-    const struct fields *fields = &comments->fields;
+    const struct export_fields *fields = &comments->fields;
     struct text text = field_text(fields, "frame");
     uint32_t *frame = memo_id(comments->frames, text);
     const bool is_kernel = scan_suffix(&text, FOLDED_KERNEL_MARK);
@@ -42,7 +42,7 @@ static void read_file(struct folded_comments *comments)
 
 static void read_part(struct folded_comments *comments)
 {
-    const struct fields *fields = &comments->fields;
+    const struct export_fields *fields = &comments->fields;
     if (field_integer(fields, "of") != comments->checksum)
         comments->parts.count = 0;
     if (comments->parts.count == 0)

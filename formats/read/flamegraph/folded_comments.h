@@ -46,7 +46,7 @@ struct folded_comments {
     struct buffer part_lines;
     struct memo placed_frames;
     struct buffer key;
-    struct fields fields;
+    struct export_fields fields;
 };
 
 /* Takes any comment. Returns false if it is one of these, and damaged. */

@@ -18,10 +18,10 @@ static struct shared_space *share(struct shared_space *shared)
     return shared;
 }
 
-static void replace(struct tasks *tasks, struct shared_space **place, struct shared_space *by)
+static void replace(struct tasks *tasks, struct shared_space **held, struct shared_space *by)
 {
-    struct shared_space *old = *place;
-    *place = by;
+    struct shared_space *old = *held;
+    *held = by;
     if (!old || --old->users > 0)
         return;
     tasks->mapping_count -= old->space.mappings.count;

@@ -62,7 +62,7 @@ static void define_exported(struct typing *typing, uint32_t metric, const Pprof_
 {
     struct text unit = string(typing, type->unit);
     divide_values(typing->reader->builder, metric, scan_divisor(&unit));
-    struct fields facts = {0};
+    struct export_fields facts = {0};
     if (fields_parse(&facts, string(typing, type->facts)))
         metric_facts_define(typing->reader->builder, metric, &facts, sum_of_values(typing, metric));
     else

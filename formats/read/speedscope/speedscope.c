@@ -11,7 +11,7 @@
 #include "formats/read/common/reader.h"
 #include "formats/read/speedscope/dotnet.h"
 
-enum place {
+enum speedscope_place {
     SHARED = JSON_DOCUMENT + 1,
     FRAMES,
     FRAME,

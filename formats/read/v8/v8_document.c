@@ -4,7 +4,7 @@
 
 #include "formats/read/common/json_walk.h"
 
-enum place {
+enum v8_place {
     NODES = JSON_DOCUMENT + 1,
     NODE,
     CALL_FRAME,

@@ -16,8 +16,8 @@ static void read_segments(struct binary *binary, Elf *elf)
         if (header.p_type != PT_LOAD || header.p_memsz > UINT64_MAX - header.p_vaddr)
             continue;
         const bool is_code = header.p_flags & PF_X;
-        array_push(&binary->segments, (struct segment){header.p_vaddr, header.p_offset, header.p_filesz,
-                                                       header.p_memsz, is_code});
+        array_push(&binary->segments, (struct loaded_segment){header.p_vaddr, header.p_offset,
+                                                              header.p_filesz, header.p_memsz, is_code});
         if (!is_code)
             continue;
         binary->code_start = binary->code_end ? MIN_OF(binary->code_start, header.p_vaddr) : header.p_vaddr;
