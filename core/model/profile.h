@@ -60,9 +60,10 @@ enum frame_flag {
 struct frame {
     const char *file;
     union {
-        uint64_t
-            offset; /* with a module: in its file, of a byte of the instruction; in a caller, of the call */
-        uint64_t address; /* with NO_MODULE: where it was in the running process, or 0 if unknown */
+        /* With a module: in its file, of a byte of the instruction. In a caller, that is the call. */
+        uint64_t offset;
+        /* With NO_MODULE: where it was in the running process, or 0 if unknown. */
+        uint64_t address;
     };
     uint32_t function, line, flags;
     uint32_t module; /* NO_MODULE unless the offset is known */
