@@ -17,11 +17,11 @@ unsigned parallel_parts(const struct task *task, uint64_t steps, uint64_t bytes_
         return task->progress->parts;
     const uint64_t worthwhile = MAX_OF(steps / STEPS_WORTH_A_PART, 1);
     const uint64_t affordable = MAX_OF(steps / (bytes_each + 1), 2);
-    /* A power of two is shared out evenly on the usual numbers of cores. */
-    unsigned parts = MOST_PARTS;
-    while (parts > worthwhile || parts > affordable)
-        parts /= 2;
-    return parts;
+    const uint64_t wanted = MIN_OF(worthwhile, affordable);
+    if (wanted == 1)
+        return 1;
+    const unsigned cores = cores_available();
+    return (unsigned)MIN_OF(wanted, MIN_OF(cores, MOST_PARTS));
 }
 
 struct range range_part(struct range range, unsigned nth, unsigned parts)

@@ -1,6 +1,5 @@
-/* Runs a loop on several cores. A loop is cut into parts by its work alone, and as many threads as there are
- * cores take the parts in turn. So each part can keep its own sums, and those come out the same, to the last
- * bit, on every machine. */
+/* Runs a loop on several cores. A loop is cut into parts, each of which can keep sums of its own. What a part
+ * gets does not depend on how the threads are scheduled, so a run can be repeated to the last bit. */
 #ifndef NCPROF_CORE_BASE_PARALLEL_H
 #define NCPROF_CORE_BASE_PARALLEL_H
 
@@ -19,7 +18,8 @@ static inline uint32_t range_length(struct range range)
     return range.end - range.begin;
 }
 
-/* How many parts suit a loop of so many steps, if each needs `bytes_each` of memory for itself. Small work
+/* How many parts suit a loop of so many steps, if each needs `bytes_each` of memory for itself: at most one
+ * for each core that the process may use, since every part's sums must be added up afterwards. Small work
  * gets one, and so starts no thread. Past two, the parts together take at most a byte for each step. */
 unsigned parallel_parts(const struct task *task, uint64_t steps, uint64_t bytes_each);
 

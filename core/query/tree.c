@@ -44,21 +44,15 @@ void tree_free(struct tree *tree)
     free(tree);
 }
 
-/* Moves each node to where `order` has its id, ring by ring, so that it needs no second copy of them. */
-static void rearrange(struct tree_node *nodes, struct keyed *order, uint32_t count, struct task *task)
+/* If the task is cancelled, the nodes stay as they are. */
+static void rearrange(struct tree_node *nodes, const struct keyed *order, uint32_t count, struct task *task)
 {
-    for (uint32_t first = 0; first < count && task_goes_on(task, 1); first++) {
-        const struct tree_node displaced = nodes[first];
-        uint32_t to = first;
-        while (order[to].id != first && task_goes_on(task, 1)) {
-            const uint32_t from = order[to].id;
-            nodes[to] = nodes[from];
-            order[to].id = to;
-            to = from;
-        }
-        nodes[to] = displaced;
-        order[to].id = to;
-    }
+    struct tree_node *sorted = alloc(count, sizeof *sorted);
+    for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++)
+        sorted[i] = nodes[order[i].id];
+    if (!task->is_cancelled)
+        memcpy(nodes, sorted, count * sizeof *nodes);
+    free(sorted);
 }
 
 bool tree_order_children(struct tree *tree, uint32_t first_child, struct task *task)

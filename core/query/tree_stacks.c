@@ -22,7 +22,6 @@ enum { NOTHING = INT32_MAX };
 struct passed {
     uint32_t function : 31; /* or NOTHING */
     uint32_t has_more : 1;
-    uint32_t destination; /* among the tree's cursors, if it has more */
 };
 
 /* The tree's own cursors stay as they are until nothing can be cancelled any more. */
@@ -119,22 +118,25 @@ static void add_up_children(const struct growth *growth, struct task *task)
     }
 }
 
-static void share_out_cursors(const struct growth *growth, struct task *task)
+static void share_out_cursors(const struct growth *growth)
 {
     struct tree *tree = growth->tree;
     uint32_t end = growth->cursors.begin;
-    for (uint32_t i = growth->first_child; i < tree->nodes.count && task_goes_on(task, 1); i++) {
+    for (uint32_t i = growth->first_child; i < tree->nodes.count; i++) {
         struct tree_node *child = &tree->nodes.items[i];
         const uint32_t count = child->cursors.end;
         child->has_children = count > 0;
         child->cursors = (struct range){end, end};
         end += count;
+        if (count > 0)
+            tree->child_of[child->function] = i; /* it has moved since it sprouted */
     }
     assert(end <= growth->cursors.end);
-    for (uint32_t i = 0; i < range_length(growth->cursors) && task_goes_on(task, 1); i++) {
-        struct passed *passed = &growth->passed[i];
-        if (passed->has_more)
-            passed->destination = tree->nodes.items[tree->child_of[passed->function]].cursors.end++;
+    for (uint32_t i = 0; i < range_length(growth->cursors); i++) {
+        const struct passed passed = growth->passed[i];
+        if (passed.has_more)
+            tree->cursors[tree->nodes.items[tree->child_of[passed.function]].cursors.end++] =
+                growth->moved[i];
     }
 }
 
@@ -158,13 +160,10 @@ void tree_stacks_grow(struct tree *tree, uint32_t node, struct task *task)
     const unsigned parts = parallel_parts(task, (uint64_t)count * STEPS_PER_CURSOR, 0);
     parallel_run((struct parallel_loop){growth.cursors, parts, move_cursors, &growth}, task);
     add_up_children(&growth, task);
-    share_out_cursors(&growth, task);
     if (node == TREE_ROOT)
         add_up_root(tree, task);
     if (tree_order_children(tree, growth.first_child, task))
-        for (uint32_t i = 0; i < count; i++)
-            if (growth.passed[i].has_more)
-                tree->cursors[growth.passed[i].destination] = growth.moved[i];
+        share_out_cursors(&growth);
     free(growth.moved);
     free(growth.passed);
 }

@@ -66,9 +66,10 @@ Test(parallel, small_work_starts_no_thread)
 Test(parallel, parts_that_need_much_memory_are_few)
 {
     const struct task task = {0};
-    cr_expect_eq(parallel_parts(&task, 100000000, 1000000), MOST_PARTS);
-    cr_expect_eq(parallel_parts(&task, 100000000, 20000000), 4);
-    cr_expect_eq(parallel_parts(&task, 100000000, 900000000), 2);
+    const unsigned cores = cores_available();
+    cr_expect_eq(parallel_parts(&task, 100000000, 1000000), MIN_OF(cores, MOST_PARTS));
+    cr_expect_eq(parallel_parts(&task, 100000000, 20000000), MIN_OF(cores, 4));
+    cr_expect_eq(parallel_parts(&task, 100000000, 900000000), MIN_OF(cores, 2));
 }
 
 Test(parallel, rows_that_are_written_in_parts_keep_their_order)
