@@ -44,15 +44,13 @@ void tree_free(struct tree *tree)
     free(tree);
 }
 
-/* If the task is cancelled, the nodes stay as they are. */
-static void rearrange(struct tree_node *nodes, const struct keyed *order, uint32_t count, struct task *task)
+static void rearrange(struct tree_node *nodes, const struct keyed *order, uint32_t count)
 {
-    struct tree_node *sorted = alloc(count, sizeof *sorted);
-    for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++)
-        sorted[i] = nodes[order[i].id];
-    if (!task->is_cancelled)
-        memcpy(nodes, sorted, count * sizeof *nodes);
-    free(sorted);
+    struct tree_node *unsorted = alloc(count, sizeof *unsorted);
+    memcpy(unsorted, nodes, count * sizeof *nodes);
+    for (uint32_t i = 0; i < count; i++)
+        nodes[i] = unsorted[order[i].id];
+    free(unsorted);
 }
 
 bool tree_order_children(struct tree *tree, uint32_t first_child, struct task *task)
@@ -62,13 +60,17 @@ bool tree_order_children(struct tree *tree, uint32_t first_child, struct task *t
         return !task->is_cancelled;
     struct tree_node *nodes = tree->nodes.items + first_child;
     struct keyed *order = alloc_zeroed(count, sizeof *order);
-    for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++)
+    uint64_t *ranks = alloc_zeroed(count, sizeof *ranks);
+    for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++) {
         order[i] = (struct keyed){profile_function(tree->view->profile, nodes[i].function)->index, i};
+        ranks[i] = key_descending(view_rank(tree->view, nodes[i].total));
+    }
     sort_keyed_in_task(order, count, task);
-    for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++)
-        order[i].key = key_descending(view_rank(tree->view, nodes[order[i].id].total));
-    sort_keyed_in_task(order, count, task);
-    rearrange(nodes, order, count, task);
+    for (uint32_t i = 0; i < count; i++)
+        order[i].key = ranks[order[i].id];
+    free(ranks);
+    if (sort_keyed_in_task(order, count, task))
+        rearrange(nodes, order, count);
     free(order);
     return !task->is_cancelled;
 }

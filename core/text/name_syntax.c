@@ -38,24 +38,30 @@ static struct text take(struct text *text, size_t length)
     return taken;
 }
 
-/* Where "operator<<" or the like ends, or `at` if none starts there. A word after the symbol shows that it is
- * not one: "operator-sdk" is a Go package, and "operator<<int>" is operator< for int. */
-static size_t skip_operator_symbol(struct text text, size_t at)
+/* A word after the symbol shows that it is not one: "operator-sdk" is a Go package, and "operator<<int>" is
+ * operator< for int. */
+static size_t operator_symbol_length(struct text text)
 {
     static const char *const longest_first[] = {
         "<=>", "->*", "<<=", ">>=", "()", "[]", "->", "<<", ">>", "<=", ">=", "==", "!=",
         "&&",  "||",  "++",  "--",  "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=", "+",
         "-",   "*",   "/",   "%",   "^",  "&",  "|",  "~",  "!",  "=",  "<",  ">",  ","};
-    struct text rest = text_from(text, at);
-    if (byte_at(text, at) != 'o' || (at > 0 && is_word_byte(text.start[at - 1])) ||
-        !scan_literal(&rest, OPERATOR))
-        return at;
     for (size_t i = 0; i < COUNT_OF(longest_first); i++) {
         const size_t length = strlen(longest_first[i]);
-        if (text_starts(rest, longest_first[i]) && !is_word_byte(byte_at(rest, length)))
-            return at + strlen(OPERATOR) + length;
+        if (text_starts(text, longest_first[i]) && !is_word_byte(byte_at(text, length)))
+            return length;
     }
-    return at;
+    return 0;
+}
+
+/* Where "operator<<" or the like ends, or `at` if none starts there. */
+static inline size_t skip_operator_symbol(struct text text, size_t at)
+{
+    struct text rest = text_from(text, at);
+    if (!scan_literal(&rest, OPERATOR) || (at > 0 && is_word_byte(text.start[at - 1])))
+        return at;
+    const size_t length = operator_symbol_length(rest);
+    return length ? at + strlen(OPERATOR) + length : at;
 }
 
 /* Each skip_ function for brackets starts at one that opens, and gives the place after the one that closes
@@ -250,12 +256,25 @@ static bool starts_list(struct text name, size_t at)
     return !is_one_of(name.start[at - 1], ".: #");
 }
 
+static bool is_in_operator_symbol(struct text name, size_t at)
+{
+    for (size_t back = strlen(OPERATOR); back < strlen("operator<<=") && back <= at; back++)
+        if (skip_operator_symbol(name, at - back) > at)
+            return true;
+    return false;
+}
+
+/* The length of the text, if the byte is not there. */
+static size_t find_from(struct text text, size_t from, char byte)
+{
+    const struct text rest = text_from(text, from);
+    return from + MIN_OF(text_find_byte(rest, byte), rest.length);
+}
+
 struct text name_find_list(struct text name, char bracket)
 {
-    if (text_find_byte(name, bracket) == TEXT_NOT_FOUND)
-        return text_from(name, name.length);
-    for (size_t at = 0; at < name.length; at = MAX_OF(skip_operator_symbol(name, at), at + 1)) {
-        if (name.start[at] != bracket || !starts_list(name, at))
+    for (size_t at = find_from(name, 0, bracket); at < name.length; at = find_from(name, at + 1, bracket)) {
+        if (!starts_list(name, at) || is_in_operator_symbol(name, at))
             continue;
         const size_t end = skip_brackets(name, at);
         if (end == TEXT_NOT_FOUND)
