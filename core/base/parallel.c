@@ -107,10 +107,9 @@ static bool wait_for_helpers(struct team *team, unsigned helpers)
 
 static void take_parts_with_helpers(struct team *team, struct task *task)
 {
-    const unsigned cores = cores_available(), wanted = MIN_OF(cores, team->loop.parts) - 1;
     pthread_t threads[MOST_PARTS];
     unsigned helpers = 0;
-    while (helpers < wanted && parallel_start_thread(&threads[helpers], help, team))
+    while (helpers + 1 < team->loop.parts && parallel_start_thread(&threads[helpers], help, team))
         helpers++;
     take_parts(team, task);
     while (!task->is_cancelled && !wait_for_helpers(team, helpers))

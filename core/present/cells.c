@@ -8,25 +8,6 @@
 
 enum { BAR_COLUMNS = 10 };
 
-struct row row_new(const struct view *view, uint32_t function)
-{
-    return (struct row){
-        .function = function,
-        .self = COST_UNKNOWN,
-        .total = COST_UNKNOWN,
-        .calls = COST_UNKNOWN,
-        .whole = view->metric->total,
-        .all_calls = COST_UNKNOWN,
-        .caller_calls = COST_UNKNOWN,
-    };
-}
-
-void row_mark(struct row *row, struct estimates estimated)
-{
-    row->estimated = estimated;
-    row->share_is_estimate = estimated.total & SIDE_BIT(AFTER);
-}
-
 static struct cost ratio(struct cost a, struct cost b)
 {
     for (int side = 0; side < SIDES; side++)

@@ -46,10 +46,25 @@ struct column {
 };
 
 /* A row about that function, or NO_ID, with every figure unknown and shares of the whole run. */
-struct row row_new(const struct view *view, uint32_t function);
+static inline struct row row_new(const struct view *view, uint32_t function)
+{
+    return (struct row){
+        .function = function,
+        .self = COST_UNKNOWN,
+        .total = COST_UNKNOWN,
+        .calls = COST_UNKNOWN,
+        .whole = view->metric->total,
+        .all_calls = COST_UNKNOWN,
+        .caller_calls = COST_UNKNOWN,
+    };
+}
 
 /* Says which figures of a row are estimates, where its shares are of the whole run. */
-void row_mark(struct row *row, struct estimates estimated);
+static inline void row_mark(struct row *row, struct estimates estimated)
+{
+    row->estimated = estimated;
+    row->share_is_estimate = estimated.total & SIDE_BIT(AFTER);
+}
 
 /* What the column sorts by; UNKNOWN if the cell is unknown or blank. */
 double cell_value(const struct view *view, const struct row *row, const struct column *column);

@@ -6,7 +6,7 @@
 
 #include "core/query/samples.h"
 
-enum { PREFETCH_DISTANCE = 32, STEPS_PER_CURSOR = 8 };
+enum { PREFETCH_DISTANCE = 32, STEPS_PER_CURSOR = 2 };
 
 /* It carries all that growing needs. A node's samples are scattered, so each look-up would miss the cache. */
 struct tree_cursor {
@@ -132,12 +132,12 @@ static void share_out_cursors(const struct growth *growth)
             tree->child_of[child->function] = i; /* it has moved since it sprouted */
     }
     assert(end <= growth->cursors.end);
-    for (uint32_t i = 0; i < range_length(growth->cursors); i++) {
-        const struct passed passed = growth->passed[i];
-        if (passed.has_more)
-            tree->cursors[tree->nodes.items[tree->child_of[passed.function]].cursors.end++] =
-                growth->moved[i];
-    }
+    struct tree_cursor *cursors = tree->cursors;
+    struct tree_node *nodes = tree->nodes.items;
+    const uint32_t *child_of = tree->child_of, count = range_length(growth->cursors);
+    for (uint32_t i = 0; i < count; i++)
+        if (growth->passed[i].has_more)
+            cursors[nodes[child_of[growth->passed[i].function]].cursors.end++] = growth->moved[i];
 }
 
 static void add_up_root(struct tree *tree, struct task *task)

@@ -81,14 +81,6 @@ void view_free(struct view *view)
     free(view);
 }
 
-struct cost view_scaled(const struct view *view, struct cost cost)
-{
-    const struct cost divisor = view->scaling.by_share ? view->metric->total : view->scaling.divisor;
-    for (int side = 0; side < SIDES; side++)
-        cost.on[side] = divisor.on[side] != 0 ? cost.on[side] / divisor.on[side] : UNKNOWN;
-    return cost;
-}
-
 double view_figure(const struct view *view, struct cost cost)
 {
     cost = view_scaled(view, cost);

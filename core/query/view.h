@@ -76,7 +76,13 @@ static inline struct cost view_calls(const struct view *view, uint32_t function)
 }
 
 /* The cost as the scaling shows it. */
-struct cost view_scaled(const struct view *view, struct cost cost);
+static inline struct cost view_scaled(const struct view *view, struct cost cost)
+{
+    const struct cost divisor = view->scaling.by_share ? view->metric->total : view->scaling.divisor;
+    for (int side = 0; side < SIDES; side++)
+        cost.on[side] = divisor.on[side] != 0 ? cost.on[side] / divisor.on[side] : UNKNOWN;
+    return cost;
+}
 
 /* What a cost comes to: its figure or, in a comparison, its change. */
 double view_figure(const struct view *view, struct cost cost);
