@@ -62,6 +62,8 @@
     ACTION(DROP_PATTERN, "drop-pattern", "PATTERN", "drop, by a pattern") \
     ACTION(HIDE_PATTERN, "hide-pattern", "PATTERN", "hide, by a pattern") \
     ACTION(MY_CODE, "my-code", "", "only my code, or everything again") \
+    ACTION(OWN, "own", "PATTERN", "count this package as mine, or not") \
+    ACTION(GROUP_BY, "group-by", "FIELD", "by package, file, module or function") \
     ACTION(LABELS, "labels", "KEY=VALUE", "pick a thread, process or label") \
     ACTION(UNDO, "undo", "", "undo the last filter") \
     ACTION(UNDO_ALL, "undo-all", "", "undo all filters") \

@@ -25,6 +25,8 @@ const char shared_bindings[] =
     "bind D drop-pattern\n"
     "bind X hide-pattern\n"
     "bind M my-code\n"
+    "bind o own\n"
+    "bind B group-by\n"
     "bind t labels\n"
     "bind u undo\n"
     "bind U undo-all\n"

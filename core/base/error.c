@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 bool error_set(struct error *error, const char *format, ...)
 {
@@ -30,4 +31,11 @@ bool error_pass(struct error *error, const struct error *cause, const char *wher
     error_set(error, "%s%s%s", where ? where : "", where ? ": " : "", cause->message);
     error->kind = cause->kind;
     return false;
+}
+
+void error_add_sentences(struct error *error, const char *sentences)
+{
+    const size_t length = strlen(error->message);
+    if (error->kind == ERROR_FAULT)
+        snprintf(error->message + length, sizeof error->message - length, ". %s", sentences);
 }

@@ -18,6 +18,9 @@ struct error {
 /* Each keeps the first error, since later ones are its consequences, and returns false, to be passed on. */
 bool error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Adds to the message of a fault, as far as there is room. */
+void error_add_sentences(struct error *error, const char *sentences);
+
 bool error_cancel(struct error *error);
 
 /* Passes a cause on, with its kind. `where` goes before its message, unless it is NULL. */

@@ -7,7 +7,7 @@ enum {
     LIMIT_SOURCE_BYTES = 16 << 20, /* a source file */
     LIMIT_STACK_DEPTH = 100000,    /* frames in a stack, and levels of any nesting */
     LIMIT_METRICS = 256,
-    LIMIT_FUNCTIONS = 500000000,
+    LIMIT_FUNCTIONS = 250000000,
     LIMIT_LABELS = 1024,         /* on one sample */
     LIMIT_INDEX = 1000000000,    /* a function's [index] */
     LIMIT_NOTES = 50,            /* kept for one profile */

@@ -25,6 +25,13 @@ struct task {
 /* Reports now, and returns whether to go on. */
 bool task_report(struct task *task);
 
+/* For when some work that has a task of its own has been cancelled. */
+static inline void task_cancel(struct task *task)
+{
+    task->is_cancelled = true;
+    task->steps_left = 0;
+}
+
 static inline bool task_goes_on(struct task *task, uint64_t steps)
 {
     task->steps_left -= (int64_t)steps;

@@ -46,11 +46,12 @@ static void describe(const struct combination *all)
     }
     for (uint32_t i = 0; i < all->count; i++) {
         const struct profile *profile = all->parts[i].profile;
-        for (uint32_t note = 0; note < profile->notes.count; note++) {
+        for (uint32_t nth = 0; nth < profile->notes.count; nth++) {
+            const struct note note = profile->notes.items[nth];
             if (has_one_title)
-                builder_note(all->builder, "%s", profile->notes.items[note]);
+                builder_note_as(all->builder, note.kind, "%s", note.text);
             else
-                builder_note(all->builder, "%s: %s", profile->title, profile->notes.items[note]);
+                builder_note_as(all->builder, note.kind, "%s: %s", profile->title, note.text);
         }
     }
     struct buffer title = {0};

@@ -74,11 +74,7 @@ static uint32_t string_number(struct builder *builder, struct text text)
 
 const char *builder_string(struct builder *builder, struct text text)
 {
-    static const char empty[] = "";
-    if (text.length == 0 || text.start[0] == '\0')
-        return empty;
-    const uint32_t number = string_number(builder, text);
-    return dictionary_key(&builder->profile->strings, number).start;
+    return profile_string(builder->profile, text);
 }
 
 void builder_describe(struct builder *builder, const char *title, const char *format, const char *caveat)
@@ -92,7 +88,15 @@ void builder_note(struct builder *builder, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    profile_vnote(builder->profile, format, arguments);
+    profile_vnote(builder->profile, NOTE_CAUTION, format, arguments);
+    va_end(arguments);
+}
+
+void builder_note_as(struct builder *builder, enum note_kind kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    profile_vnote(builder->profile, kind, format, arguments);
     va_end(arguments);
 }
 

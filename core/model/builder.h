@@ -31,8 +31,10 @@ const struct profile *builder_profile(const struct builder *builder);
 
 void builder_describe(struct builder *builder, const char *title, const char *format, const char *caveat);
 
-/* Something that the user should know about this load, as whole sentences. A repeat is dropped. */
+/* Something that the user should know about this load, as whole sentences. A repeat is dropped. The first
+ * makes a NOTE_CAUTION. */
 void builder_note(struct builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);
+void builder_note_as(struct builder *builder, enum note_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* ---- Metrics ---- */
 

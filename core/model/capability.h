@@ -41,4 +41,10 @@ static inline bool profile_has(const struct profile *profile, enum capability ca
     return false;
 }
 
+/* The sides that have figures are those below this. */
+static inline int profile_side_count(const struct profile *profile)
+{
+    return profile_has(profile, HAS_TWO_SIDES) ? SIDES : AFTER + 1;
+}
+
 #endif

@@ -1,4 +1,4 @@
-/* The summary's split of a run. core/query/precedence.h says which one a sample belongs to. */
+/* The summary's split of a run. core/runtimes/clues.h says which one a sample belongs to. */
 #ifndef NCPROF_CORE_MODEL_CATEGORY_H
 #define NCPROF_CORE_MODEL_CATEGORY_H
 
@@ -6,6 +6,7 @@ enum category {
     CATEGORY_PROFILER,
     CATEGORY_COLLECTOR,
     CATEGORY_SCHEDULER,
+    CATEGORY_COMPILER,
     CATEGORY_ALLOCATOR,
     CATEGORY_LOCKS,
     CATEGORY_WAITING,
@@ -21,6 +22,7 @@ static inline const char *category_name(enum category category)
         [CATEGORY_SCHEDULER] = "scheduler", [CATEGORY_ALLOCATOR] = "allocator",
         [CATEGORY_LOCKS] = "locks",         [CATEGORY_WAITING] = "waiting",
         [CATEGORY_KERNEL] = "kernel",       [CATEGORY_PROGRAM] = "program",
+ [CATEGORY_COMPILER] = "compiler",
     };
     return names[category];
 }

@@ -4,11 +4,14 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define UNKNOWN ((double)NAN)
 
 /* A comparison has a figure on each side. A lone profile uses only AFTER. */
 enum side { AFTER, BEFORE, SIDES };
+
+#define SIDE_BIT(side) ((uint8_t)(1U << (side)))
 
 struct cost {
     double on[SIDES];

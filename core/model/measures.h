@@ -9,6 +9,8 @@
 #define MEASURES_CPU_TIME "CPU time"
 #define MEASURES_WALL_TIME "time by the clock"
 #define MEASURES_INSTRUCTIONS "instructions executed"
+#define MEASURES_THREADS "threads"
+#define MEASURES_GOROUTINES "goroutines"
 #define MEASURES_LOCK_HOLDERS "waits for locks by who held them (a mutex profile)"
 #define MEASURES_WAITERS "waits by who waited (a block profile)"
 
@@ -20,6 +22,15 @@ bool measures_conflict(const struct metric *a, const struct metric *b);
 
 /* Whether the metric could be of anything in its unit, as the weights of folded stacks can. */
 bool measure_is_unstated(const struct metric *metric);
+
+/* Whether it counts what was there at some moments, and so says nothing of time. */
+bool measure_is_census(const struct metric *metric);
+
+/* What one of the metric's `samples` is called. */
+static inline const char *observation_word(const struct metric *metric)
+{
+    return metric->kind == METRIC_DELAY ? "wait" : "sample";
+}
 
 /* A phrase to follow "measures", or "" if the metric's name is all that is known. */
 const char *measure_in_words(const struct metric *metric);

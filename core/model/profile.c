@@ -20,7 +20,26 @@ uint32_t profile_find_index(const struct profile *profile, uint32_t index)
     return NO_ID;
 }
 
-void profile_vnote(struct profile *profile, const char *format, va_list arguments)
+struct label profile_find_label(const struct profile *profile, uint32_t sample, const char *key)
+{
+    const struct range labels = profile->label_sets.items[profile->sample_labels.items[sample]];
+    for (uint32_t i = labels.begin; i < labels.end; i++)
+        if (strcmp(profile->labels.items[i].key, key) == 0)
+            return profile->labels.items[i];
+    return (struct label){key, ""};
+}
+
+const char *profile_string(struct profile *profile, struct text text)
+{
+    static const char empty[] = "";
+    text = text_head(text, text_find_byte(text, '\0'));
+    if (text.length == 0)
+        return empty;
+    const uint32_t number = dictionary_add(&profile->strings, text);
+    return dictionary_key(&profile->strings, number).start;
+}
+
+void profile_vnote(struct profile *profile, enum note_kind kind, const char *format, va_list arguments)
 {
     if (profile->notes.count > LIMIT_NOTES)
         return;
@@ -28,20 +47,19 @@ void profile_vnote(struct profile *profile, const char *format, va_list argument
     buffer_vprintf(&text, format, arguments);
     if (profile->notes.count == LIMIT_NOTES)
         buffer_set(&text, text_of("There are more notes than these."));
-    const uint32_t number = dictionary_add(&profile->strings, text_of(buffer_string(&text)));
-    const char *note = dictionary_key(&profile->strings, number).start;
+    const char *note = profile_string(profile, buffer_text(&text));
     buffer_free(&text);
     for (uint32_t i = 0; i < profile->notes.count; i++)
-        if (profile->notes.items[i] == note)
+        if (profile->notes.items[i].text == note)
             return;
-    array_push(&profile->notes, note);
+    array_push(&profile->notes, (struct note){note, kind});
 }
 
 void profile_note(struct profile *profile, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    profile_vnote(profile, format, arguments);
+    profile_vnote(profile, NOTE_CAUTION, format, arguments);
     va_end(arguments);
 }
 
@@ -59,6 +77,8 @@ void profile_free(struct profile *profile)
     free(profile->functions.items);
     free(profile->metrics.items);
     free(profile->notes.items);
+    free(profile->homes.items);
+    free(profile->label_clues.items);
     free(profile->frames.items);
     free(profile->stacks.items);
     free(profile->stack_starts.items);

@@ -45,9 +45,21 @@ struct function {
     uint32_t index;        /* the [33] */
     uint32_t cycle;        /* the FUNCTION_CYCLE that it is a member of, or NO_ID */
     uint32_t cycle_number; /* of a FUNCTION_CYCLE, as in its name; 0 for any other */
-    uint16_t role;         /* what is known about it: see core/runtimes/runtimes.h */
+    uint32_t home;         /* among the profile's */
     uint16_t flags;
+    uint8_t runtime, role; /* what is known about it: see core/runtimes/runtime.h */
     bool file_is_guessed; /* from a frame, since the format does not tell functions apart by file */
+};
+
+enum standing { STANDING_OPEN, STANDING_MINE, STANDING_LIBRARY };
+
+/* A package, folder or binary, for which it is decided as a whole whether its code is the user's. */
+struct home {
+    const char *name; /* empty for code of which no origin is known */
+    enum standing standing;
+    uint8_t runtime;
+    bool has_entry; /* it holds the program's entry point */
+    bool is_package; /* and not one that comes with its language */
 };
 
 enum frame_flag {
@@ -117,6 +129,17 @@ struct sampling {
     bool is_even;            /* every one stands for as much */
 };
 
+enum note_kind {
+    NOTE_CAUTION, /* it changes how the figures should be read */
+    NOTE_ASIDE,   /* it does not */
+    NOTE_FINDING, /* the file itself says what is wrong with the program */
+};
+
+struct note {
+    const char *text;
+    enum note_kind kind;
+};
+
 struct profile {
     const char *title;  /* the file's name, or how many were merged */
     const char *format; /* as the user would name it */
@@ -129,7 +152,9 @@ struct profile {
     uint32_t preferred_metric; /* the default, or the one that would be if it were not all zero */
     bool states_default;       /* the file names its default, which then stands even so */
     struct sampling sampling;
-    ARRAY(const char *) notes;
+    ARRAY(struct note) notes;
+    ARRAY(struct home) homes;
+    bool mine_is_given; /* the user has said which functions are theirs, so their homes do not decide it */
 
     /* BODY_STACKS */
     ARRAY(struct frame) frames;
@@ -139,6 +164,7 @@ struct profile {
     struct range sides[SIDES]; /* the samples of each side */
     ARRAY(struct label) labels;
     ARRAY(struct range) label_sets; /* runs of `labels`; set 0 is empty */
+    ARRAY(uint32_t) label_clues;    /* for each set: see core/runtimes/clues.h */
     ARRAY(struct module) modules;   /* of the frames; the first is a blank, for NO_MODULE */
 
     /* BODY_ARCS */
@@ -183,6 +209,13 @@ static inline const char *stated_file(const struct function *function)
     return function->file_is_guessed ? "" : function->file;
 }
 
+static inline const char *home_name(const struct home *home)
+{
+    if (*home->name)
+        return home->name;
+    return home->standing == STANDING_MINE ? "code outside any known library" : "unnamed code";
+}
+
 static inline struct cost column_get(const cost_column *column, uint32_t item)
 {
     return item < column->count ? column->items[item] : COST_UNKNOWN;
@@ -192,10 +225,17 @@ static inline struct cost column_get(const cost_column *column, uint32_t item)
 uint32_t profile_find_metric(const struct profile *profile, struct text name);
 uint32_t profile_find_index(const struct profile *profile, uint32_t index);
 
+/* Its value is empty if the sample has none. */
+struct label profile_find_label(const struct profile *profile, uint32_t sample, const char *key);
+
 /* Something that the user should know about this load, as whole sentences. A repeat is dropped. Notes alone
  * may be added to a finished profile. */
 void profile_note(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
-void profile_vnote(struct profile *profile, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+void profile_vnote(struct profile *profile, enum note_kind kind, const char *format, va_list arguments)
+    PRINTF_LIKE(3, 0);
+
+/* The profile's own copy, up to any NUL. Equal strings have equal pointers. */
+const char *profile_string(struct profile *profile, struct text text);
 
 void profile_free(struct profile *profile);
 

@@ -5,12 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Without stacks, all that a hidden function calls must be hidden too. Whoever fills it in owns the arrays.
- */
+/* Whoever fills it in owns the arrays. */
 struct selection {
     uint32_t metric;
     bool *dropped; /* for each sample; NULL drops none */
     bool *hidden;  /* for each function; NULL hides none */
+    bool *mine;    /* for each function; NULL leaves that to FUNCTION_LIBRARY */
 };
 
 static inline bool selection_hides(const struct selection *selection, uint32_t function)

@@ -1,5 +1,7 @@
 #include "core/model/threads.h"
 
+#include "core/base/scan.h"
+
 enum { THREAD_LABELS = 5 };
 
 struct thread_labels {
@@ -38,4 +40,21 @@ void builder_define_thread(struct builder *builder, uint32_t set, struct thread_
     const struct thread_labels labels = labels_of(thread, &room);
     builder_define_labels(builder, set, labels.items, THREAD_LABELS);
     buffer_free(&room);
+}
+
+bool thread_add_pool(struct buffer *to, struct label label)
+{
+    if (strcmp(label.key, LABEL_THREAD) != 0 && strcmp(label.key, LABEL_COMMAND) != 0)
+        return false;
+    const struct text whole = text_of(label.value);
+    struct text name = whole, id;
+    if (text_ends(name, "]"))
+        scan_after_last(&name, " [", &id);
+    while (name.length && is_digit(name.start[name.length - 1]))
+        name.length--;
+    if (name.length == 0 || name.length == whole.length || text_starts(name, "0x"))
+        return false;
+    buffer_add(to, name);
+    buffer_add_string(to, "*");
+    return true;
 }

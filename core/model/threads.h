@@ -9,6 +9,7 @@
 #define LABEL_COMMAND "comm"
 #define LABEL_STATE "state"
 #define LABEL_QUEUE "queue"
+#define LABEL_CREATOR "creator" /* the function that started it */
 
 /* Each is empty where the file does not say. */
 struct thread_spec {
@@ -22,5 +23,10 @@ struct thread_spec {
 /* The label set of the thread's samples. Like any other, it can be reserved first and defined later. */
 uint32_t builder_thread(struct builder *builder, struct thread_spec thread);
 void builder_define_thread(struct builder *builder, uint32_t set, struct thread_spec thread);
+
+/* The pool that a numbered thread belongs to, as "pool-1-thread-*" for "pool-1-thread-7 [4321]". Threads of one
+ * name that differ only in their ids are a pool too. Returns false, and adds nothing, if the label is of no such
+ * thread. */
+bool thread_add_pool(struct buffer *to, struct label label);
 
 #endif

@@ -9,6 +9,7 @@ void totals_free(struct totals *totals)
         free(totals->group_starts[way]);
     }
     free(totals->functions);
+    free(totals->guesses);
     free(totals->arcs.items);
     free(totals);
 }

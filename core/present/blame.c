@@ -2,159 +2,72 @@
 
 #include "core/base/id_map.h"
 #include "core/base/sum_map.h"
+#include "core/query/crossing.h"
+#include "core/query/entrances.h"
 #include "core/query/estimates.h"
-#include "core/query/precedence.h"
 #include "core/query/samples.h"
-#include "core/runtimes/runtimes.h"
 
 enum blamed_as { AS_ENTRY, AS_OWNER, WAYS_TO_BLAME };
 
-/* A mark holds the rank of a function's category, and these bits. */
-enum { RANK_MASK = 0x0f, IS_KERNEL = 0x10, IS_OWN = 0x20, IS_SYSCALL_ENTRY = 0x40 };
+/* A category of less than this share is not worth a pass over the profile. */
+static const double WORTH_A_PASS = 0.01;
 
 struct inquiry {
     const struct view *view;
-    uint8_t *marks; /* for each function, or frame */
-    struct task task;
-    unsigned parts;
+    const struct owners *owners;
+    struct entrances entrances;
     struct sum_map charges[MOST_PARTS];
     struct cost in_kernel[MOST_PARTS];
 };
 
-/* All but the side tell one culprit from another, so that a culprit's sums come together once sorted. */
-static uint64_t charge_key(unsigned rank, enum blamed_as as, uint32_t function, int side)
+void culprits_clear(struct culprit *best, int count)
 {
-    return id_pair(rank * WAYS_TO_BLAME + as, function) * SIDES + (unsigned)side;
+    for (int i = 0; i < count; i++)
+        best[i] = (struct culprit){NO_ID};
 }
 
-static void charge(struct sum_map *charges, unsigned rank, enum blamed_as as, uint32_t function,
-                   struct cost cost)
+void culprits_consider(struct culprit *best, int count, struct culprit rival, const struct view *view)
 {
-    for (int side = 0; side < SIDES; side++)
-        if (known_or(cost.on[side], 0) != 0)
-            sum_map_add(charges, charge_key(rank, as, function, side), cost.on[side]);
-}
-
-/* The frame that says most of an entry: the one after those that every system call passes through or, if the
- * stack ends there, before them.
- */
-static uint32_t past_syscall_entries(const struct inquiry *inquiry, struct stack stack, uint32_t entry)
-{
-    uint32_t at = entry;
-    while (at < stack.depth && inquiry->marks[stack.frames[at]] & IS_SYSCALL_ENTRY)
-        at++;
-    return stack.frames[at < stack.depth ? at : MAX_OF(entry, 1) - 1];
-}
-
-/* Returns its cost in the kernel. */
-static struct cost charge_sample(const struct inquiry *inquiry, struct sum_map *charges, uint32_t sample)
-{
-    const struct profile *profile = inquiry->view->profile;
-    const struct stack stack = profile_stack(profile, sample);
-    struct cost cost = {0};
-    view_add_sample(inquiry->view, sample, &cost);
-    unsigned rank = LAST_RANK;
-    uint32_t entry = NO_ID, owner = NO_ID, own = NO_ID;
-    bool in_kernel = false;
-    for (uint32_t i = 0; i < stack.depth; i++) {
-        const uint8_t mark = inquiry->marks[stack.frames[i]];
-        in_kernel |= mark & IS_KERNEL;
-        if ((mark & RANK_MASK) < rank) {
-            rank = mark & RANK_MASK;
-            entry = past_syscall_entries(inquiry, stack, i);
-            owner = own;
-        }
-        if (mark & IS_OWN)
-            own = stack.frames[i];
-    }
-    owner = rank == LAST_RANK ? own : owner;
-    if (entry != NO_ID)
-        charge(charges, rank, AS_ENTRY, profile->frames.items[entry].function, cost);
-    if (owner != NO_ID)
-        charge(charges, rank, AS_OWNER, profile->frames.items[owner].function, cost);
-    return in_kernel ? cost : (struct cost){0};
-}
-
-static void charge_samples(void *context, unsigned part, struct range samples, struct task *task)
-{
-    struct inquiry *inquiry = context;
-    struct sum_map charges = inquiry->charges[part];
-    struct cost in_kernel = inquiry->in_kernel[part];
-    for (uint32_t i = samples.begin; i < samples.end && !task->is_cancelled; i++)
-        if (view_keeps(inquiry->view, i) &&
-            task_goes_on(task, stack_steps(profile_stack(inquiry->view->profile, i))))
-            in_kernel = cost_sum(in_kernel, charge_sample(inquiry, &charges, i));
-    inquiry->charges[part] = charges;
-    inquiry->in_kernel[part] = in_kernel;
-}
-
-/* Without stacks, a category is its functions' selves, and only their direct callers can be blamed. */
-static void charge_arcs(struct inquiry *inquiry)
-{
-    const struct totals *totals = inquiry->view->totals;
-    for (uint32_t i = 0; i < inquiry->view->profile->functions.count && task_goes_on(&inquiry->task, 1);
-         i++) {
-        const unsigned rank = inquiry->marks[i] & RANK_MASK;
-        if (view_lists(inquiry->view, i) && (rank != LAST_RANK || inquiry->marks[i] & IS_OWN))
-            charge(inquiry->charges, rank, rank == LAST_RANK ? AS_OWNER : AS_ENTRY, i,
-                   totals->functions[i].self);
-    }
-    for (uint32_t i = 0; i < totals->arcs.count && task_goes_on(&inquiry->task, 1); i++) {
-        const struct arc_totals *arc = &totals->arcs.items[i];
-        const unsigned rank = inquiry->marks[arc->callee] & RANK_MASK;
-        if (rank != LAST_RANK && inquiry->marks[arc->caller] & IS_OWN)
-            charge(inquiry->charges, rank, AS_OWNER, arc->caller, arc->total);
-    }
-}
-
-static bool has_estimated_arc(const struct inquiry *inquiry, uint32_t function, unsigned rank)
-{
-    const struct totals *totals = inquiry->view->totals;
-    for (uint32_t i = 0; i < totals_arc_count(totals, function, CALLEES); i++) {
-        const struct arc_totals *arc = totals_arc(totals, function, CALLEES, i);
-        if ((inquiry->marks[arc->callee] & RANK_MASK) == rank && arc_estimates(inquiry->view, arc).total)
-            return true;
-    }
-    return false;
-}
-
-static void mark_estimates(struct blame *blame, const struct inquiry *inquiry)
-{
-    for (enum category category = 0; category < CATEGORY_COUNT; category++) {
-        struct culprit *owners = blame->categories[category].owners;
-        for (int i = 0; i < MOST_BLAMED && owners[i].function != NO_ID; i++)
-            owners[i].is_estimate =
-                category == CATEGORY_PROGRAM
-                    ? function_estimates(inquiry->view, owners[i].function).self != 0
-                    : has_estimated_arc(inquiry, owners[i].function, category_rank(category));
-    }
-}
-
-static uint8_t *mark_functions(const struct view *view, struct task *task)
-{
-    uint8_t *marks = function_ranks(view->profile, view->selection.metric);
-    const uint8_t kernel = category_rank(CATEGORY_KERNEL);
-    for (uint32_t i = 0; i < view->profile->functions.count && task_goes_on(task, 1); i++) {
-        const unsigned flags = profile_function(view->profile, i)->flags;
-        if (marks[i] == kernel || flags & FUNCTION_KERNEL)
-            marks[i] |= IS_KERNEL;
-        if (roles[profile_function(view->profile, i)->role].trait == TRAIT_SYSCALL_ENTRY)
-            marks[i] |= IS_SYSCALL_ENTRY;
-        if (!(flags & (FUNCTION_LIBRARY | FUNCTION_UNNAMED)) && view_lists(view, i))
-            marks[i] |= IS_OWN;
-    }
-    return marks;
-}
-
-static void consider(struct culprit *best, struct culprit rival, const struct view *view)
-{
-    for (int i = 0; i < MOST_BLAMED && view_rank(view, rival.cost) > 0; i++) {
+    if (!(view_order(view, rival.cost) > 0))
+        return;
+    for (int i = 0; i < count && rival.function != NO_ID; i++) {
         if (best[i].function == NO_ID || view_rank(view, rival.cost) > view_rank(view, best[i].cost)) {
             const struct culprit displaced = best[i];
             best[i] = rival;
             rival = displaced;
         }
     }
+}
+
+/* All but the side tell one culprit from another, so that a culprit's sums come together once sorted. */
+static uint64_t charge_key(enum category category, enum blamed_as as, uint32_t function, enum side side)
+{
+    return id_pair(category * WAYS_TO_BLAME + as, function) * SIDES + side;
+}
+
+static void charge_sample(struct inquiry *inquiry, unsigned part, uint32_t sample)
+{
+    const struct profile *profile = inquiry->view->profile;
+    const struct entrance entrance = entrance_of(&inquiry->entrances, sample);
+    if (entrance.category == CATEGORY_PROGRAM)
+        return;
+    const enum side side = profile_side(profile, sample);
+    const double value = inquiry->view->metric->values.items[sample];
+    const uint32_t owner = inquiry->owners->of_samples[sample];
+    if (entrance.is_in_kernel)
+        inquiry->in_kernel[part].on[side] += value;
+    if (entrance.function != NO_ID)
+        sum_map_add(&inquiry->charges[part], charge_key(entrance.category, AS_ENTRY, entrance.function, side), value);
+    if (owner != NO_ID && inquiry->owners->may_own[owner])
+        sum_map_add(&inquiry->charges[part], charge_key(entrance.category, AS_OWNER, owner, side), value);
+}
+
+static void charge_samples(void *context, unsigned part, struct range samples, struct task *task)
+{
+    struct inquiry *inquiry = context;
+    for (uint32_t i = samples.begin; i < samples.end && !task->is_cancelled; i++)
+        if (view_keeps(inquiry->view, i) && task_goes_on(task, stack_steps(profile_stack(inquiry->view->profile, i))))
+            charge_sample(inquiry, part, i);
 }
 
 struct ranking {
@@ -169,70 +82,125 @@ static void take_charge(void *context, struct sum_slot charge)
     struct ranking *ranking = context;
     if (ranking->culprit != charge.key / SIDES && ranking->culprit != NO_KEY) {
         const uint64_t kind = ranking->culprit >> 32;
-        struct category_blame *category =
-            &ranking->blame->categories[category_with_rank((unsigned)(kind / WAYS_TO_BLAME))];
-        consider(kind % WAYS_TO_BLAME == AS_ENTRY ? category->entries : category->owners,
-                 (struct culprit){(uint32_t)ranking->culprit, ranking->cost}, ranking->view);
+        struct category_blame *category = &ranking->blame->categories[kind / WAYS_TO_BLAME];
+        culprits_consider(kind % WAYS_TO_BLAME == AS_ENTRY ? category->entries : category->owners, MOST_BLAMED,
+                          (struct culprit){(uint32_t)ranking->culprit, ranking->cost}, ranking->view);
         ranking->cost = (struct cost){0};
     }
     ranking->culprit = charge.key / SIDES;
     ranking->cost.on[charge.key % SIDES] += charge.sum;
 }
 
-static void blame_nobody(struct blame *blame)
-{
-    *blame = (struct blame){0};
-    for (struct category_blame *category = blame->categories; category < blame->categories + CATEGORY_COUNT;
-         category++)
-        for (int i = 0; i < MOST_BLAMED; i++)
-            category->entries[i].function = category->owners[i].function = NO_ID;
-}
-
-static void rank_charges(struct blame *blame, struct inquiry *inquiry)
-{
-    struct ranking ranking = {blame, inquiry->view, NO_KEY};
-    sum_maps_drain(inquiry->charges, inquiry->parts, take_charge, &ranking, &inquiry->task);
-    take_charge(&ranking, (struct sum_slot){NO_KEY, 0});
-    for (struct category_blame *category = blame->categories; category < blame->categories + CATEGORY_COUNT;
-         category++)
-        if (category->entries[0].function != NO_ID)
-            category->runtime =
-                roles[profile_function(inquiry->view->profile, category->entries[0].function)->role].runtime;
-}
-
-static void charge_stacks(struct inquiry *inquiry)
-{
-    const struct profile *profile = inquiry->view->profile;
-    uint8_t *by_function = inquiry->marks;
-    inquiry->marks = marks_by_frame(profile, by_function);
-    free(by_function);
-    parallel_run(
-        (struct parallel_loop){{0, profile_sample_count(profile)}, inquiry->parts, charge_samples, inquiry},
-        &inquiry->task);
-}
-
-bool blame_find(struct blame *blame, const struct view *view)
+static void blame_stacks(struct blame *blame, const struct view *view, const struct owners *owners,
+                         struct task *task)
 {
     const struct profile *profile = view->profile;
-    const bool has_stacks = profile_has(profile, HAS_STACKS);
-    struct inquiry inquiry = {.view = view, .task = view_task(view, "adding up")};
-    inquiry.marks = mark_functions(view, &inquiry.task);
-    inquiry.parts = parallel_parts(&inquiry.task, profile_steps(profile),
-                                   (uint64_t)profile->functions.count * sizeof(struct sum_slot));
-    for (unsigned part = 0; part < inquiry.parts; part++)
+    struct inquiry inquiry = {view, owners, entrances_new(view)};
+    const unsigned parts =
+        parallel_parts(task, profile_steps(profile), (uint64_t)profile->functions.count * sizeof(struct sum_slot));
+    for (unsigned part = 0; part < parts; part++)
         sum_map_init(&inquiry.charges[part]);
-    if (has_stacks)
-        charge_stacks(&inquiry);
-    else
-        charge_arcs(&inquiry);
-    blame_nobody(blame);
-    for (unsigned part = 0; part < inquiry.parts; part++)
+    parallel_run((struct parallel_loop){{0, profile_sample_count(profile)}, parts, charge_samples, &inquiry}, task);
+    for (unsigned part = 0; part < parts; part++)
         blame->in_kernel = cost_sum(blame->in_kernel, inquiry.in_kernel[part]);
-    rank_charges(blame, &inquiry);
-    if (inquiry.task.is_cancelled)
+    struct ranking ranking = {blame, view, NO_KEY};
+    sum_maps_drain(inquiry.charges, parts, take_charge, &ranking, task);
+    take_charge(&ranking, (struct sum_slot){NO_KEY, 0});
+    entrances_free(&inquiry.entrances);
+}
+
+/* The function's own cost as the file gives it, whatever is hidden, if that is in the category. */
+static struct cost self_in(const struct view *view, const struct clues *clues, uint32_t function,
+                           enum category category)
+{
+    const bool is_cycle = profile_function(view->profile, function)->flags & FUNCTION_CYCLE;
+    if (is_cycle || function_category(clues, function) != category)
+        return (struct cost){0};
+    const struct cost self = column_get(&view->metric->columns[FUNCTION_SELF], function);
+    return (struct cost){{known_or(self.on[AFTER], 0), known_or(self.on[BEFORE], 0)}};
+}
+
+/* Whether the function's own arcs into the category bear the cost out, so that nothing was shared out. */
+static bool is_direct(const struct view *view, const struct clues *clues, struct culprit owner, enum category category)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < totals_arc_count(view->totals, owner.function, CALLEES); i++) {
+        const struct arc_totals *arc = totals_arc(view->totals, owner.function, CALLEES, i);
+        if (function_category(clues, arc->callee) != category)
+            continue;
+        if (arc_estimates(view, arc).total)
+            return false;
+        sum += cost_weight(arc->total);
+    }
+    return fabs(sum - cost_weight(owner.cost)) <= sum / 1000;
+}
+
+/* Without stacks, a category is its functions' selves, and those are shared out among their callers. */
+static void blame_category(struct category_blame *of, const struct view *view, struct crossing *crossing,
+                           enum category category)
+{
+    const uint32_t count = view->profile->functions.count;
+    struct clues clues = clues_find(view->profile, view->selection.metric);
+    double *gains[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        gains[side] = alloc_zeroed(count, sizeof *gains[side]);
+        if (side >= profile_side_count(view->profile))
+            continue;
+        for (uint32_t i = 0; i < count; i++)
+            gains[side][i] = self_in(view, &clues, i, category).on[side];
+        crossing_take_side(crossing, side);
+        crossing_pass_up(crossing, gains[side]);
+    }
+    for (uint32_t i = 0; i < count && task_goes_on(crossing->task, 1); i++) {
+        culprits_consider(of->entries, MOST_BLAMED, (struct culprit){i, self_in(view, &clues, i, category)}, view);
+        if (!crossing->selection->hidden[i])
+            culprits_consider(of->owners, MOST_BLAMED, (struct culprit){i, {{gains[AFTER][i], gains[BEFORE][i]}}}, view);
+    }
+    for (int i = 0; i < MOST_BLAMED && of->owners[i].function != NO_ID; i++)
+        of->owners[i].is_estimate = !is_direct(view, &clues, of->owners[i], category);
+    for (int side = 0; side < SIDES; side++)
+        free(gains[side]);
+    clues_free(&clues);
+}
+
+static bool is_worth_a_pass(const struct view *view, enum category category)
+{
+    return category != CATEGORY_PROGRAM &&
+           cost_weight(view->totals->categories[category]) > WORTH_A_PASS * cost_weight(view->totals->selected);
+}
+
+static void blame_arcs(struct blame *blame, const struct view *view, const struct owners *owners, struct task *task)
+{
+    const struct selection selection = owners_selection(view, owners);
+    struct crossing crossing = crossing_new(view->profile, &selection, selection.hidden, task);
+    for (enum category category = 0; category < CATEGORY_COUNT && !task->is_cancelled; category++)
+        if (is_worth_a_pass(view, category))
+            blame_category(&blame->categories[category], view, &crossing, category);
+    crossing_free(&crossing);
+    free(selection.hidden);
+}
+
+static void blame_nobody(struct blame *blame)
+{
+    blame->in_kernel = (struct cost){0};
+    for (enum category category = 0; category < CATEGORY_COUNT; category++) {
+        culprits_clear(blame->categories[category].entries, MOST_BLAMED);
+        culprits_clear(blame->categories[category].owners, MOST_BLAMED);
+    }
+}
+
+void blame_find(struct blame *blame, const struct view *view, const struct owners *owners, struct task *task)
+{
+    blame_nobody(blame);
+    bool has_any = false;
+    for (enum category category = 0; category < CATEGORY_COUNT; category++)
+        has_any |= is_worth_a_pass(view, category);
+    if (!has_any || task->is_cancelled)
+        return;
+    if (profile_has(view->profile, HAS_STACKS))
+        blame_stacks(blame, view, owners, task);
+    else
+        blame_arcs(blame, view, owners, task);
+    if (task->is_cancelled)
         blame_nobody(blame);
-    else if (!has_stacks)
-        mark_estimates(blame, &inquiry);
-    free(inquiry.marks);
-    return !inquiry.task.is_cancelled;
 }

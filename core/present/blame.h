@@ -2,8 +2,7 @@
 #ifndef NCPROF_CORE_PRESENT_BLAME_H
 #define NCPROF_CORE_PRESENT_BLAME_H
 
-#include "core/query/view.h"
-#include "core/runtimes/knowledge.h"
+#include "core/query/owners.h"
 
 enum { MOST_BLAMED = 3 };
 
@@ -16,15 +15,19 @@ struct culprit {
 struct category_blame {
     struct culprit entries[MOST_BLAMED]; /* the calls by which stacks come into the category */
     struct culprit owners[MOST_BLAMED];  /* the user's own functions nearest to the cost */
-    enum runtime runtime;                /* whose work most of it is */
 };
 
+/* Nobody is blamed for CATEGORY_PROGRAM. */
 struct blame {
     struct category_blame categories[CATEGORY_COUNT];
     struct cost in_kernel; /* whatever category it is in */
 };
 
-/* If cancelled, it returns false and blames nobody. */
-bool blame_find(struct blame *blame, const struct view *view);
+/* If the task is cancelled, it blames nobody. */
+void blame_find(struct blame *blame, const struct view *view, const struct owners *owners, struct task *task);
+
+/* Puts the rival in its place among the best so far, if it has one. A change that is noise has none. */
+void culprits_consider(struct culprit *best, int count, struct culprit rival, const struct view *view);
+void culprits_clear(struct culprit *best, int count);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/query/owners.h"
 #include "core/text/escape.h"
 #include "core/text/number.h"
 #include "core/text/shorten.h"
@@ -23,11 +24,13 @@ static bool is_of_self(enum quantity quantity)
 /* As opposed to a count of calls, or a cost for each. */
 static bool is_whole_cost(enum quantity quantity)
 {
-    return quantity == QUANTITY_SELF || quantity == QUANTITY_TOTAL;
+    return quantity == QUANTITY_SELF || quantity == QUANTITY_TOTAL || quantity == QUANTITY_OWN;
 }
 
-static struct cost raw_cost(const struct row *row, enum quantity quantity)
+static struct cost raw_cost(const struct view *view, const struct row *row, enum quantity quantity)
 {
+    if (quantity == QUANTITY_OWN)
+        return view->owners->costs[row->function];
     return is_of_self(quantity) ? row->self : row->total;
 }
 
@@ -39,11 +42,11 @@ static struct cost quantity_of(const struct view *view, const struct row *row, e
         return ratio(row->calls, view->scaling.divisor);
     case QUANTITY_SELF_PER_CALL:
     case QUANTITY_TOTAL_PER_CALL:
-        return ratio(raw_cost(row, quantity), row->calls);
+        return ratio(raw_cost(view, row, quantity), row->calls);
     case QUANTITY_CALLS_PER_CALL:
         return ratio(row->calls, row->caller_calls);
     default:
-        return view_scaled(view, raw_cost(row, quantity));
+        return view_scaled(view, raw_cost(view, row, quantity));
     }
 }
 
@@ -62,7 +65,7 @@ static double signed_value(const struct view *view, const struct row *row, const
     if (row->blank & QUANTITY_BIT(column->quantity))
         return UNKNOWN;
     if (column->form == FORM_SHARE || column->form == FORM_BAR)
-        return ratio(raw_cost(row, column->quantity), row->whole).on[AFTER];
+        return ratio(raw_cost(view, row, column->quantity), row->whole).on[AFTER];
     const struct cost cost = quantity_of(view, row, column->quantity);
     if (is_change(view, column))
         return cost.on[AFTER] - cost.on[BEFORE];
@@ -75,6 +78,8 @@ static bool shows_estimate(const struct view *view, const struct row *row, const
         return false;
     if (column->quantity == QUANTITY_TOTAL && column->form == FORM_SHARE)
         return row->share_is_estimate;
+    if (column->quantity == QUANTITY_OWN)
+        return view->owners->guessed && view->owners->guessed[row->function];
     const unsigned sides = is_of_self(column->quantity) ? row->estimated.self : row->estimated.total;
     if (is_change(view, column))
         return sides != 0;
@@ -84,7 +89,13 @@ static bool shows_estimate(const struct view *view, const struct row *row, const
 double cell_value(const struct view *view, const struct row *row, const struct column *column)
 {
     const double value = signed_value(view, row, column);
-    return is_change(view, column) ? fabs(value) : value;
+    if (!is_change(view, column) || !is_known(value))
+        return value;
+    if (!is_whole_cost(column->quantity))
+        return fabs(value);
+    const double order = view_order(view, raw_cost(view, row, column->quantity));
+    /* Noise in the user's code should not come before a real change in a library. */
+    return column->quantity == QUANTITY_OWN && order < 0 ? UNKNOWN : order;
 }
 
 static int bar_length(struct cost cost, struct cost whole, int steps)
@@ -112,12 +123,22 @@ static void add_bar(struct buffer *to, const struct row *row, bool ascii)
     }
 }
 
+void add_amount(struct buffer *to, const struct view *view, double amount)
+{
+    if (view->scaling.by_share)
+        number_percent(to, amount);
+    else
+        number_in_unit(to, amount, view->metric->unit);
+}
+
 static void add_value(struct buffer *to, const struct view *view, const struct column *column, double value)
 {
     if (column->quantity == QUANTITY_CALLS || column->quantity == QUANTITY_CALLS_PER_CALL)
         number_count(to, value);
-    else if (column->form == FORM_SHARE || (view->scaling.by_share && is_whole_cost(column->quantity)))
+    else if (column->form == FORM_SHARE)
         number_percent(to, value);
+    else if (is_whole_cost(column->quantity))
+        add_amount(to, view, value);
     else
         number_in_unit(to, value, view->metric->unit);
 }
@@ -140,7 +161,7 @@ void cell_text(struct buffer *to, const struct view *view, const struct row *row
         buffer_add_string(to, "+");
     add_value(to, view, column, value);
     if (is_change(view, column) && is_whole_cost(column->quantity) &&
-        view_change_is_thin(view, raw_cost(row, column->quantity)))
+        view_change_is_noise(view, raw_cost(view, row, column->quantity)))
         buffer_add_string(to, "?");
     if (column->quantity == QUANTITY_CALLS && !profile_has(view->profile, HAS_TWO_SIDES) &&
         is_known(row->all_calls.on[AFTER])) {

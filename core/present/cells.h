@@ -12,6 +12,7 @@ enum quantity {
     QUANTITY_SELF_PER_CALL,
     QUANTITY_TOTAL_PER_CALL,
     QUANTITY_CALLS_PER_CALL, /* of the caller */
+    QUANTITY_OWN,            /* in a comparison, of a function of the user's: see core/query/owners.h */
     QUANTITY_COUNT
 };
 
@@ -69,9 +70,12 @@ static inline void row_mark(struct row *row, struct estimates estimated)
 /* What the column sorts by; UNKNOWN if the cell is unknown or blank. */
 double cell_value(const struct view *view, const struct row *row, const struct column *column);
 
-/* "-" if unknown, "~" before an estimate, "?" after a change that rests on few samples. */
+/* "-" if unknown, "~" before an estimate, "?" after a change that is within the noise. */
 void cell_text(struct buffer *to, const struct view *view, const struct row *row, const struct column *column,
                bool ascii);
+
+/* A figure that has been through the view's scaling, in its unit. */
+void add_amount(struct buffer *to, const struct view *view, double amount);
 
 /* The cost's share of the run; in a comparison, its change as a share of the base. */
 void add_share(struct buffer *to, const struct view *view, struct cost cost, bool is_estimate);

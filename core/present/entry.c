@@ -88,7 +88,7 @@ void entry_init(struct entry *entry, const struct view *view)
     *entry = (struct entry){.function = NO_ID, .cycles = cycle_members_new(profile)};
     struct extent extent = table_extent(view);
     extent.has_arcs = profile_has(profile, HAS_ARC_CALLS);
-    if (view->sharing)
+    if (view->sharing || view->totals->guesses)
         extent.estimated = QUANTITY_BIT(QUANTITY_SELF) | QUANTITY_BIT(QUANTITY_TOTAL);
     table_init(&entry->table, view,
                profile_has(profile, HAS_TWO_SIDES) ? compared_entry_columns : entry_columns, extent);
@@ -123,7 +123,7 @@ static void add_rows(struct entry *entry, enum direction way, struct task *task)
         order[i].key = key_descending(cost_weight(arcs[order[i].id].calls));
     sort_keyed_in_task(order, count, task);
     for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++)
-        order[i].key = key_descending(view_rank(view, arcs[order[i].id].total));
+        order[i].key = key_descending(view_order(view, arcs[order[i].id].total));
     sort_keyed_in_task(order, count, task);
     for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++)
         array_push(&entry->table.items, order[i].id);

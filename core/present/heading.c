@@ -1,5 +1,6 @@
 #include "core/present/heading.h"
 
+#include "core/model/measures.h"
 #include "core/present/cells.h"
 #include "core/text/escape.h"
 #include "core/text/number.h"
@@ -48,12 +49,12 @@ static void add_scaling(heading *parts, const struct view *view)
 {
     if (view->scaling.by_share) {
         buffer_add_string(add_part(parts, 9, true), "comparing shares");
-    } else if (view->scaling.per) {
+    } else if (view->scaling.divides) {
         struct buffer *text = add_part(parts, 9, true);
         buffer_add_string(text, "per ");
-        if (*view->scaling.per) {
+        if (view->scaling.per != NO_ID) {
             buffer_add_string(text, "call of ");
-            shorten_name(text, view->scaling.per, PER_NAME_COLUMNS, true);
+            shorten_name(text, profile_function(view->profile, view->scaling.per)->name, PER_NAME_COLUMNS, true);
         } else {
             number_count(text, view->scaling.divisor.on[AFTER]);
         }
@@ -62,8 +63,12 @@ static void add_scaling(heading *parts, const struct view *view)
 
 static void add_filters(heading *parts, const struct view *view)
 {
-    for (uint32_t i = 0; i < view->filters.count; i++)
-        filter_describe(&view->filters.items[i], view->profile, add_part(parts, 9, true));
+    for (uint32_t i = 0; i < view->filters.count; i++) {
+        const struct filter *filter = &view->filters.items[i];
+        /* Only the last grouping counts, and one by function is none. */
+        if (filter->verb != FILTER_GROUP || (view->ungrouped && filter->id == view->grouped_by))
+            filter_describe(filter, view_ungrouped(view)->profile, add_part(parts, 9, true));
+    }
     if (view->selection.dropped && view->metric->total.on[AFTER] > 0) {
         struct buffer *text = add_part(parts, 6, true);
         number_percent(text, view->totals->selected.on[AFTER] / view->metric->total.on[AFTER]);
@@ -81,11 +86,11 @@ heading heading_new(const struct view *view)
     add_metric(add_part(&parts, 8, false), view);
     const double samples = view->metric->samples.on[AFTER];
     if (is_known(samples) && samples != view->metric->total.on[AFTER] && !profile_has(profile, HAS_TWO_SIDES))
-        add_count(&parts, 2, samples, "sample");
+        add_count(&parts, 2, samples, observation_word(view->metric));
     uint32_t listed = 0;
     for (uint32_t i = 0; i < profile->functions.count; i++)
         listed += view_lists(view, i);
-    add_count(&parts, 1, listed, "function");
+    add_count(&parts, 1, listed, field_word(view->grouped_by));
     add_scaling(&parts, view);
     add_filters(&parts, view);
     return parts;

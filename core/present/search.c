@@ -56,6 +56,8 @@ static void match_functions(void *context, unsigned part, struct range functions
     struct buffer label = {0};
     for (uint32_t i = functions.begin; i < functions.end; i++) {
         const struct function *function = profile_function(matcher->view->profile, i);
+        if (!view_lists(matcher->view, i))
+            continue;
         struct text text = text_of(function->name);
         if (!task_goes_on(task, STEPS_PER_NAME + text.length / BYTES_PER_STEP))
             break;
@@ -64,13 +66,12 @@ static void match_functions(void *context, unsigned part, struct range functions
             add_index(&label, function);
             text = buffer_text(&label);
         }
-        matcher->search->functions[i] =
-            view_lists(matcher->view, i) && search_in(matcher->search, text) != TEXT_NOT_FOUND;
+        matcher->search->functions[i] = search_in(matcher->search, text) != TEXT_NOT_FOUND;
     }
     buffer_free(&label);
 }
 
-static void find_matches(struct search *search, const struct view *view, struct task *task)
+static void match_names(struct search *search, const struct view *view, struct task *task)
 {
     const uint32_t count = view->profile->functions.count;
     struct matcher matcher = {search, view,
@@ -78,8 +79,50 @@ static void find_matches(struct search *search, const struct view *view, struct 
     search->functions = alloc_zeroed(count, sizeof *search->functions);
     const unsigned parts = parallel_parts(task, (uint64_t)count * STEPS_PER_NAME, 0);
     parallel_run((struct parallel_loop){{0, count}, parts, match_functions, &matcher}, task);
-    for (uint32_t i = 0; i < count; i++)
+}
+
+static bool value_holds(const void *search, enum field field, struct text value)
+{
+    const struct search *part = search;
+    const struct text searched = value.length ? value : field_group_name(field, value);
+    return part->text.length == 0 || search_in(part, searched) != TEXT_NOT_FOUND;
+}
+
+/* Whether each function has the text in that field, or has just that if `is_whole`. */
+static bool *match_field(const struct search *search, const struct view *view, enum field field, struct text wanted,
+                         bool is_whole, struct task *task)
+{
+    struct search part = {.ignores_case = search->ignores_case};
+    buffer_add(&part.text, wanted);
+    bool *matches;
+    if (view->ungrouped) {
+        matches = alloc_zeroed(view->profile->functions.count, sizeof *matches);
+        for (uint32_t i = 0; i < view->profile->functions.count && field == view->grouped_by; i++) {
+            const struct text name = text_of(profile_function(view->profile, i)->name);
+            matches[i] = is_whole ? text_same(name, wanted) : value_holds(&part, field, name);
+        }
+    } else if (is_whole) {
+        matches = field_choose_group(view->profile, field, wanted, task);
+    } else {
+        matches = field_choose(view->profile, field, value_holds, &part, task);
+    }
+    buffer_free(&part.text);
+    return matches;
+}
+
+static void find_matches(struct search *search, const struct view *view, struct task *task)
+{
+    struct text wanted = buffer_text(&search->text);
+    const enum field part = scan_field(&wanted, ':');
+    const enum field field = part != FIELD_NAME ? part : scan_field(&wanted, '=');
+    if (field == FIELD_NAME)
+        match_names(search, view, task);
+    else
+        search->functions = match_field(search, view, field, wanted, part == FIELD_NAME, task);
+    for (uint32_t i = 0; i < view->profile->functions.count; i++) {
+        search->functions[i] &= view_lists(view, i);
         search->count += search->functions[i];
+    }
 }
 
 bool search_set(struct search *search, const struct view *view, struct text text)
@@ -146,7 +189,7 @@ static struct cost combined_total(const struct search *search, const struct view
 bool search_describe(const struct search *search, const struct view *view, struct buffer *to)
 {
     if (search->count == 0) {
-        buffer_add_string(to, "no function matches");
+        buffer_printf(to, "no %s matches", field_word(view->grouped_by));
         return true;
     }
     struct task task = view_task(view, "searching");
@@ -167,7 +210,7 @@ bool search_describe(const struct search *search, const struct view *view, struc
     if (task.is_cancelled)
         return false;
     number_count(to, search->count);
-    buffer_add_string(to, search->count == 1 ? " function, self " : " functions, self ");
+    buffer_printf(to, " %s%s, self ", field_word(view->grouped_by), search->count == 1 ? "" : "s");
     add_share(to, view, self, estimated.self);
     if (cost_is_known(total)) {
         buffer_add_string(to, ", total ");

@@ -1,5 +1,7 @@
 /* Finds text in names. It is a literal substring, since names are full of *([. and it ignores case until
- * it holds a capital. A function is matched by its whole name with its index, however it is shown. */
+ * it holds a capital. A function is matched by its whole name with its index, however it is shown.
+ * After "module:", "file:" or "package:" the text is looked for in that instead, and after "module=" and the like
+ * it is the whole name of a group. */
 #ifndef NCPROF_CORE_PRESENT_SEARCH_H
 #define NCPROF_CORE_PRESENT_SEARCH_H
 

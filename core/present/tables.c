@@ -1,5 +1,7 @@
 #include "core/present/tables.h"
 
+#include "core/query/owners.h"
+
 static const struct column flat_columns[] = {
     {"self%", QUANTITY_SELF, FORM_SHARE, 9},
     {"self", QUANTITY_SELF, FORM_FIGURE, 7},
@@ -17,7 +19,7 @@ static const struct column compared_flat_columns[] = {
     {"+/- self", QUANTITY_SELF, FORM_FIGURE, 9},   {"before", QUANTITY_TOTAL, FORM_BEFORE, 4},
     {"after", QUANTITY_TOTAL, FORM_AFTER, 4},      {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 8},
     {"before", QUANTITY_CALLS, FORM_BEFORE, 1},    {"after", QUANTITY_CALLS, FORM_AFTER, 1},
-    {"+/- calls", QUANTITY_CALLS, FORM_FIGURE, 3}, {0},
+    {"+/- calls", QUANTITY_CALLS, FORM_FIGURE, 3}, {"+/- own", QUANTITY_OWN, FORM_FIGURE, 10}, {0},
 };
 
 static const struct column plain_columns[] = {
@@ -47,7 +49,10 @@ struct row function_row(const struct view *view, uint32_t function)
 
 static struct row flat_row(const struct table *table, uint32_t function)
 {
-    return function_row(table->view, function);
+    struct row row = function_row(table->view, function);
+    if (table->view->owners && !table->view->owners->may_own[function])
+        row.blank |= QUANTITY_BIT(QUANTITY_OWN);
+    return row;
 }
 
 static int figure_column(const struct table *table, enum quantity quantity)
@@ -73,7 +78,8 @@ static bool sort_flat(struct table *table)
     if (!table_sort(table, SORTED_BY_INDEX))
         return false;
     if (cost_weight(table->view->metric->total) > 0)
-        return sort_by_quantity(table, QUANTITY_TOTAL) && sort_by_quantity(table, QUANTITY_SELF);
+        return sort_by_quantity(table, QUANTITY_TOTAL) && sort_by_quantity(table, QUANTITY_SELF) &&
+ sort_by_quantity(table, QUANTITY_OWN);
     /* In a run too short to sample, calls are all there is. */
     return sort_by_quantity(table, QUANTITY_SELF) && sort_by_quantity(table, QUANTITY_CALLS);
 }
@@ -81,7 +87,10 @@ static bool sort_flat(struct table *table)
 bool flat_table(struct table *table, const struct view *view, const bool *only)
 {
     const bool compares = profile_has(view->profile, HAS_TWO_SIDES);
-    table_init(table, view, compares ? compared_flat_columns : flat_columns, table_extent(view));
+    struct extent extent = table_extent(view);
+    if (compares && view->owners->any_may_own && view->owners->libraries_cost)
+        extent.known |= QUANTITY_BIT(QUANTITY_OWN);
+    table_init(table, view, compares ? compared_flat_columns : flat_columns, extent);
     table->make_row = flat_row;
     struct task task = view_task(view, "listing functions");
     for (uint32_t i = 0; i < view->profile->functions.count && task_goes_on(&task, 1); i++)

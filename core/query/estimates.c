@@ -8,6 +8,11 @@ static struct sharing sharing_of(const struct view *view, uint32_t function)
     return view->sharing ? view->sharing[function] : (struct sharing){0};
 }
 
+static struct guesses guesses_of(const struct view *view, uint32_t function)
+{
+    return view->totals->guesses ? view->totals->guesses[function] : (struct guesses){0};
+}
+
 static bool is_flagged(const struct view *view, uint32_t function)
 {
     return profile_function(view->profile, function)->flags & FUNCTION_TOTAL_ESTIMATED;
@@ -35,12 +40,13 @@ static unsigned inexact_sides(const struct view *view, uint32_t function)
 struct estimates function_estimates(const struct view *view, uint32_t function)
 {
     const struct sharing sharing = sharing_of(view, function);
-    return (struct estimates){sharing.self, (uint8_t)(sharing.total | inexact_sides(view, function))};
+    return (struct estimates){(uint8_t)(sharing.self | guesses_of(view, function).self), (uint8_t)(sharing.total | inexact_sides(view, function))};
 }
 
 uint8_t arc_guessed_sides(const struct view *view, const struct arc_totals *arc)
 {
-    return (uint8_t)(sharing_of(view, arc->callee).shared & sides_with_some(arc->calls));
+    const unsigned bridged = guesses_of(view, arc->caller).arcs_out & guesses_of(view, arc->callee).arcs_in;
+    return (uint8_t)(bridged | (sharing_of(view, arc->callee).shared & sides_with_some(arc->calls)));
 }
 
 struct estimates arc_estimates(const struct view *view, const struct arc_totals *arc)
@@ -60,10 +66,14 @@ struct estimates arc_estimates(const struct view *view, const struct arc_totals 
 
 const char *estimate_reason(const struct view *view, uint32_t function)
 {
+    if (guesses_of(view, function).self)
+        return "~ self has a guessed share of what is hidden";
     if (!function_estimates(view, function).total || !cost_is_known(view->totals->functions[function].total))
         return NULL;
     if (profile_function(view->profile, function)->cycle != NO_ID)
         return "~ total leaves out the rest of its cycle";
+    if (view->ungrouped)
+        return "~ a group's total cannot be told without stacks";
     if (sharing_of(view, function).total)
         return "~ total is guessed from counts of calls";
     return "~ total is blurred by recursion";

@@ -5,8 +5,6 @@
 
 #include "core/query/view.h"
 
-#define SIDE_BIT(side) ((uint8_t)(1U << (side)))
-
 /* For each figure, the bits of the sides on which it is an estimate. */
 struct estimates {
     uint8_t self, total;

@@ -3,84 +3,78 @@
 #include <assert.h>
 
 #include "core/model/capability.h"
-#include "core/query/precedence.h"
+#include "core/model/threads.h"
+#include "core/query/matching.h"
 #include "core/query/samples.h"
-#include "core/text/pattern.h"
+#include "core/runtimes/clues.h"
 #include "core/text/shorten.h"
-
-/* About what a regular expression takes over one byte of a name. */
-enum { STEPS_PER_MATCHED_BYTE = 2 };
-
-/* One call of filters_apply. */
-struct filtering {
-    const struct profile *profile;
-    const struct filter *filters;
-    uint32_t count;
-    struct selection *selection;
-    struct task *task;
-    struct error *error;
-};
 
 /* One filter's pass over the samples. */
 struct sieve {
     const struct profile *profile;
     const struct filter *filter;
     bool *dropped;
-    uint8_t *marks; /* for each frame, or label set, as the subject needs */
-    uint8_t rank;   /* of the category, if that is the subject */
+    uint8_t *marks;      /* for each frame, or label set, as the subject needs */
+    uint32_t *set_clues; /* if the subject is a category, and then the marks are clues */
 };
 
-static bool *match_pattern(const struct filtering *filtering, const char *expression)
+static void note_if_unmatched(const struct filtering *filtering, const struct filter *filter, const void *marks,
+                              uint32_t count)
 {
-    const struct profile *profile = filtering->profile;
-    struct pattern *pattern = pattern_new(expression, filtering->error);
-    if (!pattern)
-        return NULL;
-    bool *chosen = alloc_zeroed(profile->functions.count, sizeof *chosen);
-    for (uint32_t i = 0; i < profile->functions.count; i++) {
-        const char *name = profile_function(profile, i)->name;
-        if (!task_goes_on(filtering->task, 1 + strlen(name) * STEPS_PER_MATCHED_BYTE))
-            break;
-        chosen[i] = pattern_matches(pattern, name);
-    }
-    pattern_free(pattern);
+    if (!memchr(marks, true, count))
+        *filtering->unmatched = (uint32_t)(filter - filtering->filters);
+}
+
+static bool *choose_category(const struct filtering *filtering, enum category category)
+{
+    uint8_t *clues = function_clues(filtering->profile, filtering->selection->metric);
+    bool *chosen = alloc(filtering->profile->functions.count, sizeof *chosen);
+    for (uint32_t i = 0; i < filtering->profile->functions.count; i++)
+        chosen[i] = clue_category(clues[i]) == category;
+    free(clues);
     return chosen;
 }
 
-static void choose_category(const struct filtering *filtering, enum category category, bool *chosen)
+static bool is_chosen(const struct filtering *filtering, const struct filter *filter, uint32_t id)
 {
-    uint8_t *ranks = function_ranks(filtering->profile, filtering->selection->metric);
-    const uint8_t wanted = category_rank(category);
-    for (uint32_t i = 0; i < filtering->profile->functions.count; i++)
-        chosen[i] = ranks[i] == wanted;
-    free(ranks);
+    const struct function *function = profile_function(filtering->profile, id);
+    if (filter->subject == SUBJECT_FUNCTION)
+        return id == filter->id;
+    if (filter->subject == SUBJECT_HOME)
+        return function->home == filter->id;
+    assert(filter->subject == SUBJECT_LIBRARY);
+    return filtering->selection->mine ? !filtering->selection->mine[id] : function->flags & FUNCTION_LIBRARY;
 }
 
 /* Whether each function is the filter's subject, or NULL on error. */
 static bool *choose_functions(const struct filtering *filtering, const struct filter *filter)
 {
     const struct profile *profile = filtering->profile;
-    if (filter->subject == SUBJECT_PATTERN)
-        return match_pattern(filtering, filter->text);
-    bool *chosen = alloc_zeroed(profile->functions.count, sizeof *chosen);
-    if (filter->subject == SUBJECT_FUNCTION) {
-        assert(filter->id < profile->functions.count);
-        chosen[filter->id] = true;
-    } else if (filter->subject == SUBJECT_CATEGORY) {
-        choose_category(filtering, (enum category)filter->id, chosen);
-    } else {
-        assert(filter->subject == SUBJECT_LIBRARY);
-        for (uint32_t i = 0; i < profile->functions.count; i++)
-            chosen[i] = profile_function(profile, i)->flags & FUNCTION_LIBRARY;
+    if (filter->subject == SUBJECT_CATEGORY)
+        return choose_category(filtering, (enum category)filter->id);
+    if (filter->subject == SUBJECT_GROUP)
+        return field_choose_group(profile, (enum field)filter->id, text_of(filter->text), filtering->task);
+    if (filter->subject == SUBJECT_PATTERN) {
+        bool *matches = matching_functions(profile, filter->text, filtering->task, filtering->error);
+        if (matches)
+            note_if_unmatched(filtering, filter, matches, profile->functions.count);
+        return matches;
     }
+    bool *chosen = alloc(profile->functions.count, sizeof *chosen);
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        chosen[i] = is_chosen(filtering, filter, i);
     return chosen;
 }
 
-static bool label_is(struct label label, const char *assignment)
+static bool label_is(struct label label, const char *assignment, struct buffer *room)
 {
     const size_t length = strlen(label.key);
-    return strncmp(assignment, label.key, length) == 0 && assignment[length] == '=' &&
-           strcmp(assignment + length + 1, label.value) == 0;
+    if (strncmp(assignment, label.key, length) != 0 || assignment[length] != '=')
+        return false;
+    const struct text wanted = text_of(assignment + length + 1);
+    buffer_cut(room, 0);
+    return text_is(wanted, label.value) ||
+           (text_ends(wanted, "*") && thread_add_pool(room, label) && text_same(buffer_text(room), wanted));
 }
 
 static bool are_alternatives(const struct filter *a, const struct filter *b)
@@ -89,19 +83,31 @@ static bool are_alternatives(const struct filter *a, const struct filter *b)
                       strncmp(a->text, b->text, strcspn(a->text, "=") + 1) == 0);
 }
 
-static uint8_t *mark_label_sets(const struct filtering *filtering, const struct filter *filter)
+/* Returns whether any set has the label. */
+static bool mark_label(const struct filtering *filtering, const char *assignment, uint8_t *marks)
 {
     const struct profile *profile = filtering->profile;
-    uint8_t *marks = alloc_zeroed(profile->label_sets.count, 1);
+    struct buffer room = {0};
+    bool is_found = false;
+    for (uint32_t set = 0; set < profile->label_sets.count; set++) {
+        const struct range labels = profile->label_sets.items[set];
+        for (uint32_t i = labels.begin; i < labels.end && task_goes_on(filtering->task, 1); i++)
+            if (label_is(profile->labels.items[i], assignment, &room)) {
+                marks[set] = true;
+                is_found = true;
+            }
+    }
+    buffer_free(&room);
+    return is_found;
+}
+
+static uint8_t *mark_label_sets(const struct filtering *filtering, const struct filter *filter)
+{
+    uint8_t *marks = alloc_zeroed(filtering->profile->label_sets.count, 1);
     for (uint32_t nth = 0; nth < filtering->count; nth++) {
         const struct filter *other = &filtering->filters[nth];
-        if (!are_alternatives(filter, other))
-            continue;
-        for (uint32_t set = 0; set < profile->label_sets.count; set++) {
-            const struct range labels = profile->label_sets.items[set];
-            for (uint32_t i = labels.begin; i < labels.end && task_goes_on(filtering->task, 1); i++)
-                marks[set] |= label_is(profile->labels.items[i], other->text);
-        }
+        if (are_alternatives(filter, other) && !mark_label(filtering, other->text, marks) && other == filter)
+            *filtering->unmatched = nth;
     }
     return marks;
 }
@@ -110,9 +116,9 @@ static bool is_subject(const struct sieve *sieve, uint32_t sample)
 {
     if (sieve->filter->subject == SUBJECT_LABEL)
         return sieve->marks[sieve->profile->sample_labels.items[sample]];
-    const struct stack stack = profile_stack(sieve->profile, sample);
     if (sieve->filter->subject == SUBJECT_CATEGORY)
-        return stack_rank(stack, sieve->marks) == sieve->rank;
+        return sample_category(sieve->profile, sample, sieve->marks, sieve->set_clues) == sieve->filter->id;
+    const struct stack stack = profile_stack(sieve->profile, sample);
     return stack_find_marked(stack, sieve->marks, 0) < stack.depth;
 }
 
@@ -126,17 +132,23 @@ static void sift(void *context, unsigned part, struct range samples, struct task
             sieve->dropped[i] = is_subject(sieve, i) == drops_subject;
 }
 
-/* A sieve's marks, or NULL on error. */
-static uint8_t *mark_subject(const struct filtering *filtering, const struct filter *filter)
+/* Leaves the sieve without marks on error. */
+static void mark_subject(const struct filtering *filtering, struct sieve *sieve)
 {
-    if (filter->subject == SUBJECT_LABEL)
-        return mark_label_sets(filtering, filter);
-    void *by_function = filter->subject == SUBJECT_CATEGORY
-                            ? (void *)function_ranks(filtering->profile, filtering->selection->metric)
-                            : (void *)choose_functions(filtering, filter);
-    uint8_t *marks = by_function ? marks_by_frame(filtering->profile, by_function) : NULL;
+    if (sieve->filter->subject == SUBJECT_LABEL) {
+        sieve->marks = mark_label_sets(filtering, sieve->filter);
+        return;
+    }
+    void *by_function;
+    if (sieve->filter->subject == SUBJECT_CATEGORY) {
+        const struct clues clues = clues_find(filtering->profile, filtering->selection->metric);
+        by_function = clues.of_functions;
+        sieve->set_clues = clues.of_label_sets;
+    } else {
+        by_function = choose_functions(filtering, sieve->filter);
+    }
+    sieve->marks = by_function ? marks_by_frame(filtering->profile, by_function) : NULL;
     free(by_function);
-    return marks;
 }
 
 static bool choose_samples(const struct filtering *filtering, const struct filter *filter)
@@ -145,14 +157,25 @@ static bool choose_samples(const struct filtering *filtering, const struct filte
     struct selection *selection = filtering->selection;
     if (!selection->dropped)
         selection->dropped = alloc_zeroed(profile_sample_count(profile), sizeof *selection->dropped);
-    struct sieve sieve = {profile, filter, selection->dropped, mark_subject(filtering, filter)};
+    struct sieve sieve = {profile, filter, selection->dropped};
+    mark_subject(filtering, &sieve);
     if (!sieve.marks)
         return false;
-    if (filter->subject == SUBJECT_CATEGORY)
-        sieve.rank = category_rank((enum category)filter->id);
     scan_samples(profile, sift, &sieve, filtering->task);
     free(sieve.marks);
+    free(sieve.set_clues);
     return true;
+}
+
+/* A cycle is hidden when all its members are. */
+static void hide_cycles(const struct profile *profile, bool *hidden)
+{
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        if (profile_function(profile, i)->flags & FUNCTION_CYCLE)
+            hidden[i] = true;
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        if (profile_function(profile, i)->cycle != NO_ID && !hidden[i])
+            hidden[profile_function(profile, i)->cycle] = false;
 }
 
 static bool hide(const struct filtering *filtering, const struct filter *filter)
@@ -165,83 +188,110 @@ static bool hide(const struct filtering *filtering, const struct filter *filter)
         return false;
     for (uint32_t i = 0; i < filtering->profile->functions.count; i++)
         chosen[i] |= selection_hides(selection, i);
+    if (!profile_has(filtering->profile, HAS_STACKS))
+        hide_cycles(filtering->profile, chosen);
     free(selection->hidden);
     selection->hidden = chosen;
     return true;
 }
 
-/* Arcs cannot say whose callback a library made. So a library function that leads back to the user's code
- * stays in view, and every figure stays exact. */
-static void keep_ways_back(const struct profile *profile, bool *hidden, struct task *task)
+static bool change_owner(const struct filtering *filtering, const struct filter *filter)
 {
-    id_list pending = {0};
+    const struct profile *profile = filtering->profile;
+    struct selection *selection = filtering->selection;
+    bool *chosen = choose_functions(filtering, filter);
+    if (!chosen)
+        return false;
     for (uint32_t i = 0; i < profile->functions.count; i++)
-        if (!hidden[i])
-            array_push(&pending, i);
-    while (pending.count && task_goes_on(task, 1)) {
-        const uint32_t function = pending.items[--pending.count];
-        for (uint32_t i = 0;
-             i < totals_arc_count(profile->totals, function, CALLERS) && task_goes_on(task, 1); i++) {
-            const uint32_t caller = totals_arc(profile->totals, function, CALLERS, i)->caller;
-            if (hidden[caller])
-                array_push(&pending, caller);
-            hidden[caller] = false;
-        }
-    }
-    for (uint32_t i = 0; i < profile->functions.count; i++)
-        if (profile_function(profile, i)->cycle != NO_ID)
-            hidden[profile_function(profile, i)->cycle] = hidden[i];
-    free(pending.items);
+        chosen[i] = chosen[i] ? filter->verb == FILTER_OWN
+                              : !is_chosen(filtering, &(struct filter){.subject = SUBJECT_LIBRARY}, i);
+    free(selection->mine);
+    selection->mine = chosen;
+    return true;
 }
 
-static bool apply_without_stacks(const struct filtering *filtering, const struct filter *filter)
+bool filter_is_possible(const struct profile *profile, enum filter_verb verb, struct error *error)
 {
-    if (filtering->profile->totals->arcs.count == 0)
-        return error_set(filtering->error,
-                         "filters need whole stacks, and this profile has not even callers");
-    if (filter->subject != SUBJECT_LIBRARY)
-        return error_set(filtering->error,
-                         "filters need whole stacks, and this profile has only callers and callees");
-    if (!hide(filtering, filter))
-        return false;
-    keep_ways_back(filtering->profile, filtering->selection->hidden, filtering->task);
-    return true;
+    const char *lack = NULL;
+    if (profile_has(profile, HAS_STACKS))
+        return true;
+    if (verb == FILTER_FOCUS || verb == FILTER_DROP)
+        lack = "focusing and dropping need whole stacks, and this profile has none";
+    else if (verb == FILTER_HIDE && profile->arcs.count == 0)
+        lack = "hiding needs callers, and this profile has none";
+    if (lack && error)
+        error_set(error, "%s", lack);
+    return !lack;
+}
+
+static bool is_about_owners(const struct filter *filter)
+{
+    return filter->verb == FILTER_OWN || filter->verb == FILTER_DISOWN;
 }
 
 static bool apply(const struct filtering *filtering, const struct filter *filter)
 {
-    if (!profile_has(filtering->profile, HAS_STACKS))
-        return apply_without_stacks(filtering, filter);
-    return filter->verb == FILTER_HIDE ? hide(filtering, filter) : choose_samples(filtering, filter);
+    if (!filter_is_possible(filtering->profile, filter->verb, filtering->error))
+        return false;
+    bool ok = true;
+    if (is_about_owners(filter))
+        ok = change_owner(filtering, filter);
+    else if (filter->verb == FILTER_HIDE)
+        ok = hide(filtering, filter);
+    else if (filter->verb != FILTER_GROUP)
+        ok = choose_samples(filtering, filter);
+    return ok && (task_report(filtering->task) || error_cancel(filtering->error));
 }
 
-bool filters_apply(const struct profile *profile, const struct filter *filters, uint32_t count,
-                   struct selection *selection, struct task *task, struct error *error)
+bool filters_apply(const struct filtering *filtering)
 {
-    const struct filtering filtering = {profile, filters, count, selection, task, error};
-    for (uint32_t i = 0; i < count; i++) {
-        if (!apply(&filtering, &filters[i]))
+    for (uint32_t i = 0; i < filtering->count; i++)
+        if (is_about_owners(&filtering->filters[i]) && !apply(filtering, &filtering->filters[i]))
             return false;
-        if (!task_report(task))
-            return error_cancel(error);
-    }
+    for (uint32_t i = 0; i < filtering->count; i++)
+        if (!is_about_owners(&filtering->filters[i]) && !apply(filtering, &filtering->filters[i]))
+            return false;
     return true;
+}
+
+enum field filters_grouping(const struct filter *filters, uint32_t count)
+{
+    while (count-- > 0)
+        if (filters[count].verb == FILTER_GROUP)
+            return (enum field)filters[count].id;
+    return FIELD_NAME;
+}
+
+static const char *subject_name(const struct filter *filter, const struct profile *profile)
+{
+    if (filter->subject == SUBJECT_FUNCTION)
+        return profile_function(profile, filter->id)->name;
+    if (filter->subject == SUBJECT_HOME)
+        return home_name(&profile->homes.items[filter->id]);
+    return filter->subject == SUBJECT_CATEGORY ? category_name((enum category)filter->id) : filter->text;
 }
 
 void filter_describe(const struct filter *filter, const struct profile *profile, struct buffer *to)
 {
-    static const char *const verbs[] = {
-        [FILTER_FOCUS] = "focus", [FILTER_DROP] = "drop", [FILTER_HIDE] = "hide"};
+    static const char *const verbs[] = {[FILTER_FOCUS] = "focus", [FILTER_DROP] = "drop", [FILTER_HIDE] = "hide",
+                                        [FILTER_OWN] = "mine:", [FILTER_DISOWN] = "not mine:"};
     enum { NAME_COLUMNS = 32 };
-    if (filter->subject == SUBJECT_LIBRARY) {
+    if (filter->verb == FILTER_GROUP) {
+        buffer_printf(to, "by %s", field_word((enum field)filter->id));
+    } else if (filter->subject == SUBJECT_LIBRARY) {
         buffer_add_string(to, "only my code");
-        return;
+    } else if (filter->subject == SUBJECT_FUNCTION) {
+        buffer_printf(to, "%s ", verbs[filter->verb]);
+        shorten_name(to, subject_name(filter, profile), NAME_COLUMNS, true);
+    } else {
+        buffer_printf(to, "%s %s", verbs[filter->verb], subject_name(filter, profile));
     }
-    buffer_printf(to, "%s ", verbs[filter->verb]);
-    if (filter->subject == SUBJECT_FUNCTION)
-        shorten_name(to, profile_function(profile, filter->id)->name, NAME_COLUMNS, true);
-    else if (filter->subject == SUBJECT_CATEGORY)
-        buffer_add_string(to, category_name((enum category)filter->id));
+}
+
+void filter_describe_unmatched(const struct filter *filter, struct buffer *to)
+{
+    if (filter->subject == SUBJECT_LABEL)
+        buffer_printf(to, "No sample has the label %s.", filter->text);
     else
-        buffer_add_string(to, filter->text);
+        matching_describe_none(to, filter->text);
 }

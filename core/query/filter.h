@@ -1,19 +1,29 @@
 /* Filters choose samples and hide frames, by pprof's rules: focus and drop take whole samples, and
- * are decided before anything is hidden. */
+ * are decided before anything is hidden. Whose code is whose is settled before both, and grouping comes last. */
 #ifndef NCPROF_CORE_QUERY_FILTER_H
 #define NCPROF_CORE_QUERY_FILTER_H
 
 #include "core/base/buffer.h"
 #include "core/base/error.h"
+#include "core/query/fields.h"
 #include "core/query/tally.h"
 
-enum filter_verb { FILTER_FOCUS, FILTER_DROP, FILTER_HIDE };
+enum filter_verb {
+    FILTER_FOCUS,
+    FILTER_DROP,
+    FILTER_HIDE,
+    FILTER_OWN, /* takes the subject for the user's code */
+    FILTER_DISOWN,
+    FILTER_GROUP, /* by enum field `id`; it has no subject, and the last one counts */
+};
 
 enum filter_subject {
-    SUBJECT_PATTERN,  /* the functions whose names match `text` */
+    SUBJECT_PATTERN,  /* the functions that `text` matches: see core/query/matching.h */
     SUBJECT_FUNCTION, /* function `id` */
+    SUBJECT_HOME,     /* the functions of home `id` */
+    SUBJECT_GROUP,    /* those of the group called `text`, by enum field `id` */
     SUBJECT_CATEGORY, /* enum category `id` */
-    SUBJECT_LABEL,    /* `text` is KEY=VALUE; focusing on several values of one key takes them all */
+    SUBJECT_LABEL,    /* `text` is KEY=VALUE, or a pool of threads; focusing on several of one key takes them all */
     SUBJECT_LIBRARY,  /* all that is not the user's own code */
 };
 
@@ -24,11 +34,28 @@ struct filter {
     const char *text;
 };
 
-/* Fills in what `selection` drops and hides. The caller frees both arrays, on error too. */
-bool filters_apply(const struct profile *profile, const struct filter *filters, uint32_t count,
-                   struct selection *selection, struct task *task, struct error *error);
+struct filtering {
+    const struct profile *profile;
+    const struct filter *filters;
+    uint32_t count;
+    struct selection *selection; /* gets its arrays, which the caller frees, on error too */
+    uint32_t *unmatched;         /* gets the number of each pattern or label that matches nothing */
+    struct task *task;
+    struct error *error;
+};
+
+bool filters_apply(const struct filtering *filtering);
+
+/* What they group by, which is FIELD_NAME if they do not. */
+enum field filters_grouping(const struct filter *filters, uint32_t count);
+
+/* Whether the profile can be filtered so at all. If not, and `error` is not NULL, it says why. */
+bool filter_is_possible(const struct profile *profile, enum filter_verb verb, struct error *error);
 
 /* Adds a few words, such as "focus main.work". */
 void filter_describe(const struct filter *filter, const struct profile *profile, struct buffer *to);
+
+/* Adds a sentence on a filter that matches nothing. */
+void filter_describe_unmatched(const struct filter *filter, struct buffer *to);
 
 #endif

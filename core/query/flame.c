@@ -74,6 +74,6 @@ int flame_trend(const struct view *view, struct cost cost)
         known_or(view_figure(view, cost) / fmax(fabs(scaled.on[AFTER]), fabs(scaled.on[BEFORE])), 0);
     if (fabs(change) < SLIGHT_CHANGE)
         return 0;
-    const int size = fabs(change) < LARGE_CHANGE || view_change_is_thin(view, cost) ? 1 : 2;
+    const int size = fabs(change) < LARGE_CHANGE || view_change_is_noise(view, cost) ? 1 : 2;
     return change < 0 ? -size : size;
 }

@@ -1,6 +1,7 @@
 #include "core/query/labels.h"
 
 #include "core/base/sort.h"
+#include "core/model/threads.h"
 
 /* A label is hashed, looked up and copied. */
 enum { STEPS_PER_LABEL = 4 };
@@ -24,6 +25,9 @@ static label_list in_order(const label_list *labels, struct task *task)
         order[i].key = key_descending(labels->items[order[i].id].rank);
         strings[i] = labels->items[i].label.key;
     }
+    sort_keyed_in_task(order, labels->count, task);
+    for (uint32_t i = 0; i < labels->count && task_goes_on(task, 1); i++)
+        order[i].key = labels->items[order[i].id].is_in_pool;
     sort_keyed_in_task(order, labels->count, task);
     sort_by_string(order, labels->count, strings, task);
     label_list sorted = {0};
@@ -52,7 +56,36 @@ static void add_set(label_list *labels, struct dictionary *seen, const struct pr
     }
 }
 
-label_list view_labels(const struct view *view)
+/* A pool's name is kept after its key and an =. */
+static void add_pools(label_list *labels, struct dictionary *names, struct task *task)
+{
+    label_list pools = {0};
+    uint32_t *pool_of = alloc_ids(labels->count);
+    struct buffer name = {0};
+    for (uint32_t i = 0; i < labels->count && task_goes_on(task, STEPS_PER_LABEL); i++) {
+        const struct label label = labels->items[i].label;
+        buffer_set(&name, text_of(label.key));
+        buffer_add_string(&name, "=");
+        if (!thread_add_pool(&name, label))
+            continue;
+        const uint32_t pool = pool_of[i] = dictionary_add(names, buffer_text(&name));
+        if (pool == pools.count)
+            array_push(&pools,
+                       (struct label_totals){{label.key, dictionary_key(names, pool).start + strlen(label.key) + 1}});
+        pools.items[pool].total = cost_sum(pools.items[pool].total, labels->items[i].total);
+        pools.items[pool].members++;
+    }
+    for (uint32_t i = 0; i < labels->count; i++)
+        labels->items[i].is_in_pool = pool_of[i] != NO_ID && pools.items[pool_of[i]].members > 1;
+    for (uint32_t i = 0; i < pools.count; i++)
+        if (pools.items[i].members > 1)
+            array_push(labels, pools.items[i]);
+    buffer_free(&name);
+    free(pool_of);
+    free(pools.items);
+}
+
+label_list view_labels(const struct view *view, struct dictionary *pools)
 {
     const struct profile *profile = view->profile;
     struct task task = view_task(view, "adding up");
@@ -69,8 +102,9 @@ label_list view_labels(const struct view *view)
         if (sums[set].is_used &&
             task_goes_on(&task, (uint64_t)STEPS_PER_LABEL * range_length(profile->label_sets.items[set])))
             add_set(&labels, &seen, profile, set, sums[set].total);
+    add_pools(&labels, pools, &task);
     for (uint32_t i = 0; i < labels.count && task_goes_on(&task, 1); i++)
-        labels.items[i].rank = known_or(view_rank(view, labels.items[i].total), 0);
+        labels.items[i].rank = view_order(view, labels.items[i].total);
     dictionary_free(&seen);
     free(sums);
     const label_list sorted = in_order(&labels, &task);

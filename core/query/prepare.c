@@ -1,7 +1,9 @@
 #include "core/query/prepare.h"
 
 #include "core/query/tally.h"
-#include "core/runtimes/runtimes.h"
+#include "core/runtimes/dependencies.h"
+#include "core/runtimes/enclosed.h"
+#include "core/runtimes/identify.h"
 
 struct contender {
     enum side side;
@@ -51,14 +53,27 @@ static void number_functions(struct profile *profile)
     free(contenders.items);
 }
 
+/* Returns false if cancelled. */
+static bool study(struct profile *profile, const struct progress *progress)
+{
+    struct task task = {progress, "adding up"};
+    runtimes_identify(profile, &task);
+    if (task.is_cancelled)
+        return false;
+    profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);
+    if (!profile->totals)
+        return false;
+    enclosed_move_home(profile, &task);
+    dependencies_settle(profile, &task);
+    return !task.is_cancelled;
+}
+
 struct profile *prepare_profile(struct builder *builder, const struct progress *progress, struct error *error)
 {
     struct profile *profile = builder_finish(builder, error);
     if (!profile)
         return NULL;
-    runtimes_classify(profile);
-    profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);
-    if (!profile->totals) {
+    if (!study(profile, progress)) {
         error_cancel(error);
         profile_free(profile);
         return NULL;

@@ -5,8 +5,8 @@
 #include "core/base/id_map.h"
 #include "core/base/limits.h"
 #include "core/base/sum_map.h"
-#include "core/query/precedence.h"
 #include "core/query/samples.h"
+#include "core/runtimes/clues.h"
 
 /* What a sum is of. */
 enum sum_kind {
@@ -15,22 +15,22 @@ enum sum_kind {
     LEAF,
 };
 
-enum { ID_BITS = 29, NOBODY = (1 << ID_BITS) - 1, KIND_BITS = 2, SIDE_BITS = 1 };
+enum { ID_BITS = 28, NOBODY = (1 << ID_BITS) - 1, KIND_BITS = 2, SIDE_BITS = 1 };
 enum { TRIAL_DIVISOR = 16 };
-enum { RANK_BITS = 32 - ID_BITS, RANK_MASK = (1 << RANK_BITS) - 1 };
+enum { CLUE_BITS = 32 - ID_BITS, CLUE_MASK = (1 << CLUE_BITS) - 1 };
 
 /* All that the pass needs of a frame. A frame is one call in the code, and nearly always leads to one callee,
  * so the sum of the first arc seen from it is kept here. That is a third of the memory that a map of sums
  * would touch. */
 struct frame_sum {
     uint32_t function : ID_BITS; /* NOBODY if hidden */
-    uint32_t rank : RANK_BITS;   /* of its category */
+    uint32_t clue : CLUE_BITS;
     uint32_t usual;              /* a callee and a side, or NO_ID */
     double usual_sum;
 };
 
 _Static_assert((int)LIMIT_FUNCTIONS < NOBODY, "a frame_sum has room for every function");
-_Static_assert((int)LAST_RANK <= RANK_MASK, "a frame_sum has room for every category");
+_Static_assert((int)FRAME_CLUES - 1 <= CLUE_MASK, "a frame_sum has room for every clue");
 
 /* The last sample, plus one, that reached a function, and from where it first did. */
 struct last_visit {
@@ -42,12 +42,13 @@ struct tally_part {
     struct sum_map sums;
     struct last_visit *visits;
     struct id_map re_entry_stamps;
-    struct cost by_rank[CATEGORY_COUNT];
+    struct cost categories[CATEGORY_COUNT];
 };
 
 struct tally {
     const struct profile *profile;
     const struct selection *selection;
+    struct clues clues;
     struct tally_part *parts[MOST_PARTS];
     unsigned part_count;
 };
@@ -83,13 +84,13 @@ static void add_sample(const struct tally *tally, struct tally_part *part, uint3
     const enum side side = profile_side(tally->profile, sample);
     struct frame_sum *frames = part->frames, *last = &frames[tally->profile->frames.count];
     struct last_visit *visits = part->visits;
-    uint32_t caller = NOBODY, rank = LAST_RANK;
+    uint32_t caller = NOBODY, clues = tally->clues.of_label_sets[tally->profile->sample_labels.items[sample]];
     for (uint32_t i = 0; i < stack.depth; i++)
         __builtin_prefetch(&frames[stack.frames[i]], 1);
     for (uint32_t i = 0; i < stack.depth; i++) {
         struct frame_sum *frame = &frames[stack.frames[i]];
         const uint32_t function = frame->function;
-        rank = MIN_OF(rank, (uint32_t)frame->rank);
+        clues |= CLUE_BIT(frame->clue);
         if (function == NOBODY)
             continue;
         caller = last->function;
@@ -103,7 +104,7 @@ static void add_sample(const struct tally *tally, struct tally_part *part, uint3
     }
     if (last->function != NOBODY)
         sum_map_add(&part->sums, sum_key(caller, last->function, LEAF, side), value);
-    part->by_rank[rank].on[side] += value;
+    part->categories[category_of_clues(clues)].on[side] += value;
 }
 
 static void add_samples(void *context, unsigned part, struct range samples, struct task *task)
@@ -161,10 +162,8 @@ static void collect_parts(struct totals *totals, const struct tally *tally, stru
     struct sum_map maps[MOST_PARTS];
     for (unsigned i = 0; i < tally->part_count; i++) {
         struct tally_part *part = tally->parts[i];
-        for (unsigned rank = 0; rank <= LAST_RANK; rank++) {
-            struct cost *category = &totals->categories[category_with_rank(rank)];
-            *category = cost_sum(*category, part->by_rank[rank]);
-        }
+        for (enum category category = 0; category < CATEGORY_COUNT; category++)
+            totals->categories[category] = cost_sum(totals->categories[category], part->categories[category]);
         maps[i] = part->sums;
         id_map_free(&part->re_entry_stamps);
         free(part->frames);
@@ -174,7 +173,7 @@ static void collect_parts(struct totals *totals, const struct tally *tally, stru
     sum_maps_drain(maps, tally->part_count, collect, totals, task);
 }
 
-static struct tally_part *part_new(const struct tally *tally, const uint8_t *ranks, struct task *task)
+static struct tally_part *part_new(const struct tally *tally, struct task *task)
 {
     const struct profile *profile = tally->profile;
     struct tally_part *part = alloc_zeroed(1, sizeof *part);
@@ -184,18 +183,17 @@ static struct tally_part *part_new(const struct tally *tally, const uint8_t *ran
     for (uint32_t i = 0; i < profile->frames.count && task_goes_on(task, 1); i++) {
         const uint32_t function = profile->frames.items[i].function;
         const uint32_t shown = selection_hides(tally->selection, function) ? NOBODY : function;
-        part->frames[i] = (struct frame_sum){shown & NOBODY, ranks[function] & (unsigned)RANK_MASK, NO_ID};
+        part->frames[i] = (struct frame_sum){shown & NOBODY, tally->clues.of_functions[function] & (unsigned)CLUE_MASK, NO_ID};
     }
     sum_map_init(&part->sums);
     return part;
 }
 
 /* Adds the samples in at least so many parts. */
-static void add_in_parts(struct tally *tally, struct range samples, unsigned parts, const uint8_t *ranks,
-                         struct task *task)
+static void add_in_parts(struct tally *tally, struct range samples, unsigned parts, struct task *task)
 {
     for (; tally->part_count < parts; tally->part_count++)
-        tally->parts[tally->part_count] = part_new(tally, ranks, task);
+        tally->parts[tally->part_count] = part_new(tally, task);
     parallel_run((struct parallel_loop){samples, tally->part_count, add_samples, tally}, task);
 }
 
@@ -207,21 +205,20 @@ static void add_all_samples(struct tally *tally, struct task *task)
     const struct profile *profile = tally->profile;
     const uint64_t steps = profile_steps(profile);
     const uint32_t samples = profile_sample_count(profile), trial = samples / TRIAL_DIVISOR;
-    uint8_t *ranks = function_ranks(profile, tally->selection->metric);
-    add_in_parts(tally, (struct range){0, trial}, parallel_parts(task, steps, steps), ranks, task);
+    add_in_parts(tally, (struct range){0, trial}, parallel_parts(task, steps, steps), task);
     const uint64_t growth = (uint64_t)TRIAL_DIVISOR * tally->part_count / MOST_PARTS;
     const uint64_t part_bytes = (uint64_t)profile->frames.count * sizeof(struct frame_sum) +
                                 (uint64_t)profile->functions.count * sizeof(struct last_visit) +
                                 tally->parts[0]->sums.count * growth * sizeof(struct sum_slot);
-    add_in_parts(tally, (struct range){trial, samples}, parallel_parts(task, steps, part_bytes), ranks, task);
-    free(ranks);
+    add_in_parts(tally, (struct range){trial, samples}, parallel_parts(task, steps, part_bytes), task);
 }
 
 void tally_stacks(struct totals *totals, const struct profile *profile, const struct selection *selection,
                   struct task *task)
 {
-    struct tally tally = {profile, selection};
+    struct tally tally = {profile, selection, clues_find(profile, selection->metric)};
     add_all_samples(&tally, task);
+    clues_free(&tally.clues);
     hand_in_usual_sums(&tally, task);
     /* A view has about as many arcs as the profile at most. Moving millions to make room would be a long
      * pause. */

@@ -5,7 +5,7 @@
 #include "core/base/sort.h"
 #include "core/query/bodies.h"
 #include "core/query/cycles.h"
-#include "core/query/precedence.h"
+#include "core/runtimes/clues.h"
 
 /* A graph can have exponentially many paths, so a search of an estimated tree has to give up somewhere. */
 enum { MOST_ESTIMATED_NODES = 200000 };
@@ -63,7 +63,7 @@ bool tree_order_children(struct tree *tree, uint32_t first_child, struct task *t
     uint64_t *ranks = alloc_zeroed(count, sizeof *ranks);
     for (uint32_t i = 0; i < count && task_goes_on(task, 1); i++) {
         order[i] = (struct keyed){profile_function(tree->view->profile, nodes[i].function)->index, i};
-        ranks[i] = key_descending(view_rank(tree->view, nodes[i].total));
+        ranks[i] = key_descending(view_order(tree->view, nodes[i].total));
     }
     sort_keyed_in_task(order, count, task);
     for (uint32_t i = 0; i < count; i++)
@@ -138,17 +138,15 @@ uint32_t tree_ancestor(const struct tree *tree, uint32_t node, uint32_t depth)
     return node;
 }
 
-enum category tree_category(const struct tree *tree, uint32_t node, const uint8_t *categories)
+enum category tree_category(const struct tree *tree, uint32_t node, const uint8_t *clues)
 {
-    enum category category = CATEGORY_PROGRAM;
+    uint32_t bits = 0;
     while (node != TREE_ROOT) {
-        const enum category own = categories[tree_node(tree, node)->function];
-        if (own != category && own != CATEGORY_PROGRAM && category_rank(own) < category_rank(category))
-            category = own;
+        bits |= CLUE_BIT(clues[tree_node(tree, node)->function]);
         /* Bottom-up, the nodes above are callees, which do not decide their caller's category. */
         node = tree->way == CALLEES ? tree_node(tree, node)->parent : TREE_ROOT;
     }
-    return category;
+    return category_of_clues(bits);
 }
 
 void tree_path(const struct tree *tree, uint32_t node, id_list *path)

@@ -60,8 +60,8 @@ uint32_t tree_past(const struct tree *tree, uint32_t node);
 /* The node above this one at that depth, or itself if it is no deeper. */
 uint32_t tree_ancestor(const struct tree *tree, uint32_t node, uint32_t depth);
 
-/* The category that the path to the node has put its samples in, from those of the functions. */
-enum category tree_category(const struct tree *tree, uint32_t node, const uint8_t *categories);
+/* The category that the path to the node has put its samples in, from the clues of the functions. */
+enum category tree_category(const struct tree *tree, uint32_t node, const uint8_t *clues);
 
 /* The functions from the top down to the node, and back: the deepest node along such a path. */
 void tree_path(const struct tree *tree, uint32_t node, id_list *path);

@@ -2,12 +2,15 @@
 
 #include <assert.h>
 
+#include "core/query/groups.h"
+#include "core/query/owners.h"
 #include "core/query/sharing.h"
 
 /* Rounded figures seldom add up. A gap below this share of the run is not worth a name. */
 static const double ROUNDING_SHARE = 0.02;
 
-enum { FEW_SAMPLES = 10 };
+/* In standard deviations. Chance goes beyond it for one function in a hundred. */
+static const double NOISE_LIMIT = 2.58;
 
 static void copy_filters(struct view *view, const struct filter *filters, uint32_t count)
 {
@@ -31,54 +34,131 @@ static void find_frame_functions(struct view *view, struct task *task)
     }
 }
 
-static bool add_up(struct view *view, const struct progress *progress, struct error *error)
+static bool add_up(struct view *view, struct task *task)
 {
     const struct profile *profile = view->profile;
-    struct task task = {progress, "adding up"};
-    if (!filters_apply(profile, view->filters.items, view->filters.count, &view->selection, &task, error))
-        return false;
-    if (view->filters.count == 0 && view->selection.metric == profile->default_metric)
+    const struct selection *selection = &view->selection;
+    const bool is_whole = !selection->dropped && !selection->hidden && selection->metric == profile->default_metric;
+    if (is_whole || view->own_profile)
         view->totals = profile->totals;
     else
-        view->totals = view->own_totals = totals_new(profile, &view->selection, progress);
+        view->totals = view->own_totals = totals_new(profile, selection, task->progress);
     if (!view->totals)
-        return error_cancel(error);
-    find_frame_functions(view, &task);
-    view->sharing = sharing_find(profile, &view->selection, &task);
-    if (task.is_cancelled)
-        return error_cancel(error);
-    return true;
+        return false;
+    find_frame_functions(view, task);
+    view->sharing = sharing_find(profile, selection, task);
+    if (profile_has(profile, HAS_TWO_SIDES) && !task->is_cancelled)
+        view->owners = owners_find(view, task);
+    return !task->is_cancelled;
+}
+
+static struct view *start_view(const struct profile *profile, uint32_t metric, const struct filter *filters,
+                               uint32_t filter_count)
+{
+    assert(metric < profile->metrics.count);
+    struct view *view = alloc(1, sizeof *view);
+    *view = (struct view){.profile = profile,
+                          .scaling = NO_SCALING,
+                          .metric = &profile->metrics.items[metric],
+                          .selection.metric = metric,
+                          .unmatched = NO_ID,
+                          .grouped_by = FIELD_NAME};
+    copy_filters(view, filters, filter_count);
+    return view;
+}
+
+/* Takes over the view that it groups. */
+static struct view *grouped_view(struct view *ungrouped, enum field by, struct task *task, struct error *error)
+{
+    struct profile *groups = groups_profile(ungrouped, by, task, error);
+    if (!groups) {
+        view_free(ungrouped);
+        return NULL;
+    }
+    struct view *view =
+        start_view(groups, ungrouped->selection.metric, ungrouped->filters.items, ungrouped->filters.count);
+    view->own_profile = groups;
+    view->ungrouped = ungrouped;
+    view->grouped_by = by;
+    view->unmatched = ungrouped->unmatched;
+    /* The dropped samples are gone already, but are still missing from the whole. */
+    if (ungrouped->selection.dropped)
+        view->selection.dropped = alloc_zeroed(profile_sample_count(groups), sizeof *view->selection.dropped);
+    if (ungrouped->selection.hidden) {
+        view->selection.hidden = alloc(groups->functions.count, sizeof *view->selection.hidden);
+        for (uint32_t i = 0; i < groups->functions.count; i++)
+            view->selection.hidden[i] = !groups->totals->functions[i].listed;
+    }
+    if (add_up(view, task))
+        return view;
+    error_cancel(error);
+    view_free(view);
+    return NULL;
 }
 
 struct view *view_new(const struct profile *profile, uint32_t metric, const struct filter *filters,
                       uint32_t filter_count, const struct progress *progress, struct error *error)
 {
-    assert(metric < profile->metrics.count);
-    struct view *view = alloc_zeroed(1, sizeof *view);
-    view->profile = profile;
-    view->metric = &profile->metrics.items[metric];
-    view->selection.metric = metric;
-    view->scaling = NO_SCALING;
-    copy_filters(view, filters, filter_count);
-    if (!add_up(view, progress, error)) {
+    struct view *view = start_view(profile, metric, filters, filter_count);
+    struct task task = {progress, "adding up"};
+    const struct filtering filtering = {profile, view->filters.items, filter_count, &view->selection,
+                                        &view->unmatched, &task, error};
+    if (!filters_apply(&filtering) || !add_up(view, &task)) {
+        if (task.is_cancelled)
+            error_cancel(error);
         view_free(view);
         return NULL;
     }
-    return view;
+    const enum field by = filters_grouping(filters, filter_count);
+    return by == FIELD_NAME ? view : grouped_view(view, by, &task, error);
 }
 
-void view_free(struct view *view)
+static void free_parts(struct view *view)
 {
     if (!view)
         return;
     totals_free(view->own_totals);
+    profile_free(view->own_profile);
+    owners_free(view->owners);
     dictionary_free(&view->filter_texts);
     free(view->filters.items);
     free(view->selection.dropped);
     free(view->selection.hidden);
+    free(view->selection.mine);
     free(view->frame_functions);
     free(view->sharing);
     free(view);
+}
+
+void view_free(struct view *view)
+{
+    if (view)
+        free_parts(view->ungrouped);
+    free_parts(view);
+}
+
+struct filter view_subject(const struct view *view, uint32_t function)
+{
+    if (!view->ungrouped || function == NO_ID)
+        return (struct filter){.subject = SUBJECT_FUNCTION, .id = function};
+    return (struct filter){.subject = SUBJECT_GROUP,
+                           .id = view->grouped_by,
+                           .text = profile_function(view->profile, function)->name};
+}
+
+bool view_shows_only_mine(const struct view *view)
+{
+    for (uint32_t i = 0; i < view->filters.count; i++)
+        if (view->filters.items[i].subject == SUBJECT_LIBRARY)
+            return true;
+    return false;
+}
+
+bool view_describe_unmatched(const struct view *view, struct buffer *to)
+{
+    if (view->unmatched != NO_ID)
+        filter_describe_unmatched(&view->filters.items[view->unmatched], to);
+    return view->unmatched != NO_ID;
 }
 
 double view_figure(const struct view *view, struct cost cost)
@@ -92,14 +172,33 @@ double view_rank(const struct view *view, struct cost cost)
     return fabs(view_figure(view, cost));
 }
 
-bool view_change_is_thin(const struct view *view, struct cost cost)
+/* Samples fall independently, so a count of them has itself as its variance. */
+bool view_change_is_noise(const struct view *view, struct cost cost)
 {
     const struct metric *metric = view->metric;
-    const double one_sample = fmax(metric->total.on[AFTER] / metric->samples.on[AFTER],
-                                   metric->total.on[BEFORE] / metric->samples.on[BEFORE]);
-    const double change = view_figure(view, cost);
-    return change != 0 &&
-           fabs(change) < view_scaled(view, (struct cost){{FEW_SAMPLES * one_sample}}).on[AFTER];
+    if (!profile_has(view->profile, HAS_TWO_SIDES))
+        return false;
+    struct cost one_sample;
+    for (int side = 0; side < SIDES; side++)
+        one_sample.on[side] = metric->total.on[side] / metric->samples.on[side];
+    one_sample = view_scaled(view, one_sample);
+    const struct cost shown = view_scaled(view, cost);
+    double variance = 0;
+    for (int side = 0; side < SIDES; side++)
+        if (shown.on[side] != 0)
+            variance += fabs(shown.on[side] * one_sample.on[side]);
+    const double change = shown.on[AFTER] - shown.on[BEFORE];
+    return change != 0 && change * change < NOISE_LIMIT * NOISE_LIMIT * variance;
+}
+
+double view_order(const struct view *view, struct cost cost)
+{
+    const double size = view_rank(view, cost);
+    if (!profile_has(view->profile, HAS_TWO_SIDES))
+        return size;
+    if (size == 0)
+        return -INFINITY;
+    return view_change_is_noise(view, cost) ? -1 / size : size;
 }
 
 static double gap(const struct view *view, int side)

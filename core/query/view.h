@@ -1,5 +1,8 @@
 /* A view is a profile seen through a metric and some filters. Only its scaling changes: to filter
- * further, make another. The profile must outlast it. */
+ * further, make another. The profile must outlast it.
+ *
+ * If a filter groups the functions, the view's `profile` is one of its own, whose functions are the groups. So
+ * nothing that shows a view has to know. Its filters still speak of the functions of the profile that was given. */
 #ifndef NCPROF_CORE_QUERY_VIEW_H
 #define NCPROF_CORE_QUERY_VIEW_H
 
@@ -9,11 +12,12 @@
 /* How figures are shown, as opposed to which. */
 struct scaling {
     struct cost divisor; /* every figure is divided by this */
-    const char *per;     /* the function whose calls those are, or "" for a plain number; NULL if none */
+    uint32_t per;        /* the function whose calls those are, or NO_ID */
+    bool divides;
     bool by_share;       /* a comparison is of shares of each run */
 };
 
-#define NO_SCALING ((struct scaling){.divisor = {{1, 1}}})
+#define NO_SCALING ((struct scaling){.divisor = {{1, 1}}, .per = NO_ID})
 
 struct view {
     const struct profile *profile;
@@ -25,7 +29,13 @@ struct view {
     const struct totals *totals;
     uint32_t *frame_functions; /* each frame's function, or NO_ID if that is hidden */
     struct sharing *sharing;   /* for core/query/estimates.h */
+    struct owners *owners;     /* in a comparison; otherwise NULL, and found when they are wanted */
+    uint32_t unmatched;        /* the last filter that matches nothing, or NO_ID */
 
+    enum field grouped_by;  /* FIELD_NAME if it is not grouped */
+    struct view *ungrouped; /* NULL likewise */
+
+    struct profile *own_profile;
     struct totals *own_totals;
     struct dictionary filter_texts;
 };
@@ -34,6 +44,20 @@ struct view {
 struct view *view_new(const struct profile *profile, uint32_t metric, const struct filter *filters,
                       uint32_t filter_count, const struct progress *progress, struct error *error);
 void view_free(struct view *view);
+
+/* The view of the functions themselves, which is this one unless it is grouped. */
+static inline const struct view *view_ungrouped(const struct view *view)
+{
+    return view->ungrouped ? view->ungrouped : view;
+}
+
+/* A filter, still without its verb, whose subject is that function or group. It lasts as long as the view. */
+struct filter view_subject(const struct view *view, uint32_t function);
+
+bool view_shows_only_mine(const struct view *view);
+
+/* If some filter matches nothing, adds a sentence that says so and returns true. The text is not escaped. */
+bool view_describe_unmatched(const struct view *view, struct buffer *to);
 
 /* A query that can take long calls this every few milliseconds. Once it has returned false, the query stops,
  * gives nothing (false, NO_ID, NULL or an empty list), and leaves whatever it keeps as if it had not begun.
@@ -69,6 +93,13 @@ static inline bool view_hides(const struct view *view, uint32_t function)
     return selection_hides(&view->selection, function);
 }
 
+static inline bool view_is_mine(const struct view *view, uint32_t function)
+{
+    if (view->selection.mine)
+        return view->selection.mine[function];
+    return !(profile_function(view->profile, function)->flags & FUNCTION_LIBRARY);
+}
+
 /* Calls are counted over the whole run, so they are unknown once samples are dropped. */
 static inline struct cost view_calls(const struct view *view, uint32_t function)
 {
@@ -87,11 +118,14 @@ static inline struct cost view_scaled(const struct view *view, struct cost cost)
 /* What a cost comes to: its figure or, in a comparison, its change. */
 double view_figure(const struct view *view, struct cost cost);
 
-/* What orders rows: the figure, or the size of the change. */
+/* The size of the figure, or of the change. */
 double view_rank(const struct view *view, struct cost cost);
 
-/* Whether a change rests on so few samples that it may well be chance. */
-bool view_change_is_thin(const struct view *view, struct cost cost);
+/* Whether two runs of one program could well differ by this much, given the counts of samples behind it. */
+bool view_change_is_noise(const struct view *view, struct cost cost);
+
+/* What orders rows, highest first: as view_rank, but with the changes that are noise after those that are not. */
+double view_order(const struct view *view, struct cost cost);
 
 /* The part of the run that no listed figure accounts for: filtered out, or missing from an excerpt. */
 struct cost view_remainder(const struct view *view);

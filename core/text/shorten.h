@@ -11,6 +11,10 @@ void shorten_name(struct buffer *to, const char *name, size_t columns, bool asci
 /* The same for a box so small that marks of what was left out would crowd out the name. */
 void shorten_to_label(struct buffer *to, const char *name, size_t columns, bool ascii);
 
+/* The same for a sentence, in which only its class or last scope comes before the function's own name:
+ * "Cart.add", "pricing::rank". */
+void shorten_to_mention(struct buffer *to, const char *name, size_t columns, bool ascii);
+
 /* Adds escaped text in at most `columns`, marking where its end was cut. */
 void shorten_end(struct buffer *to, struct text escaped, size_t columns, bool ascii);
 

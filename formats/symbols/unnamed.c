@@ -5,6 +5,9 @@
 
 enum { MOST_MODULE_NOTES = 5 };
 
+/* With less than this in a module, the missing names hide little. */
+static const double LARGE_SHARE = 0.05;
+
 struct unnamed {
     double self, total; /* of the samples with such a frame as their leaf, and anywhere */
     uint32_t last_sample;
@@ -83,7 +86,8 @@ static void note_module(struct builder *builder, const struct recorded_module *m
     add_share(&note, unnamed->total, whole);
     buffer_add_string(&note, " by total. ");
     add_cause(&note, module);
-    builder_note(builder, "%s", buffer_string(&note));
+    builder_note_as(builder, unnamed->self >= LARGE_SHARE * whole ? NOTE_CAUTION : NOTE_ASIDE, "%s",
+                    buffer_string(&note));
     buffer_free(&note);
 }
 
@@ -116,7 +120,7 @@ void note_unnamed(const struct symbolizer *symbolizer)
     struct buffer share = {0};
     add_share(&share, others_self, whole);
     if (others)
-        builder_note(builder, "Addresses in %u more module%s have no names: %s of %s by self.", others,
+        builder_note_as(builder, NOTE_ASIDE, "Addresses in %u more module%s have no names: %s of %s by self.", others,
                      others == 1 ? "" : "s", buffer_string(&share), metric->name);
     buffer_free(&share);
     free(order.items);

@@ -158,7 +158,7 @@ static void add_head(struct buffer *json, const struct view *view)
     buffer_add_string(json, ",\n \"notes\": [");
     for (uint32_t i = 0; i < profile->notes.count; i++) {
         buffer_add_string(json, i ? ", " : "");
-        escape_json(json, profile->notes.items[i]);
+        escape_json(json, profile->notes.items[i].text);
     }
     buffer_add_string(json, "]");
 }

@@ -345,7 +345,7 @@ static uint32_t find_program_function(const struct exporter *exporter)
     for (uint32_t i = 0; i < exporter->profile->functions.count; i++) {
         const struct function *function = profile_function(exporter->profile, i);
         if (view_lists(exporter->report->view, i) && *function->module &&
-            !(function->flags & FUNCTION_LIBRARY))
+            view_is_mine(exporter->report->view, i))
             return i;
     }
     return NO_ID;

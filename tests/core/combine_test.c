@@ -139,7 +139,7 @@ Test(combine, thousands_of_reports_of_one_stream_keep_its_title)
         view_of(keep(profile_merge(parts, COUNT_OF(parts), NULL, NULL, &(struct error){0}), release), NULL);
     cr_expect_str_eq(view->profile->title, "log");
     cr_assert_eq(view->profile->notes.count, 1);
-    cr_expect_str_eq(view->profile->notes.items[0], "It was cut off.");
+    cr_expect_str_eq(view->profile->notes.items[0].text, "It was cut off.");
     expect_figure(self_of(view, "main"), 2000);
     expect_figure(arc_total(view, "main", "f1234"), 1234);
     expect_figure(total_of(view, "f1234"), UNKNOWN);

@@ -209,7 +209,7 @@ static void check_cuts(const struct format *format, const char *path, struct tex
         const struct profile *profile = exercise_file(part, &options) ? load_path(part, &options) : NULL;
         bool has_new_note = false;
         for (uint32_t i = 0; profile && i < profile->notes.count; i++)
-            has_new_note |= !has_note(whole, profile->notes.items[i]);
+            has_new_note |= !has_note(whole, profile->notes.items[i].text);
         told += !profile || has_new_note;
     }
     cr_expect_geq(told, shows_every_cut(format) ? CUTS - 1 : 1, "%s: %d cuts were told of", path, told);

@@ -43,7 +43,7 @@ static void expect_unnamed(const struct profile *profile, const char *why)
 {
     expect_figure(self_of(view_of(profile, "samples"), "0x400158"), 3);
     cr_expect(has_note(profile, "100.0% of cpu by self"));
-    cr_expect(has_note(profile, why), "%s", profile->notes.items[0]);
+    cr_expect(has_note(profile, why), "%s", profile->notes.items[0].text);
 }
 
 static struct frame_line line_of(const struct profile *profile, uint32_t frame)

@@ -215,7 +215,7 @@ bool has_function(const struct profile *profile, const char *name)
 bool has_note(const struct profile *profile, const char *words)
 {
     for (uint32_t i = 0; i < profile->notes.count; i++)
-        if (strstr(profile->notes.items[i], words))
+        if (strstr(profile->notes.items[i].text, words))
             return true;
     return false;
 }

@@ -48,6 +48,9 @@ static size_t list_endings(struct browser *browser, struct text line, name_list 
         list_commands(&all);
     else if (action_meant(name) == ACTION_SORT)
         list_orders(&browser_ready(browser, PANE_FLAT)->table, &all);
+    else if (action_meant(name) == ACTION_GROUP_BY)
+        for (enum field field = 0; field < FIELDS; field++)
+            array_push(&all, field_word(field));
     else if (action_meant(name) == ACTION_METRIC)
         for (uint32_t i = 0; i < profile->metrics.count; i++)
             array_push(&all, profile->metrics.items[i].name);

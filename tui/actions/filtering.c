@@ -3,14 +3,20 @@
 
 #include "core/base/scan.h"
 
-static bool change_view(struct browser *browser, uint32_t metric, const struct filter *filters,
-                        uint32_t count)
+/* `added` is the number of a filter that is pointless if it matches nothing, or NO_ID. */
+static bool change_view(struct browser *browser, uint32_t metric, const struct filter *filters, uint32_t count,
+                        uint32_t added)
 {
     struct error error = {0};
-    struct view *view =
-        view_new(browser->scene.view->profile, metric, filters, count, &browser->query_progress, &error);
+    struct view *view = view_new(view_ungrouped(browser->scene.view)->profile, metric, filters, count,
+                                 &browser->query_progress, &error);
     if (!view) {
         browser_complain(browser, "%s", error.message);
+        return false;
+    }
+    if (added != NO_ID && view->unmatched == added) {
+        browser_complain_of_unmatched(browser, view);
+        view_free(view);
         return false;
     }
     browser_set_view(browser, view);
@@ -27,30 +33,31 @@ static void go_to_top(struct browser *browser)
     }
 }
 
-/* Changes the view's filters by leaving one out, if `omitted` is not NO_ID, and adding one, if not NULL. */
-static bool edit_filters(struct browser *browser, uint32_t omitted, const struct filter *added)
+bool edit_filters(struct browser *browser, filter_test *omits, const struct filter *added)
 {
     const struct view *view = browser->scene.view;
     ARRAY(struct filter) filters = {0};
     for (uint32_t i = 0; i < view->filters.count; i++)
-        if (i != omitted)
+        if (!omits || !omits(&view->filters.items[i], added))
             array_push(&filters, view->filters.items[i]);
     if (added)
         array_push(&filters, *added);
-    const bool changed = change_view(browser, view->selection.metric, filters.items, filters.count);
+    const bool changed =
+        change_view(browser, view->selection.metric, filters.items, filters.count, added ? filters.count - 1 : NO_ID);
     free(filters.items);
     return changed;
 }
 
-static void add_filter(struct browser *browser, struct filter filter)
+bool add_filter(struct browser *browser, struct filter filter)
 {
-    if (!edit_filters(browser, NO_ID, &filter))
-        return;
+    if (!edit_filters(browser, NULL, &filter))
+        return false;
     uncover(browser);
-    if (filter.subject != SUBJECT_FUNCTION)
+    if (filter.subject != SUBJECT_FUNCTION && filter.subject != SUBJECT_GROUP)
         go_to_top(browser);
     if (browser->scene.selected == NO_ID)
         browser_complain(browser, "no function is left; undo takes the filter off");
+    return true;
 }
 
 static enum filter_verb verb_of(enum action action)
@@ -79,25 +86,15 @@ void do_filter(struct browser *browser, struct request request)
         [FILTER_HIDE] = {"hide pattern: ", ACTION_HIDE},
     };
     const enum action action = request.action;
+    struct error error = {0};
     if (request.argument)
         filter_by(browser, action, (struct filter){.subject = SUBJECT_PATTERN, .text = request.argument});
     else if (request_filters_by_row(request))
-        filter_by(browser, action,
-                  (struct filter){.subject = SUBJECT_FUNCTION, .id = browser_function(browser)});
+        filter_by(browser, action, view_subject(browser->scene.view, browser_function(browser)));
+    else if (!filter_is_possible(view_ungrouped(browser->scene.view)->profile, verb_of(action), &error))
+        browser_complain(browser, "%s", error.message);
     else
         prompt_open(browser, &questions[verb_of(action)], "");
-}
-
-void do_my_code(struct browser *browser, struct request request)
-{
-    (void)request;
-    for (uint32_t i = 0; i < browser->scene.view->filters.count; i++) {
-        if (browser->scene.view->filters.items[i].subject == SUBJECT_LIBRARY) {
-            edit_filters(browser, i, NULL);
-            return;
-        }
-    }
-    add_filter(browser, (struct filter){FILTER_HIDE, SUBJECT_LIBRARY});
 }
 
 void do_labels(struct browser *browser, struct request request)
@@ -116,15 +113,17 @@ void do_labels(struct browser *browser, struct request request)
 
 void do_undo(struct browser *browser, struct request request)
 {
-    const struct view *view = browser->scene.view;
     const bool all = request.action == ACTION_UNDO_ALL;
+    if (!all && close_group(browser))
+        return;
+    const struct view *view = browser->scene.view;
     const bool was_narrowed = clear_narrowing(browser, PANE_FLAT);
     if (was_narrowed && !all)
         return;
     const uint32_t undone = all ? view->filters.count : MIN_OF(MAX_OF(request.count, 1), view->filters.count);
     if (undone)
-        change_view(browser, view->selection.metric, view->filters.items, view->filters.count - undone);
-    else if (view->scaling.per || view->scaling.by_share)
+        change_view(browser, view->selection.metric, view->filters.items, view->filters.count - undone, NO_ID);
+    else if (view->scaling.divides || view->scaling.by_share)
         browser_set_scaling(browser, NO_SCALING);
     else if (!was_narrowed)
         browser_complain(browser, "there is no filter to undo");
@@ -133,7 +132,7 @@ void do_undo(struct browser *browser, struct request request)
 void do_metric(struct browser *browser, struct request request)
 {
     const struct view *view = browser->scene.view;
-    const struct profile *profile = view->profile;
+    const struct profile *profile = view_ungrouped(view)->profile;
     const uint32_t metric =
         request.argument ? profile_find_metric(profile, text_of(request.argument))
                          : (view->selection.metric + MAX_OF(request.count, 1)) % profile->metrics.count;
@@ -142,7 +141,7 @@ void do_metric(struct browser *browser, struct request request)
         browser_complain(browser, "there is no metric '%s'", request.argument);
     } else if (profile->metrics.count == 1) {
         browser_complain(browser, "%s is this profile's only metric", view->metric->name);
-    } else if (change_view(browser, metric, view->filters.items, view->filters.count)) {
+    } else if (change_view(browser, metric, view->filters.items, view->filters.count, NO_ID)) {
         browser_tell(browser, "%s (%u of %u)  %s", profile->metrics.items[metric].name, (unsigned)metric + 1,
                      (unsigned)profile->metrics.count, profile->metrics.items[metric].about);
         if (was_on_top)
@@ -186,12 +185,12 @@ void do_per_call(struct browser *browser, struct request request)
     if (request.argument && !parse_divisor(request.argument, &divisor))
         browser_complain(browser, "'%s' is not a number to divide by", request.argument);
     else if (divisor > 0)
-        browser_set_scaling(browser, (struct scaling){{{divisor, divisor}}, ""});
-    else if (view->scaling.per)
+        browser_set_scaling(browser, (struct scaling){{{divisor, divisor}}, NO_ID, true});
+    else if (view->scaling.divides)
         browser_set_scaling(browser, NO_SCALING);
     else if (calls.on[AFTER] > 0 && (calls.on[BEFORE] > 0 || !profile_has(view->profile, HAS_TWO_SIDES)))
         browser_set_scaling(browser,
-                            (struct scaling){calls, profile_function(view->profile, function)->name});
+                            (struct scaling){calls, function, true});
     else
         ask_for_divisor(browser);
 }

@@ -13,7 +13,13 @@ handler do_follow, do_go_to, do_hop, do_travel;
 handler do_search, do_repeat_search, do_narrow;
 
 /* filtering.c */
-handler do_filter, do_my_code, do_labels, do_undo, do_metric, do_per_call, do_shares;
+handler do_filter, do_labels, do_undo, do_metric, do_per_call, do_shares;
+
+/* owning.c */
+handler do_my_code, do_own;
+
+/* grouping.c */
+handler do_group_by;
 
 /* exporting.c */
 handler do_edit, do_copy, do_write;
@@ -23,6 +29,18 @@ handler do_command;
 
 /* Filters by the subject, with the action's verb. */
 void filter_by(struct browser *browser, enum action action, struct filter filter);
+
+/* Each returns whether the view has changed, and otherwise says why not. The first leaves out the filters that
+ * `omits` is true of, and then adds one, unless that is NULL. The second only adds, and shows the result. */
+typedef bool filter_test(const struct filter *filter, const struct filter *added);
+bool edit_filters(struct browser *browser, filter_test *omits, const struct filter *added);
+bool add_filter(struct browser *browser, struct filter filter);
+
+/* Lists the functions of a group. */
+void open_group(struct browser *browser, uint32_t group);
+
+/* If the last thing done to the view was to open a group, goes back to the groups and returns true. */
+bool close_group(struct browser *browser);
 
 /* Returns whether the pane was narrowed. */
 bool clear_narrowing(struct browser *browser, enum pane_id id);

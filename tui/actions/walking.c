@@ -29,10 +29,13 @@ void do_follow(struct browser *browser, struct request request)
 {
     (void)request;
     const uint32_t function = browser_function(browser);
-    if (function != NO_ID)
-        jump(browser, function, browser->scene.focus == PANE_SUMMARY);
-    else
+    const enum pane_id focus = browser->scene.focus;
+    if (function == NO_ID)
         browser_complain(browser, "this row leads nowhere");
+    else if (browser->scene.view->ungrouped && focus == PANE_FLAT)
+        open_group(browser, function);
+    else
+        jump(browser, function, focus == PANE_SUMMARY);
 }
 
 static bool parse_index(const char *argument, uint64_t *index)
@@ -113,6 +116,8 @@ void do_travel(struct browser *browser, struct request request)
         uncover(browser);
         return;
     }
+    if (backward && !history_can_step(&scene->history, backward) && close_group(browser))
+        return;
     if (!history_can_step(&scene->history, backward))
         browser_complain(browser, backward ? "nowhere to go back to" : "nowhere to go forward to");
     for (uint32_t step = 0;

@@ -1,5 +1,6 @@
 #include "tui/browser/browser.h"
 
+#include "core/present/mine.h"
 #include "tui/browser/layout.h"
 
 static bool report_progress(void *context, const char *doing, double fraction)
@@ -10,6 +11,29 @@ static bool report_progress(void *context, const char *doing, double fraction)
     return !browser->is_cancelled;
 }
 
+/* A finding, or else a caution, or else any. */
+static const struct note *first_note(const struct profile *profile)
+{
+    static const enum note_kind kinds[] = {NOTE_FINDING, NOTE_CAUTION, NOTE_ASIDE};
+    for (size_t nth = 0; nth < COUNT_OF(kinds); nth++)
+        for (uint32_t i = 0; i < profile->notes.count; i++)
+            if (profile->notes.items[i].kind == kinds[nth])
+                return &profile->notes.items[i];
+    return NULL;
+}
+
+static void greet(struct browser *browser)
+{
+    const struct view *view = browser->scene.view;
+    const struct note *note = first_note(view->profile);
+    if (view->unmatched != NO_ID)
+        browser_complain_of_unmatched(browser, view);
+    else if (note)
+        browser_complain(browser, "%s", note->text);
+    else if (view_shows_only_mine(view))
+        browser_tell_mine(browser);
+}
+
 struct browser *browser_new(struct view *view, const struct settings *settings)
 {
     struct browser *browser = alloc_zeroed(1, sizeof *browser);
@@ -17,9 +41,7 @@ struct browser *browser_new(struct view *view, const struct settings *settings)
     browser->query_progress = (struct progress){report_progress, browser};
     view->progress = &browser->query_progress;
     scene_init(&browser->scene, view);
-    const struct profile *profile = view->profile;
-    if (profile->notes.count)
-        browser_complain(browser, "%s", profile->notes.items[0]);
+    greet(browser);
     return browser;
 }
 
@@ -135,4 +157,24 @@ void browser_complain(struct browser *browser, const char *format, ...)
     va_start(arguments, format);
     say(browser, true, format, arguments);
     va_end(arguments);
+}
+
+void browser_complain_of_unmatched(struct browser *browser, const struct view *view)
+{
+    buffer_cut(&browser->message, 0);
+    browser->message_is_complaint = view_describe_unmatched(view, &browser->message);
+}
+
+void browser_tell_mine(struct browser *browser)
+{
+    struct buffer mine = {0}, key = {0};
+    const bool has_any = mine_describe(&mine, browser->scene.view);
+    if (!keymap_hint(browser->settings->keymap, CONTEXT_EVERYWHERE, ACTION_OWN, &key))
+        buffer_add_string(&key, action_table[ACTION_OWN].name);
+    if (has_any)
+        browser_tell(browser, "yours: %s; %s adds or removes a package", buffer_string(&mine), buffer_string(&key));
+    else
+        browser_complain(browser, "nothing here was taken to be yours; %s adds a package", buffer_string(&key));
+    buffer_free(&mine);
+    buffer_free(&key);
 }

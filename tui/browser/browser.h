@@ -112,5 +112,7 @@ void browser_go_back(struct browser *browser, const struct counted *snapshot);
 /* Each stays on the last row until the next key. */
 void browser_tell(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
 void browser_complain(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
+void browser_complain_of_unmatched(struct browser *browser, const struct view *view);
+void browser_tell_mine(struct browser *browser);
 
 #endif

@@ -38,8 +38,25 @@ void scene_set_scaling(struct scene *scene, struct scaling scaling)
     counted_replace(&scene->heading, counted_new(parts, release_heading));
 }
 
+/* For when the ids of functions come to mean something else. */
+static void forget_functions(struct scene *scene)
+{
+    for (int i = 0; i < PANES; i++) {
+        pane_free(scene->panes[i]);
+        scene->panes[i] = pane_new(pane_kinds[i]);
+    }
+    history_free(&scene->history);
+    scene->history = (struct history){0};
+    shared_tree_forget(&scene->tree);
+    scene->selected = NO_ID;
+    trail_start(&scene->trail, NO_ID);
+    scene->scaling.per = NO_ID;
+}
+
 void scene_set_view(struct scene *scene, struct view *view)
 {
+    if (scene->view && scene->view->grouped_by != view->grouped_by)
+        forget_functions(scene);
     invalidate(scene);
     counted_replace(&scene->held_view, counted_new(view, release_view));
     scene->view = view;

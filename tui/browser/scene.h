@@ -33,7 +33,8 @@ struct scene {
 void scene_init(struct scene *scene, struct view *view);
 void scene_free(struct scene *scene);
 
-/* Each throws away all that was made from the view as it was. The first takes over the view. */
+/* Each throws away all that was made from the view as it was. The first takes over the view. If that is
+ * grouped differently, it replaces the panes, so pointers to them lapse. */
 void scene_set_view(struct scene *scene, struct view *view);
 void scene_set_scaling(struct scene *scene, struct scaling scaling);
 

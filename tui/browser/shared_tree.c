@@ -29,6 +29,13 @@ static void start_anew(struct shared_tree *shared)
     shared->path.count = 0;
 }
 
+void shared_tree_forget(struct shared_tree *shared)
+{
+    start_anew(shared);
+    shared->is_rerooted = false;
+    shared->start = shared->selection = NO_ID;
+}
+
 static uint32_t top_function(const struct shared_tree *shared)
 {
     return shared->is_rerooted ? shared->start : NO_ID;

@@ -33,6 +33,9 @@ bool shared_tree_update(struct shared_tree *shared, const struct view *view, uin
 /* Throws the tree away, as when the view changes, and keeps the cursor's path. */
 void shared_tree_invalidate(struct shared_tree *shared);
 
+/* Keeps only which way it goes. */
+void shared_tree_forget(struct shared_tree *shared);
+
 void shared_tree_invert(struct shared_tree *shared);
 void shared_tree_reroot(struct shared_tree *shared, uint32_t selected);
 

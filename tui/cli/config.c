@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "core/base/scan.h"
+#include "core/query/matching.h"
 
 enum { LARGEST_CONFIG = 1 << 20 };
 
@@ -26,14 +27,34 @@ static bool choose_keymap(struct config *config, struct text name, struct error 
     return true;
 }
 
-static bool apply(struct config *config, struct text line, bool keymaps, struct error *error)
+/* The lines are read in passes, each of which takes some settings. */
+enum pass { PASS_KEYMAP, PASS_MINE, PASS_OTHERS };
+
+static enum pass pass_of(struct text setting)
+{
+    if (text_is(setting, "keymap"))
+        return PASS_KEYMAP;
+    return text_is(setting, "mine") ? PASS_MINE : PASS_OTHERS;
+}
+
+static bool add_mine(struct config *config, struct text pattern, struct error *error)
+{
+    if (pattern.length == 0)
+        return error_set(error, "mine needs a pattern");
+    array_push(&config->mine, text_copy(pattern));
+    return matching_is_valid(array_last(&config->mine), error);
+}
+
+static bool apply(struct config *config, struct text line, enum pass pass, struct error *error)
 {
     struct text value = line;
     const struct text setting = scan_word(&value);
-    if (line.length == 0 || text_is(setting, "keymap") != keymaps)
+    if (line.length == 0 || pass_of(setting) != pass)
         return true;
-    if (keymaps)
+    if (pass == PASS_KEYMAP)
         return choose_keymap(config, value, error);
+    if (pass == PASS_MINE)
+        return add_mine(config, value, error);
     if (!text_is(setting, "mouse"))
         return keymap_apply(&config->keymap, line, error);
     config->mouse = text_is(value, "on");
@@ -42,12 +63,11 @@ static bool apply(struct config *config, struct text line, bool keymaps, struct 
     return true;
 }
 
-/* The map comes first wherever its line is, so that it cannot wipe out bindings. */
-static bool apply_all(struct config *config, struct text text, bool keymaps, struct error *error)
+static bool apply_all(struct config *config, struct text text, enum pass pass, struct error *error)
 {
     struct error cause = {0};
     for (unsigned number = 1; text.length; number++)
-        if (!apply(config, scan_line(&text), keymaps, &cause))
+        if (!apply(config, scan_line(&text), pass, &cause))
             return error_set(error, "line %u: %s", number, cause.message);
     return true;
 }
@@ -56,11 +76,12 @@ bool config_parse(struct config *config, struct text text, const char *keymap, c
                   struct error *error)
 {
     *config = (struct config){0};
-    if (!choose_keymap(config, text_of(fallback), error) || !apply_all(config, text, true, error))
+    /* The map comes first wherever its line is, so that it cannot wipe out bindings. */
+    if (!choose_keymap(config, text_of(fallback), error) || !apply_all(config, text, PASS_KEYMAP, error))
         return false;
     if (keymap && !choose_keymap(config, text_of(keymap), error))
         return false;
-    return apply_all(config, text, false, error);
+    return apply_all(config, text, PASS_OTHERS, error) && apply_all(config, text, PASS_MINE, error);
 }
 
 static void add_path(struct buffer *path)
@@ -110,4 +131,29 @@ bool config_load(struct config *config, const char *keymap, struct error *error)
     config->path = path.bytes;
     buffer_free(&text);
     return ok;
+}
+
+bool config_load_for_report(struct config *config, struct error *error)
+{
+    struct buffer path = {0}, text = {0};
+    struct error cause = {0};
+    *config = (struct config){0};
+    add_path(&path);
+    /* A script that runs as another user may be shut out of the home folder that it has inherited. */
+    const bool is_read = read_file(buffer_string(&path), &text, &(struct error){0});
+    const bool ok = !is_read || apply_all(config, buffer_text(&text), PASS_MINE, &cause);
+    if (!ok)
+        error_set(error, "%s: %s", buffer_string(&path), cause.message);
+    config->path = path.bytes;
+    buffer_free(&text);
+    return ok;
+}
+
+void config_free(struct config *config)
+{
+    keymap_free(&config->keymap);
+    for (uint32_t i = 0; i < config->mine.count; i++)
+        free(config->mine.items[i]);
+    free((void *)config->mine.items);
+    free(config->path);
 }

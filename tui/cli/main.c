@@ -66,18 +66,28 @@ static bool write_report(const struct view *view, const struct report_kind *kind
     return report_write(kind, view, output->file, output->is_stream ? NULL : progress, error);
 }
 
+static void say_notes(const struct view *view)
+{
+    for (uint32_t i = 0; i < view->profile->notes.count; i++)
+        say("note: ", view->profile->notes.items[i].text);
+    struct buffer unmatched = {0};
+    if (view_describe_unmatched(view, &unmatched))
+        say("note: ", buffer_string(&unmatched));
+    buffer_free(&unmatched);
+}
+
 static bool print_report(const struct view *view, const struct options *options, const char *const *inputs,
                          struct progress_line *line, struct error *error)
 {
-    for (uint32_t i = 0; i < view->profile->notes.count && !options->report->holds_notes; i++)
-        say("note: ", view->profile->notes.items[i]);
+    if (!options->report->holds_notes)
+        say_notes(view);
     if (!options->output) {
         signals_pass_on();
         return report_write(options->report, view, stdout, NULL, error) && close_stdout(error);
     }
     struct output output;
     line->subject = options->output;
-    if (!found_inputs_check(options->output, view->profile, options->source_folders.items, error) ||
+    if (!found_inputs_check(options->output, view_ungrouped(view)->profile, options->source_folders.items, error) ||
         !output_open(&output, options->output, inputs, error))
         return false;
     /* A stream leaves nothing to tidy up, and may be the terminal that progress would be shown on. */
@@ -94,7 +104,8 @@ static enum status show(const struct options *options, const struct config *conf
     alloc_expect_load(true);
     struct profile *profile = open_profile(options, &line, error);
     alloc_expect_load(false);
-    struct view *view = profile ? open_view(profile, options, &line.progress, error) : NULL;
+    const bool is_open = profile && choose_mine(profile, options, config, &line.progress, error);
+    struct view *view = is_open ? open_view(profile, options, &line.progress, error) : NULL;
     progress_line_clear(&line);
     path_list inputs = list_inputs(options, config);
     bool ok = view != NULL;
@@ -129,7 +140,7 @@ static enum status run(struct options *options, struct config *config, struct er
         error_set(error, "this report is binary: name a file for it with --output=FILE");
         return STATUS_BAD_USAGE;
     }
-    if (!options->report && !config_load(config, options->keymap, error))
+    if (options->report ? !config_load_for_report(config, error) : !config_load(config, options->keymap, error))
         return STATUS_BAD_USAGE;
     if (!options->report && !terminal_is_capable(error))
         return STATUS_BAD_INPUT;
@@ -156,8 +167,7 @@ int main(int argc, char **argv)
         say("", error.message);
     if (!is_parsed)
         fputs("Usage: ncprof [OPTION]... [EXECUTABLE] [PROFILE]...; --help says more.\n", stderr);
-    keymap_free(&config.keymap);
-    free(config.path);
+    config_free(&config);
     options_free(&options);
     return (int)status;
 }

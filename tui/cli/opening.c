@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/merge/combine.h"
+#include "core/query/matching.h"
 #include "core/text/shorten.h"
 #include "formats/load/load.h"
 #include "formats/symbols/store.h"
@@ -87,6 +88,15 @@ struct profile *open_profile(const struct options *options, struct progress_line
         return profile_compare(before, after, options->metric, &line->progress, error);
     profile_free(after);
     return NULL;
+}
+
+bool choose_mine(struct profile *profile, const struct options *options, const struct config *config,
+                 const struct progress *progress, struct error *error)
+{
+    struct task task = {progress, "matching"};
+    if (options->mine.count)
+        return matching_make_mine(profile, options->mine.items, options->mine.count, true, &task, error);
+    return matching_make_mine(profile, (const char *const *)config->mine.items, config->mine.count, false, &task, error);
 }
 
 struct view *open_view(const struct profile *profile, const struct options *options,

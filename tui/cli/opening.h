@@ -2,6 +2,7 @@
 #ifndef NCPROF_TUI_CLI_OPENING_H
 #define NCPROF_TUI_CLI_OPENING_H
 
+#include "tui/cli/config.h"
 #include "tui/cli/options.h"
 #include "tui/terminal/meter.h"
 
@@ -18,8 +19,15 @@ struct progress_line {
 void progress_line_start(struct progress_line *line);
 void progress_line_clear(struct progress_line *line);
 
-/* Loads, merges and compares. Each returns NULL on error. */
+/* Loads, merges and compares. Returns NULL on error. */
 struct profile *open_profile(const struct options *options, struct progress_line *line, struct error *error);
+
+/* Overrules what was taken for the user's code, by --mine or else by the config file. That is for all of a
+ * user's projects, so it counts only where it matches something. */
+bool choose_mine(struct profile *profile, const struct options *options, const struct config *config,
+                 const struct progress *progress, struct error *error);
+
+/* Returns NULL on error. */
 struct view *open_view(const struct profile *profile, const struct options *options,
                        const struct progress *progress, struct error *error);
 

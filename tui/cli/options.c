@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/text/pattern.h"
+#include "core/query/matching.h"
 #include "formats/input/files.h"
 #include "formats/load/load.h"
 #include "keymaps/keymap.h"
@@ -18,6 +18,8 @@ enum option_id {
     OPTION_HIDE,
     OPTION_LABEL,
     OPTION_MY_CODE,
+    OPTION_MINE,
+    OPTION_BY,
     OPTION_BASE,
     OPTION_FORMAT,
     OPTION_EXE,
@@ -41,6 +43,8 @@ const struct option_info option_table[OPTIONS + 1] = {
     [OPTION_HIDE] = {"hide", "PATTERN", "hide matching functions; their callers get the cost"},
     [OPTION_LABEL] = {"label", "KEY=VALUE", "keep only samples with this label"},
     [OPTION_MY_CODE] = {"my-code", NULL, "hide runtimes and libraries"},
+    [OPTION_MINE] = {"mine", "PATTERN", "say which code is yours, and hide the rest"},
+    [OPTION_BY] = {"by", "FIELD", "group by package, file or module"},
     [OPTION_BASE] = {"base", "FILE", "compare with this earlier profile"},
     [OPTION_FORMAT] = {"format", "NAME", "read as this format, whatever the content suggests"},
     [OPTION_EXE] = {"exe", "FILE", "take symbols from this executable"},
@@ -62,11 +66,25 @@ void path_list_add(path_list *paths, const char *path)
 static bool add_filter(struct options *options, enum filter_verb verb, const char *expression,
                        struct error *error)
 {
-    struct pattern *pattern = pattern_new(expression, error);
-    const bool is_valid = pattern != NULL;
-    pattern_free(pattern);
     array_push(&options->filters, (struct filter){verb, SUBJECT_PATTERN, .text = expression});
-    return is_valid;
+    return matching_is_valid(expression, error);
+}
+
+static void show_only_my_code(struct options *options)
+{
+    for (uint32_t i = 0; i < options->filters.count; i++)
+        if (options->filters.items[i].subject == SUBJECT_LIBRARY)
+            return;
+    array_push(&options->filters, (struct filter){FILTER_HIDE, SUBJECT_LIBRARY});
+}
+
+static bool group_by(struct options *options, const char *word, struct error *error)
+{
+    const enum field field = field_named(text_of(word));
+    if (field == FIELDS)
+        return error_set(error, "--by takes package, file, module or function, not '%.100s'", word);
+    array_push(&options->filters, (struct filter){FILTER_GROUP, .id = field});
+    return true;
 }
 
 static bool fail_choice(struct error *error, enum option_id option, const char *value)
@@ -121,8 +139,14 @@ static bool take_option(struct options *options, enum option_id option, const ch
         array_push(&options->filters, (struct filter){FILTER_FOCUS, SUBJECT_LABEL, .text = value});
         return strchr(value, '=') || error_set(error, "--label takes KEY=VALUE");
     case OPTION_MY_CODE:
-        array_push(&options->filters, (struct filter){FILTER_HIDE, SUBJECT_LIBRARY});
+        show_only_my_code(options);
         return true;
+    case OPTION_MINE:
+        show_only_my_code(options);
+        array_push(&options->mine, value);
+        return matching_is_valid(value, error);
+    case OPTION_BY:
+        return group_by(options, value, error);
     case OPTION_BASE:
     case OPTION_SOURCE_PATH:
         path_list_add(option == OPTION_BASE ? &options->bases : &options->source_folders, value);
@@ -201,6 +225,7 @@ void options_free(struct options *options)
     free(options->bases.items);
     free(options->source_folders.items);
     free(options->filters.items);
+    free((void *)options->mine.items);
 }
 
 void options_print_help(FILE *file)
@@ -219,5 +244,6 @@ void options_print_help(FILE *file)
     fputs("\nFormats, told from the content, plain or compressed with gzip or zstd:\n", file);
     for (const struct format *const *format = formats; *format; format++)
         fprintf(file, "  %-16s %s\n", (*format)->name, (*format)->summary);
-    fputs("\nA PATTERN is a POSIX extended regular expression. In the browser, H lists the keys.\n", file);
+    fputs("\nA PATTERN is a POSIX extended regular expression for a function's name. It may\n"
+          "start with module:, file: or package:. In the browser, H lists the keys.\n", file);
 }

@@ -20,6 +20,7 @@ typedef ARRAY(const char *) path_list;
 struct options {
     path_list profiles, bases, source_folders;
     ARRAY(struct filter) filters;
+    ARRAY(const char *) mine; /* patterns */
     struct load_options load;
     const struct report_kind *report; /* NULL to browse */
     const char *output, *metric, *keymap;

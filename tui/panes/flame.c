@@ -1,7 +1,7 @@
 /* The flame graph, with the root on top. Its list's rows are the levels. */
 #include "core/query/flame.h"
 #include "core/present/tables.h"
-#include "core/runtimes/runtimes.h"
+#include "core/runtimes/clues.h"
 #include "core/text/shorten.h"
 #include "tui/panes/rows.h"
 
@@ -12,7 +12,7 @@ struct flame_pane {
 };
 
 struct flame_rows {
-    struct counted *categories; /* of the functions; found once for a view */
+    struct counted *clues; /* of the functions; found once for a view */
     flame boxes;
 };
 
@@ -34,7 +34,7 @@ static uint32_t cursor_depth(const struct pane *pane)
 static void release_rows(void *argument)
 {
     struct flame_rows *rows = argument;
-    counted_drop(rows->categories);
+    counted_drop(rows->clues);
     free(rows->boxes.items);
     free(rows);
 }
@@ -60,9 +60,9 @@ static void flame_update(struct pane *pane, const struct pane_context *context)
     const struct flame_rows *earlier = pane_rows(pane);
     struct flame_rows *rows = alloc_zeroed(1, sizeof *rows);
     if (earlier)
-        rows->categories = counted_hold(earlier->categories);
+        rows->clues = counted_hold(earlier->clues);
     else
-        rows->categories = counted_new(runtimes_categories(view->profile, view->selection.metric), free);
+        rows->clues = counted_new(function_clues(view->profile, view->selection.metric), free);
     flame_lay_out(&rows->boxes, pane_growing_tree(pane), graph->shown, pane->rect.width,
                   MAX_OF(list_visible(&pane->list).end, 1) - 1);
     pane_set_rows(pane, rows, release_rows, NULL);
@@ -178,9 +178,8 @@ static unsigned box_colour(const struct pane *pane, const struct view *view, uin
     if (node == TREE_ROOT)
         return STYLE_TREND_BOX;
     const struct flame_rows *rows = pane_rows(pane);
-    const unsigned category = tree_category(pane_tree(pane), node, counted_thing(rows->categories));
-    const bool is_library =
-        profile_function(view->profile, node_of(pane, node)->function)->flags & FUNCTION_LIBRARY;
+    const unsigned category = tree_category(pane_tree(pane), node, counted_thing(rows->clues));
+    const bool is_library = !view_is_mine(view, node_of(pane, node)->function);
     return category == CATEGORY_PROGRAM && is_library ? STYLE_LIBRARY_BOX : STYLE_CATEGORY_BOX + category;
 }
 

@@ -3,10 +3,14 @@
 #include "core/present/tables.h"
 #include "tui/panes/rows.h"
 
+enum { MEMBER_INDENT = 2 };
+
 struct label_rows {
     struct table table;
     label_list totals;
-    ARRAY(char *) texts; /* KEY=VALUE */
+    struct dictionary pools;
+    ARRAY(char *) texts;       /* as they are shown */
+    ARRAY(char *) assignments; /* KEY=VALUE */
 };
 
 static struct row label_row(const struct table *table, uint32_t item)
@@ -15,14 +19,19 @@ static struct row label_row(const struct table *table, uint32_t item)
     struct row row = row_new(table->view, NO_ID);
     row.text = text_of(rows->texts.items[item]);
     row.total = rows->totals.items[item].total;
+    row.indent = rows->totals.items[item].is_in_pool ? MEMBER_INDENT : 0;
     return row;
 }
 
 static void release_rows(void *argument)
 {
     struct label_rows *rows = argument;
-    for (uint32_t i = 0; i < rows->texts.count; i++)
+    for (uint32_t i = 0; i < rows->texts.count; i++) {
         free(rows->texts.items[i]);
+        free(rows->assignments.items[i]);
+    }
+    dictionary_free(&rows->pools);
+    free(rows->assignments.items);
     free(rows->texts.items);
     free(rows->totals.items);
     table_free(&rows->table);
@@ -38,11 +47,14 @@ static void labels_update(struct pane *pane, const struct pane_context *context)
     rows->table.make_row = label_row;
     rows->table.source = rows;
     rows->table.label_title = "label";
-    rows->totals = view_labels(context->view);
+    rows->totals = view_labels(context->view, &rows->pools);
     struct task task = view_task(context->view, "listing labels");
     for (uint32_t i = 0; i < rows->totals.count && task_goes_on(&task, ROW_STEPS); i++) {
         struct buffer text = {0};
         buffer_printf(&text, "%s=%s", rows->totals.items[i].label.key, rows->totals.items[i].label.value);
+        array_push(&rows->assignments, text_copy(buffer_text(&text)));
+        if (rows->totals.items[i].members)
+            buffer_printf(&text, "  (%u)", (unsigned)rows->totals.items[i].members);
         array_push(&rows->texts, text.bytes);
         if (!pane->narrowing || search_in(pane_narrowing(pane), buffer_text(&text)) != TEXT_NOT_FOUND)
             array_push(&rows->table.items, i);
@@ -62,7 +74,8 @@ static struct wish labels_act(struct pane *pane, const struct pane_context *cont
         return (struct wish){WISH_PASS};
     if (pane->list.count == 0)
         return (struct wish){WISH_FILTER, {.subject = SUBJECT_FUNCTION, .id = NO_ID}};
-    const char *label = labels_text_at(pane, pane->list.cursor).start;
+    const struct label_rows *rows = pane_rows(pane);
+    const char *label = rows->assignments.items[pane->table.items.items[pane->list.cursor]];
     return (struct wish){WISH_FILTER, {.subject = SUBJECT_LABEL, .text = label}};
 }
 

@@ -105,7 +105,9 @@ static void add_withheld(const struct source_listing *listing, const struct keym
 
 void listing_add_trouble(const struct source_listing *listing, const struct keymap *keymap, struct buffer *to)
 {
-    if (!*listing->name)
+    if (listing->table.view->ungrouped)
+        buffer_add_string(to, "Costs per line are for functions. Open the group in the flat pane to see its own.");
+    else if (!*listing->name)
         buffer_add_string(to, "The profile names no source file for this function.");
     else if (listing->file->path.length == 0)
         buffer_printf(to, "File not found; try --source-path=DIR: %s", listing->name);

@@ -6,7 +6,7 @@
 #include "core/present/heading.h"
 #include "core/present/verdict.h"
 #include "core/query/estimates.h"
-#include "core/runtimes/runtimes.h"
+#include "core/runtimes/runtime.h"
 #include "core/text/escape.h"
 #include "core/text/shorten.h"
 
@@ -95,7 +95,7 @@ void draw_verdict(const struct browser *browser, struct pen *pen)
     struct buffer share = {0};
     for (int i = 0; i < verdict.large; i++) {
         buffer_cut(&share, 0);
-        verdict_add_share(&share, browser->scene.view, verdict.categories[i]);
+        verdict_add_share(&share, browser->scene.view, &verdict, verdict.categories[i]);
         if (i > 0 && share.length + DOT_COLUMNS > pen_room(pen))
             break;
         draw_dot(browser, pen, i == 0);
@@ -118,9 +118,9 @@ static void draw_whereabouts(const struct browser *browser, struct pen *pen, uin
 {
     const struct function *function = profile_function(browser->scene.view->profile, id);
     struct buffer remark = {0};
-    if (function_meaning(function)) {
+    if (function_role(function)->meaning) {
         pen_put(pen, "  ", STYLE_PLAIN);
-        pen_write_raw(pen, text_of(function_meaning(function)), STYLE_ACCENT, browser->ascii);
+        pen_write_raw(pen, text_of(function_role(function)->meaning), STYLE_ACCENT, browser->ascii);
     }
     const char *reason = estimate_reason(browser->scene.view, id);
     buffer_add_string(&remark, reason ? reason : "");
@@ -164,12 +164,20 @@ static const char *hint_word(enum action action)
     return words[action] ? words[action] : action_table[action].name;
 }
 
+static bool would_be_refused(const struct view *view, enum action action)
+{
+    return (action == ACTION_FOCUS || action == ACTION_DROP) && !filter_is_possible(view->profile, FILTER_FOCUS, NULL);
+}
+
 static void add_hint(struct buffer *to, const struct browser *browser, enum action action)
 {
+    const struct scene *scene = &browser->scene;
+    const bool opens_group = action == ACTION_FOLLOW && scene->view->ungrouped && scene->focus == PANE_FLAT;
     const size_t start = to->length;
     buffer_add_string(to, " ");
-    if (keymap_hint(browser->settings->keymap, scene_pane(&browser->scene)->ops->context, action, to))
-        buffer_printf(to, " %s ", hint_word(action));
+    if (!would_be_refused(scene->view, action) &&
+        keymap_hint(browser->settings->keymap, scene_pane(scene)->ops->context, action, to))
+        buffer_printf(to, " %s ", opens_group ? "open" : hint_word(action));
     else
         buffer_cut(to, start);
 }

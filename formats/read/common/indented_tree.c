@@ -13,10 +13,11 @@ struct open_row {
     double held[INDENTED_METRICS];  /* by its children's samples */
 };
 
-static void add_sample(struct indented_tree *tree, const double *values)
+static void add_sample(struct indented_tree *tree, const struct open_row *open, const double *values)
 {
     struct builder *builder = tree->reader->builder;
-    const uint32_t sample = builder_sample(builder, &tree->reader->stack, ROOT_FIRST, tree->labels);
+    const uint32_t labels = open->row.labels != NO_LABELS ? open->row.labels : tree->labels;
+    const uint32_t sample = builder_sample(builder, &tree->reader->stack, ROOT_FIRST, labels);
     for (uint32_t i = 0; i < tree->metric_count; i++)
         builder_add_value(builder, sample, tree->metrics[i].id, values[i]);
 }
@@ -41,7 +42,7 @@ static void add_self(struct indented_tree *tree, struct open_row *open)
     }
     /* A leaf without cost still names a function and an arc. */
     if (hold(tree, open, self) || !open->has_children)
-        add_sample(tree, self);
+        add_sample(tree, open, self);
 }
 
 static void add_unlisted(struct indented_tree *tree, struct open_row *open)
@@ -54,7 +55,7 @@ static void add_unlisted(struct indented_tree *tree, struct open_row *open)
         return;
     const struct frame_spec frame = {.function.name = text_of(tree->unlisted)};
     reader_push(tree->reader, builder_frame(tree->reader->builder, frame));
-    add_sample(tree, rest);
+    add_sample(tree, open, rest);
 }
 
 static void close_row(struct indented_tree *tree)

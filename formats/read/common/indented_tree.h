@@ -13,6 +13,7 @@ struct indented_row {
     uint32_t frame; /* NO_ID if the row stands for no function */
     double total[INDENTED_METRICS];
     double self[INDENTED_METRICS]; /* only if the tree has an `unlisted` name */
+    uint32_t labels;               /* of its own cost; NO_LABELS for the tree's */
 };
 
 struct indented_metric {

@@ -38,7 +38,7 @@ static const struct {
     {"delay", METRIC_DELAY,
      "How long the waits took, summed over all who waited. A mutex profile charges it to the code that "
      "held the lock, where it unlocks; a block profile, to the code that waited."},
-    {"goroutine", METRIC_WALL, "Goroutines at one moment, running or waiting.", "goroutines"},
+    {"goroutine", METRIC_WALL, "Goroutines at one moment, running or waiting.", MEASURES_GOROUTINES},
     {"threadcreate", METRIC_OTHER, "Threads of the operating system, by where they were started.",
      "threads started"},
 };

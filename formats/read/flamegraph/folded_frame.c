@@ -83,11 +83,27 @@ static bool scan_position_around(struct frame_spec *frame)
     return true;
 }
 
+/* "name - FILE:LINE", from rbspy. Code without a file has "(unknown)", "(eval)" or "<internal:...>" there. */
+static bool scan_ruby_position(struct frame_spec *frame)
+{
+    struct text file = frame->function.name, name;
+    uint32_t line = 0;
+    if (!scan_until(&file, " - ", &name) || name.length == 0)
+        return false;
+    const bool has_line = scan_line_number(&file, &line);
+    const bool is_script = has_line && (text_starts(file, "/") || text_ends(file, ".rb"));
+    if (!is_script && !text_is(file, "(unknown)") && !(has_line && (text_starts(file, "(") || text_starts(file, "<"))))
+        return false;
+    frame->function = (struct function_spec){.name = name, .file = file};
+    frame->line = line;
+    return true;
+}
+
 struct frame_spec folded_frame(struct text text)
 {
     struct frame_spec frame = {.function.name = text};
     scan_annotation(&frame);
-    if (!scan_position_after(&frame) && !scan_position_around(&frame))
+    if (!scan_ruby_position(&frame) && !scan_position_after(&frame) && !scan_position_around(&frame))
         names_split_jit_label(&frame);
     return frame;
 }

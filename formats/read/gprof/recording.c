@@ -95,7 +95,7 @@ static bool read_arc(struct gmon_recording *recording, struct reader *reader)
 static bool skip_blocks(const struct gmon_recording *recording, struct reader *reader)
 {
     uint64_t count;
-    builder_note(reader->builder, "The file's counts of basic blocks are not shown.");
+    builder_note_as(reader->builder, NOTE_ASIDE, "The file's counts of basic blocks are not shown.");
     return take_number(recording, reader, 4, &count) &&
            (input_skip(&reader->input, count * 2 * recording->pointer_size) || fail_cut(reader));
 }

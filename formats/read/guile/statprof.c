@@ -273,34 +273,42 @@ static bool build_tree(struct statprof *statprof)
     return ok;
 }
 
-static void note_addresses(struct builder *builder)
+static void explain_addresses(struct buffer *to, const struct profile *profile)
 {
-    const struct profile *profile = builder_profile(builder);
-    for (uint32_t i = 0; i < profile->functions.count; i++) {
-        if (profile_function(profile, i)->flags & FUNCTION_UNNAMED) {
-            builder_note(
-                builder,
+    for (uint32_t i = 0; i < profile->functions.count && to->length == 0; i++)
+        if (profile_function(profile, i)->flags & FUNCTION_UNNAMED)
+            buffer_printf(to,
                 "Names such as %s are addresses of bytecode in the Guile process, mostly stubs for "
                 "procedures written in C. No file holds them, so they cannot be named now. To get names, "
                 "record again: the flat style names primitives, and %s writes whole stacks with them.",
                 profile_function(profile, i)->name, DATA_DIR "/statprof-folded.scm");
-            return;
-        }
-    }
 }
 
+static bool build_body(struct statprof *statprof)
+{
+    if (statprof->table.count) {
+        build_table(statprof);
+        return true;
+    }
+    if (statprof->branches.count)
+        return build_tree(statprof);
+    return error_set(statprof->reader->error,
+                     "the report has no samples for any procedure; run for longer or raise #:hz, and use "
+                     "the flat or tree style, not anomalies");
+}
+
+/* Whoever pastes a tree of addresses wants to know what they are, even if it cannot be read. */
 static bool build(struct statprof *statprof)
 {
-    note_addresses(statprof->builder);
-    if (statprof->table.count)
-        build_table(statprof);
-    else if (statprof->branches.count == 0)
-        return error_set(statprof->reader->error,
-                         "the report has no samples for any procedure; run for longer or raise #:hz, and use "
-                         "the flat or tree style, not anomalies");
-    else if (!build_tree(statprof))
-        return false;
-    return true;
+    struct buffer addresses = {0};
+    explain_addresses(&addresses, builder_profile(statprof->builder));
+    if (addresses.length)
+        builder_note(statprof->builder, "%s", buffer_string(&addresses));
+    const bool ok = build_body(statprof);
+    if (!ok && addresses.length)
+        error_add_sentences(statprof->reader->error, buffer_string(&addresses));
+    buffer_free(&addresses);
+    return ok;
 }
 
 static bool statprof_read(struct reader *reader)

@@ -4,9 +4,11 @@
 #include "core/model/threads.h"
 #include "formats/read/common/reader.h"
 #include "formats/read/common/snapshots.h"
+#include "formats/read/jvm/deadlock.h"
 
 struct jstack {
     struct snapshots snapshots;
+    struct deadlock deadlock;
     struct memo frames; /* by their lines */
     struct buffer thread, state, path;
     id_list carrier; /* the frames of the thread that carries the virtual one being read */
@@ -216,17 +218,13 @@ static void read_other_line(struct jstack *jstack, struct text line)
     struct reader *reader = jstack->snapshots.reader;
     if (text_starts(line, "Mounted virtual thread ")) {
         mount_virtual_thread(jstack);
-    } else if (text_starts(line, "Found one Java-level deadlock")) {
-        set_aside(jstack);
-        builder_note(reader->builder,
-                     "The JVM found a deadlock. Its report, in the file, names the threads and their locks.");
     } else if (starts_dump(line) || text_starts(line, "JNI global ref")) {
         if (jstack->in_dump && starts_dump(line))
             reader_note_cut(reader);
         jstack->in_dump = starts_dump(line);
         set_aside(jstack);
     } else if (text_is(line, "...") && jstack->has_title) {
-        builder_note(reader->builder,
+        builder_note_as(reader->builder, NOTE_ASIDE,
                      "Some stacks end in \"...\": the tool that printed them left out their outer frames.");
     } else if (is_cut_record(jstack, line)) {
         reader_note_cut(reader);
@@ -241,7 +239,9 @@ static void read_other_line(struct jstack *jstack, struct text line)
 static void read_line(struct jstack *jstack, struct text line)
 {
     struct title title;
-    if (is_frame(line, jstack->has_title)) {
+    if (deadlock_take_line(&jstack->deadlock, jstack->snapshots.reader->builder, line)) {
+        set_aside(jstack);
+    } else if (is_frame(line, jstack->has_title)) {
         if (!jstack->is_aside)
             read_frame(jstack, line);
     } else if (parse_title(line, &title)) {
@@ -264,6 +264,7 @@ static bool jstack_read(struct reader *reader)
     for (struct text line; reader_line(reader, &line);)
         read_line(&jstack, trim(line));
     end_thread(&jstack);
+    deadlock_finish(&jstack.deadlock, reader->builder);
     if (jstack.in_dump)
         reader_note_cut(reader);
     memo_free(&jstack.frames);

@@ -127,11 +127,11 @@ void macos_begin_thread(struct macos_report *report, struct macos_thread thread)
     report->tree.metrics[0].whole = thread.samples;
 }
 
-void macos_add_row(struct macos_report *report, const struct macos_row *row, uint32_t frame)
+void macos_add_row(struct macos_report *report, const struct macos_row *row, uint32_t frame, uint32_t labels)
 {
     indented_add(
         &report->tree,
-        &(struct indented_row){row->column, report->tree.reader->line_number, frame, {(double)row->count}});
+        &(struct indented_row){row->column, report->tree.reader->line_number, frame, {(double)row->count}, .labels = labels});
 }
 
 /* Reports that were sampled at different intervals can be added and compared only by this. */

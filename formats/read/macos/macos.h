@@ -43,7 +43,8 @@ void macos_take_interval(struct macos_report *report, struct text text);
 void macos_begin_process(struct macos_report *report, struct text name);
 void macos_begin_thread(struct macos_report *report, struct macos_thread thread);
 
-void macos_add_row(struct macos_report *report, const struct macos_row *row, uint32_t frame);
+/* `labels` may be NO_LABELS, for the thread's. */
+void macos_add_row(struct macos_report *report, const struct macos_row *row, uint32_t frame, uint32_t labels);
 
 /* Names the metric of the counts, which `counts` describes, and frees the report. Returns false on error. */
 bool macos_close(struct macos_report *report, struct metric_spec counts);

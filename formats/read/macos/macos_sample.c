@@ -98,7 +98,7 @@ static void read_row(struct sample_report *sample, const struct macos_row *row)
     } else if (!sample->in_summaries) {
         const uint32_t frame = find_frame(sample, row);
         if (frame != NO_ID) {
-            macos_add_row(&sample->report, row, frame);
+            macos_add_row(&sample->report, row, frame, NO_LABELS);
             sample->last_row = sample->reader->line_number;
         } else if (sample->last_row) {
             reader_skip_line(sample->reader);

@@ -3,10 +3,12 @@
 #include "core/base/scan.h"
 #include "formats/read/common/reader.h"
 #include "formats/read/macos/macos.h"
+#include "formats/read/macos/stopped.h"
 
 struct spindump {
     struct reader *reader;
     struct macos_report report;
+    struct stopped stopped;
     struct memo kernel_frames;
     /* Rows before any process or thread. They are the "Heaviest stack", which repeats a path of a tree
      * below, or else the start of an excerpt. */
@@ -166,7 +168,7 @@ static void read_row(struct spindump *spindump, const struct macos_row *row)
     }
     spindump->last_row = reader->line_number;
     if (spindump->in_tree)
-        macos_add_row(&spindump->report, row, frame);
+        macos_add_row(&spindump->report, row, frame, stopped_labels(&spindump->stopped, row->text));
     else if (spindump->heaviest_stacks <= 1)
         array_push(&spindump->leading,
                    (struct indented_row){row->column, reader->line_number, frame, {(double)row->count}});
@@ -179,10 +181,12 @@ static void read_other(struct spindump *spindump, struct text line)
     const bool is_powerstats = scan_literal(&line, "Powerstats for:");
     if (is_powerstats || scan_literal(&line, "Process:")) {
         macos_begin_process(&spindump->report, trim(line));
+        stopped_end_thread(&spindump->stopped);
         spindump->has_powerstats |= is_powerstats;
         spindump->in_tree = true;
     } else if (parse_thread(line, &thread)) {
         macos_begin_thread(&spindump->report, thread);
+        stopped_begin_thread(&spindump->stopped, spindump->reader->builder, spindump->report.tree.labels);
         spindump->has_threads = true;
         spindump->in_tree = true;
         spindump->last_row = spindump->reader->line_number;
@@ -262,6 +266,7 @@ static bool spindump_read(struct reader *reader)
     settle_leading_rows(&spindump);
     if (spindump.last_row == reader->line_number)
         indented_note_open_end(&spindump.report.tree);
+    stopped_finish(&spindump.stopped, reader->builder);
     free(spindump.leading.items);
     memo_free(&spindump.kernel_frames);
     const bool ok = macos_close(&spindump.report, describe_counts(&spindump));

@@ -309,7 +309,7 @@ static void note_gaps(const struct recording *recording)
     if (!has_chains)
         builder_note(builder, "The recording has no stacks, so there are no callers. Record with -g.");
     if (has_branches)
-        builder_note(builder, "The recording's branch records are not shown.");
+        builder_note_as(builder, NOTE_ASIDE, "The recording's branch records are not shown.");
 }
 
 /* Events that perf spells alike still stay apart. */
