@@ -144,6 +144,9 @@ uint32_t builder_reserve_labels(struct builder *builder);
 void builder_define_labels(struct builder *builder, uint32_t set, const struct label_spec *labels,
                            uint32_t count);
 
+/* Defines a reserved set as another with one label more, which counts only if it has a value. */
+void builder_define_labels_as(struct builder *builder, uint32_t set, uint32_t other, struct label_spec more);
+
 /* Makes the profile a comparison, whose base is the samples that have this label set: reserve one for them.
  * Their values are multiplied by `scale`, for a file that writes them negated. This may be called before or
  * after they are added. */

@@ -131,6 +131,19 @@ void builder_define_labels(struct builder *builder, uint32_t set, const struct l
     profile->label_sets.items[set] = (struct range){first, profile->labels.count};
 }
 
+void builder_define_labels_as(struct builder *builder, uint32_t set, uint32_t other, struct label_spec more)
+{
+    const struct profile *profile = builder->profile;
+    const struct range labels = profile->label_sets.items[other];
+    ARRAY(struct label_spec) specs = {0};
+    for (uint32_t i = labels.begin; i < labels.end; i++)
+        array_push(&specs,
+                   (struct label_spec){text_of(profile->labels.items[i].key), text_of(profile->labels.items[i].value)});
+    array_push(&specs, more);
+    builder_define_labels(builder, set, specs.items, specs.count);
+    free(specs.items);
+}
+
 uint32_t builder_labels(struct builder *builder, const struct label_spec *labels, uint32_t count)
 {
     struct buffer *key = &builder->scratch;

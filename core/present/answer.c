@@ -25,32 +25,26 @@ static double share_of_shown(const struct page *page, struct cost cost)
     return known_or(cost_weight(cost) / cost_weight(page->view->totals->selected), 0);
 }
 
-/* A library's function owns what no code of the user's leads to. If that is a category's, it is told of there. */
-static void find_heaviest_owners(const struct page *page, struct culprit *best, int count, bool only_mine)
+static void find_own_functions(const struct page *page, struct culprit *best, int count)
 {
-    const struct view *view = page->view;
     const struct owners *owners = page->owners;
+    const struct culprit *least = &best[count - 1];
     culprits_clear(best, count);
-    for (uint32_t i = 0; i < view->profile->functions.count; i++) {
-        if (cost_weight(owners->costs[i]) <= (best[count - 1].function != NO_ID ? cost_weight(best[count - 1].cost) : 0))
-            continue;
-        const struct function *function = profile_function(view->profile, i);
-        const bool is_told_of = function->flags & FUNCTION_KERNEL || function_role(function)->category != CATEGORY_PROGRAM;
-        if (owners->may_own[i] || (!only_mine && !is_told_of))
+    for (uint32_t i = 0; i < page->view->profile->functions.count; i++)
+        if (owners->may_own[i] && cost_weight(owners->costs[i]) > cost_weight(least->cost))
             culprits_consider(best, count, (struct culprit){i, owners->costs[i], owners->guessed && owners->guessed[i]},
-                              view);
-    }
+                              page->view);
 }
 
 static struct finding find_function(const struct page *page)
 {
     struct finding finding = {CATEGORY_COUNT};
-    find_heaviest_owners(page, &finding.owner, 1, false);
-    const bool is_found = finding.owner.function != NO_ID;
-    finding.interest = is_found ? share_of_shown(page, finding.owner.cost) : 0;
-    /* A library's leaf may lie under a category's frames, and then that says more. */
-    if (is_found && !page->owners->may_own[finding.owner.function])
-        finding.interest = fmin(finding.interest, share_of_shown(page, view_category(page->view, CATEGORY_PROGRAM)));
+    find_own_functions(page, &finding.owner, 1);
+    const struct culprit library = page->blame.categories[CATEGORY_PROGRAM].owners[0];
+    /* The user can do more about a function of their own. */
+    if (cost_weight(library.cost) > 2 * cost_weight(finding.owner.cost))
+        finding.owner = library;
+    finding.interest = share_of_shown(page, finding.owner.cost);
     return finding;
 }
 
@@ -98,6 +92,15 @@ static const char *category_phrase(enum category category, bool is_census)
     return phrases[category][is_census];
 }
 
+/* Once for each function. */
+static void add_route(struct buffer *to, struct page *page, const struct route *route)
+{
+    const uint32_t function = route->stops[route->count - 1].function;
+    if (function != page->routed)
+        phrase_route(to, page, route);
+    page->routed = function;
+}
+
 /* ", in a channel send" or ", in malloc". */
 static void add_entrance(struct buffer *to, const struct page *page, uint32_t function)
 {
@@ -126,8 +129,10 @@ static void tell_of_owner(struct buffer *to, struct page *page, struct finding f
 {
     const struct route route =
         route_find(page->view, page->owners, finding.owner.function, finding.category, &page->task);
-    buffer_add_string(to, ": ");
-    add_share(to, page->view, finding.owner.cost, finding.owner.is_estimate);
+    const bool is_all = cost_weight(finding.owner.cost) >= cost_weight(view_category(page->view, finding.category));
+    buffer_add_string(to, is_all && !finding.owner.is_estimate ? ", all" : ": ");
+    if (!is_all || finding.owner.is_estimate)
+        add_share(to, page->view, finding.owner.cost, finding.owner.is_estimate);
     buffer_add_string(to, " under ");
     phrase_function(to, page, finding.owner.function);
     if (route.entrance != NO_ID && route.entrance != finding.owner.function)
@@ -137,7 +142,7 @@ static void tell_of_owner(struct buffer *to, struct page *page, struct finding f
     if (route.sample != NO_ID)
         add_label(to, page, route.sample, LABEL_CREATOR, ", started by ");
     buffer_add_string(to, ".");
-    phrase_route(to, page, &route);
+    add_route(to, page, &route);
 }
 
 /* A collector mostly runs on threads of its own, and is given work by whoever allocates. */
@@ -150,7 +155,7 @@ static uint32_t tell_of_allocator(struct buffer *to, struct page *page)
     buffer_add_string(to, " Of your code, ");
     phrase_function(to, page, owner.function);
     buffer_add_string(to, " spends most on allocating.");
-    phrase_route(to, page, &route);
+    add_route(to, page, &route);
     return owner.function;
 }
 
@@ -183,16 +188,22 @@ static uint32_t tell_of_function(struct buffer *to, struct page *page, struct fi
         buffer_add_string(to, " and the library code that it calls");
     }
     buffer_add_string(to, ".");
-    phrase_route(to, page, &route);
-    if (page->owners->any_may_own && !page->owners->may_own[function] && profile_has(view->profile, HAS_STACKS))
+    add_route(to, page, &route);
+    const bool is_dependency = view->profile->homes.items[profile_function(view->profile, function)->home].is_package;
+    if (page->owners->any_may_own && !page->owners->may_own[function] && is_dependency && profile_has(view->profile, HAS_STACKS))
         buffer_add_string(to, " None of your code is on those stacks. If some should be, they were cut short.");
     return function;
 }
 
-static uint32_t tell(struct buffer *to, struct page *page, struct finding finding)
+static uint32_t add_finding(struct page *page, struct finding finding)
 {
-    return finding.category == CATEGORY_COUNT ? tell_of_function(to, page, finding)
-                                              : tell_of_category(to, page, finding);
+    const bool is_function = finding.category == CATEGORY_COUNT;
+    struct buffer text = {0};
+    const uint32_t named = is_function ? tell_of_function(&text, page, finding) : tell_of_category(&text, page, finding);
+    const uint32_t evidence = named != NO_ID ? named : page->blame.categories[finding.category].entries[0].function;
+    page_lead(page, is_function ? NO_ID : finding.category, evidence, buffer_text(&text));
+    buffer_free(&text);
+    return named;
 }
 
 /* Whether the function's cost is nearly all in the category, so that one sentence says both. */
@@ -215,6 +226,7 @@ static double without_waiting(const struct page *page, struct finding function)
 void add_answer(struct page *page)
 {
     struct finding first = find_function(page), second = find_category(page);
+    page->routed = NO_ID;
     first.interest = first.interest > 0 ? without_waiting(page, first) : 0;
     const bool is_one = second.interest > 0 && are_one(first, second);
     if (is_one || second.interest > first.interest) {
@@ -224,31 +236,21 @@ void add_answer(struct page *page)
     }
     if (first.interest == 0)
         return;
-    struct buffer text = {0};
-    const uint32_t named = tell(&text, page, first);
-    page_lead(page, named, buffer_text(&text));
-    const bool is_first_of_mine = named == NO_ID && second.category == CATEGORY_COUNT && second.interest > 0 &&
-                                  page->owners->may_own[second.owner.function];
-    if (!is_one && (is_first_of_mine || second.interest >= WORTH_A_SECOND_SENTENCE)) {
-        buffer_cut(&text, 0);
-        const uint32_t next = tell(&text, page, second);
-        page_lead(page, next, buffer_text(&text));
-    }
-    buffer_free(&text);
+    /* Something of the user's is worth naming, even if it is small. */
+    const bool names_none = add_finding(page, first) == NO_ID;
+    const bool is_first_of_mine = names_none && second.interest >= WORTH_A_LINE && page->owners->may_own[second.owner.function];
+    if (!is_one && (is_first_of_mine || second.interest >= WORTH_A_SECOND_SENTENCE))
+        add_finding(page, second);
 }
 
 void add_own_functions(struct page *page)
 {
     struct culprit best[MOST_OWN_FUNCTIONS];
-    find_heaviest_owners(page, best, MOST_OWN_FUNCTIONS, page->owners->any_may_own);
+    find_own_functions(page, best, MOST_OWN_FUNCTIONS);
     const double least = WORTH_A_LINE * view_rank(page->view, page->view->totals->selected);
     if (best[0].function == NO_ID || view_rank(page->view, best[0].cost) < least)
         return;
-    struct buffer *title = page_heading(page, NO_ID, best[0].function);
-    const char *word = field_word(page->view->grouped_by);
-    if (!page->owners->any_may_own)
-        buffer_printf(title, "The heaviest %ss", word);
-    else
-        buffer_printf(title, "Your %ss%s", word, page->owners->libraries_cost ? ", with the libraries that they call" : "");
+    buffer_printf(page_heading(page, NO_ID, best[0].function), "Your %ss%s", field_word(page->view->grouped_by),
+                  page->owners->libraries_cost ? ", with the libraries that they call" : "");
     page_culprits(page, NULL, best, MOST_OWN_FUNCTIONS, least);
 }

@@ -45,12 +45,22 @@ static uint64_t charge_key(enum category category, enum blamed_as as, uint32_t f
     return id_pair(category * WAYS_TO_BLAME + as, function) * SIDES + side;
 }
 
+static bool is_in_background(enum category category)
+{
+    return category != CATEGORY_PROGRAM && category != CATEGORY_ALLOCATOR && category != CATEGORY_KERNEL;
+}
+
+/* One that is in a category is told of there. */
+static bool is_telling(const struct profile *profile, uint32_t id)
+{
+    const struct function *function = profile_function(profile, id);
+    return function->runtime != RUNTIME_KERNEL && function_role(function)->category == CATEGORY_PROGRAM;
+}
+
 static void charge_sample(struct inquiry *inquiry, unsigned part, uint32_t sample)
 {
     const struct profile *profile = inquiry->view->profile;
     const struct entrance entrance = entrance_of(&inquiry->entrances, sample);
-    if (entrance.category == CATEGORY_PROGRAM)
-        return;
     const enum side side = profile_side(profile, sample);
     const double value = inquiry->view->metric->values.items[sample];
     const uint32_t owner = inquiry->owners->of_samples[sample];
@@ -58,8 +68,12 @@ static void charge_sample(struct inquiry *inquiry, unsigned part, uint32_t sampl
         inquiry->in_kernel[part].on[side] += value;
     if (entrance.function != NO_ID)
         sum_map_add(&inquiry->charges[part], charge_key(entrance.category, AS_ENTRY, entrance.function, side), value);
-    if (owner != NO_ID && inquiry->owners->may_own[owner])
+    if (owner == NO_ID)
+        return;
+    if (inquiry->owners->may_own[owner] && entrance.category != CATEGORY_PROGRAM)
         sum_map_add(&inquiry->charges[part], charge_key(entrance.category, AS_OWNER, owner, side), value);
+    else if (!inquiry->owners->may_own[owner] && !is_in_background(entrance.category) && is_telling(profile, owner))
+        sum_map_add(&inquiry->charges[part], charge_key(CATEGORY_PROGRAM, AS_OWNER, owner, side), value);
 }
 
 static void charge_samples(void *context, unsigned part, struct range samples, struct task *task)
@@ -180,6 +194,15 @@ static void blame_arcs(struct blame *blame, const struct view *view, const struc
     free(selection.hidden);
 }
 
+/* Where no sample has to be looked at to know its category. */
+static void blame_libraries(struct blame *blame, const struct view *view, const struct owners *owners, struct task *task)
+{
+    for (uint32_t i = 0; i < view->profile->functions.count && task_goes_on(task, 1); i++)
+        if (!owners->may_own[i] && cost_weight(owners->costs[i]) > 0 && is_telling(view->profile, i))
+            culprits_consider(blame->categories[CATEGORY_PROGRAM].owners, MOST_BLAMED, (struct culprit){i, owners->costs[i]},
+                              view);
+}
+
 static void blame_nobody(struct blame *blame)
 {
     blame->in_kernel = (struct cost){0};
@@ -195,11 +218,14 @@ void blame_find(struct blame *blame, const struct view *view, const struct owner
     bool has_any = false;
     for (enum category category = 0; category < CATEGORY_COUNT; category++)
         has_any |= is_worth_a_pass(view, category);
-    if (!has_any || task->is_cancelled)
+    if (task->is_cancelled)
         return;
-    if (profile_has(view->profile, HAS_STACKS))
+    const bool has_stacks = profile_has(view->profile, HAS_STACKS);
+    if (has_any && has_stacks)
         blame_stacks(blame, view, owners, task);
     else
+        blame_libraries(blame, view, owners, task);
+    if (has_any && !has_stacks)
         blame_arcs(blame, view, owners, task);
     if (task->is_cancelled)
         blame_nobody(blame);

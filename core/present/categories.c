@@ -14,15 +14,23 @@ static double least_blame(const struct page *page, enum category category)
     return LEAST_BLAME * view_rank(page->view, view_category(page->view, category));
 }
 
-/* The one whose frames lead there, or else that of the user's code. */
-static enum runtime_id runtime_behind(const struct page *page, const struct category_blame *of)
+/* That of the heaviest function in the category, unless that is C's, or else that of the user's code. */
+static enum runtime_id runtime_behind(const struct page *page, enum category category)
 {
-    const struct profile *profile = page->view->profile;
-    const uint32_t functions[] = {of->entries[0].function, of->owners[0].function};
-    for (size_t i = 0; i < COUNT_OF(functions); i++)
-        if (functions[i] != NO_ID && profile_function(profile, functions[i])->runtime != RUNTIME_NATIVE)
-            return profile_function(profile, functions[i])->runtime;
-    return RUNTIME_NATIVE;
+    const struct view *view = page->view;
+    enum runtime_id runtime = RUNTIME_NATIVE;
+    double heaviest = 0;
+    for (uint32_t i = 0; i < view->profile->functions.count; i++) {
+        const struct function *function = profile_function(view->profile, i);
+        if (function->role == NO_ROLE || function_role(function)->category != category)
+            continue;
+        if (cost_weight(view->totals->functions[i].total) > heaviest) {
+            heaviest = cost_weight(view->totals->functions[i].total);
+            runtime = function->runtime;
+        }
+    }
+    const uint32_t owner = page->blame.categories[category].owners[0].function;
+    return runtime == RUNTIME_NATIVE && owner != NO_ID ? profile_function(view->profile, owner)->runtime : runtime;
 }
 
 static const char *advice_on(const struct page *page, enum category category)
@@ -34,7 +42,7 @@ static const char *advice_on(const struct page *page, enum category category)
     if (category == CATEGORY_LOCKS && strcmp(view->metric->measures, MEASURES_LOCK_HOLDERS) == 0)
         return "Others had to wait while these held a lock. Hold it for less long, or split the data that it guards. "
                "If it is a channel's, send fewer and larger messages, or use several channels.";
-    return runtime_advice(runtime_behind(page, &page->blame.categories[category]), category,
+    return runtime_advice(runtime_behind(page, category), category,
                           effective_kind(view->profile, view->selection.metric));
 }
 
@@ -84,6 +92,14 @@ static void add_category(struct page *page, enum category category)
     page_culprits(page, "It is reached through:", of->entries, MOST_BLAMED, least_blame(page, category));
 }
 
+/* In a comparison, only what has changed. */
+static bool gets_a_section(const struct page *page, int nth)
+{
+    const enum category category = page->verdict.categories[nth];
+    return nth < page->verdict.large && category != CATEGORY_PROGRAM &&
+           view_order(page->view, view_category(page->view, category)) > 0;
+}
+
 /* A line each. That all of it is the program is no news. */
 static void add_the_rest(struct page *page)
 {
@@ -92,10 +108,10 @@ static void add_the_rest(struct page *page)
     for (int i = 0; i < verdict->count; i++) {
         const enum category category = verdict->categories[i];
         const bool is_program = category == CATEGORY_PROGRAM;
-        if (is_program ? verdict->count == 1 : i < verdict->large)
+        if (gets_a_section(page, i) || (is_program && verdict->count == 1))
             continue;
         page->category = category;
-        page->evidence = evidence_of(&page->blame.categories[category]);
+        page->evidence = is_program ? NO_ID : evidence_of(&page->blame.categories[category]);
         struct buffer *line = is_first ? page_heading(page, category, page->evidence) : page_line(page, true);
         verdict_add_share(line, page->view, verdict, category);
         if (is_program && verdict->is_blind)
@@ -109,7 +125,7 @@ void add_categories(struct page *page)
     const struct view *view = page->view;
     const struct verdict *verdict = &page->verdict;
     for (int i = 0; i < verdict->large; i++)
-        if (verdict->categories[i] != CATEGORY_PROGRAM)
+        if (gets_a_section(page, i))
             add_category(page, verdict->categories[i]);
     add_the_rest(page);
     if (cost_weight(view_remainder(view)) > 0) {

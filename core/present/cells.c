@@ -29,7 +29,7 @@ static bool is_whole_cost(enum quantity quantity)
 
 static struct cost raw_cost(const struct view *view, const struct row *row, enum quantity quantity)
 {
-    if (quantity == QUANTITY_OWN)
+    if (quantity == QUANTITY_OWN && row->function != NO_ID)
         return view->owners->costs[row->function];
     return is_of_self(quantity) ? row->self : row->total;
 }
@@ -79,7 +79,7 @@ static bool shows_estimate(const struct view *view, const struct row *row, const
     if (column->quantity == QUANTITY_TOTAL && column->form == FORM_SHARE)
         return row->share_is_estimate;
     if (column->quantity == QUANTITY_OWN)
-        return view->owners->guessed && view->owners->guessed[row->function];
+        return row->function != NO_ID && view->owners->guessed && view->owners->guessed[row->function];
     const unsigned sides = is_of_self(column->quantity) ? row->estimated.self : row->estimated.total;
     if (is_change(view, column))
         return sides != 0;

@@ -86,7 +86,7 @@ static void add_whole_run(struct buffer *to, const struct view *view)
     phrase_whole(to, view);
     buffer_add_string(to, " went ");
     add_from_to(to, view, view->selection.dropped ? run : view->metric->total, view->metric->total_is_estimate);
-    buffer_add_string(to, view_change_is_noise(view, run) ? ", which is within the noise." : ".");
+    buffer_add_string(to, ".");
 }
 
 static void add_largest(struct page *page, struct culprit largest, uint32_t noisy)
@@ -105,7 +105,7 @@ static void add_largest(struct page *page, struct culprit largest, uint32_t nois
         buffer_printf(&text, "Nothing%s changed by %s.", whose, noisy ? "more than the noise" : "much");
     }
     add_whole_run(&text, page->view);
-    page_lead(page, largest.function, buffer_text(&text));
+    page_lead(page, NO_ID, largest.function, buffer_text(&text));
     buffer_free(&text);
 }
 

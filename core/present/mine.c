@@ -1,6 +1,7 @@
 /* The homes of a view's functions: which are the user's, and which cost most. */
 #include "core/present/mine.h"
 
+#include "core/base/id_map.h"
 #include "core/base/sort.h"
 #include "core/model/measures.h"
 #include "core/present/page.h"
@@ -43,9 +44,16 @@ bool mine_describe(struct buffer *to, const struct view *view)
     view = view_ungrouped(view);
     struct home_totals *homes = add_up_homes(view);
     ARRAY(struct keyed) mine = {0};
-    for (uint32_t i = 0; i < view->profile->homes.count; i++)
-        if (homes[i].is_mine)
-            array_push(&mine, (struct keyed){key_descending(homes[i].heaviest), i});
+    /* A namespace is often named after its program. Equal names have equal pointers. */
+    struct id_map seen = {0};
+    for (uint32_t i = 0; i < view->profile->homes.count; i++) {
+        const char *name = view->profile->homes.items[i].name;
+        if (!homes[i].is_mine || id_map_get(&seen, (uintptr_t)name) != NO_ID)
+            continue;
+        id_map_set(&seen, (uintptr_t)name, i);
+        array_push(&mine, (struct keyed){key_descending(*name ? homes[i].heaviest : UNKNOWN), i});
+    }
+    id_map_free(&seen);
     sort_keyed(mine.items, mine.count);
     const uint32_t named = mine.count <= MOST_NAMED + 1 ? mine.count : MOST_NAMED;
     if (mine.count && view->profile->mine_is_given)

@@ -57,9 +57,9 @@ void page_paragraph(struct page *page, const char *format, ...)
     buffer_free(&raw);
 }
 
-void page_lead(struct page *page, uint32_t evidence, struct text text)
+void page_lead(struct page *page, uint32_t category, uint32_t evidence, struct text text)
 {
-    start_section(page, NO_ID, evidence);
+    start_section(page, category, evidence);
     add_wrapped(page, text, true, 0);
 }
 

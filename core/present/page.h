@@ -18,6 +18,7 @@ struct page {
     size_t columns;
     bool ascii;
     uint32_t category, evidence; /* for the lines being added */
+    uint32_t routed;             /* the function whose path was last given */
 };
 
 /* The buffer that each returns holds until the next line is added. What goes into it must be escaped. */
@@ -38,7 +39,7 @@ void page_culprits(struct page *page, const char *title, const struct culprit *c
 /* Each escapes the text, and wraps it. A lead is a section by itself, in bold, and a remark goes under the
  * name on the line before. */
 void page_paragraph(struct page *page, const char *format, ...) PRINTF_LIKE(2, 3);
-void page_lead(struct page *page, uint32_t evidence, struct text text);
+void page_lead(struct page *page, uint32_t category, uint32_t evidence, struct text text);
 void page_remark(struct page *page, struct text text);
 
 /* Phrases for a sentence. */

@@ -10,7 +10,7 @@ static void add_findings(struct page *page)
     const struct profile *profile = page->view->profile;
     for (uint32_t i = 0; i < profile->notes.count; i++)
         if (profile->notes.items[i].kind == NOTE_FINDING)
-            page_lead(page, NO_ID, text_of(profile->notes.items[i].text));
+            page_lead(page, NO_ID, NO_ID, text_of(profile->notes.items[i].text));
 }
 
 static void add_notes(struct page *page, enum note_kind kind, const char *title)

@@ -90,6 +90,8 @@ bool flat_table(struct table *table, const struct view *view, const bool *only)
     struct extent extent = table_extent(view);
     if (compares && view->owners->any_may_own && view->owners->libraries_cost)
         extent.known |= QUANTITY_BIT(QUANTITY_OWN);
+    if (compares && view->owners->guessed)
+        extent.estimated |= QUANTITY_BIT(QUANTITY_OWN);
     table_init(table, view, compares ? compared_flat_columns : flat_columns, extent);
     table->make_row = flat_row;
     struct task task = view_task(view, "listing functions");

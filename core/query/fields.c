@@ -67,10 +67,13 @@ struct field_values field_values_find(const struct profile *profile, enum field 
     for (uint32_t i = 0; i < profile->functions.count && !task->is_cancelled; i++) {
         const struct function *function = profile_function(profile, i);
         struct text value = text_of(function->module);
-        if (files)
+        if (files) {
             value = text_of(files[i] ? files[i] : "");
-        else if (field == FIELD_PACKAGE)
-            value = function_package(function, &room);
+        } else if (field == FIELD_PACKAGE) {
+            buffer_cut(&room, 0);
+            function_add_package(&room, function);
+            value = buffer_text(&room);
+        }
         values.of_functions[i] = dictionary_add(&values.distinct, value);
         task_goes_on(task, STEPS_PER_VALUE + strlen(function->name) / BYTES_PER_STEP);
     }

@@ -43,8 +43,10 @@ static bool add_up(struct view *view, struct task *task)
         view->totals = profile->totals;
     else
         view->totals = view->own_totals = totals_new(profile, selection, task->progress);
-    if (!view->totals)
+    if (!view->totals) {
+        task_cancel(task);
         return false;
+    }
     find_frame_functions(view, task);
     view->sharing = sharing_find(profile, selection, task);
     if (profile_has(profile, HAS_TWO_SIDES) && !task->is_cancelled)

@@ -69,7 +69,7 @@ static uint8_t function_clue(const struct function *function, enum metric_kind k
 {
     if (function->role != NO_ROLE && applies(function_role(function), kind))
         return role_clue(function_role(function));
-    return function->flags & FUNCTION_KERNEL ? CATEGORY_KERNEL : CATEGORY_PROGRAM;
+    return function->runtime == RUNTIME_KERNEL ? CATEGORY_KERNEL : CATEGORY_PROGRAM;
 }
 
 /* What holds for every sample of the metric. */

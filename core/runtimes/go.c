@@ -97,7 +97,7 @@ static const struct role roles[] = {
 
     {CATEGORY_LOCKS, "state=sync.Mutex.Lock|state=sync.RWMutex.*"},
     {CATEGORY_WAITING,
-     "state=chan *|state=select*|state=sleep|state=IO wait|state=semacquire|state=sync.Cond.Wait|"
+     "state=parked|state=chan *|state=select*|state=sleep|state=IO wait|state=semacquire|state=sync.Cond.Wait|"
      "state=sync.WaitGroup.Wait*|state=finalizer wait|state=cleanup wait|state=GC worker (idle)|state=GC sweep wait|"
      "state=GC scavenge wait|state=force gc (idle)|state=timer goroutine (idle)|state=trace reader (blocked)|"
      "state=GOMAXPROCS updater (idle)|state=coroutine|state=synctest*"},

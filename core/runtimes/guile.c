@@ -23,7 +23,7 @@ static const struct advice advice[] = {
 static struct text package(const struct parsed_function *parsed, struct buffer *room)
 {
     (void)room;
-    return script_folder(text_of(parsed->function->file));
+    return script_folder(parsed->file);
 }
 
 const struct runtime guile_runtime = {

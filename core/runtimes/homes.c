@@ -39,16 +39,17 @@ static enum path_says read_path(struct homes *homes, enum runtime_id id, struct 
         return SAYS_NOTHING;
     /* A profiler that shortens paths takes off just the part that would tell. */
     if (runtimes[id]->execution == RUNS_SCRIPTS)
-        return text_starts(path, "/") || text_starts(path, "./") ? SAYS_OWN : SAYS_NOTHING;
+        return path_is_whole(path) || text_starts(path, "./") ? SAYS_OWN : SAYS_NOTHING;
     return text_holds(path, "/") ? SAYS_OWN : SAYS_NOTHING;
 }
 
-static enum path_says path_says(struct homes *homes, const struct function *function)
+static enum path_says path_says(struct homes *homes, const struct parsed_function *parsed)
 {
+    const struct function *function = parsed->function;
     const uint64_t key = (uint64_t)(uintptr_t)function->file * RUNTIMES + function->runtime;
     uint32_t says = id_map_get(&homes->paths, key);
     if (says == NO_ID) {
-        says = read_path(homes, function->runtime, text_of(function->file));
+        says = read_path(homes, function->runtime, parsed->file);
         id_map_set(&homes->paths, key, says);
     }
     return (enum path_says)says;
@@ -65,7 +66,7 @@ bool homes_is_own_script(struct homes *homes, const struct parsed_function *pars
     const enum runtime_id id = parsed->function->runtime;
     if (runtimes[id]->execution != RUNS_SCRIPTS)
         return false;
-    const enum path_says says = path_says(homes, parsed->function);
+    const enum path_says says = path_says(homes, parsed);
     if (says != SAYS_NOTHING)
         return says == SAYS_OWN;
     const struct runtime_words *words = vocabulary_of(homes->vocabulary, id);
@@ -89,25 +90,34 @@ static uint32_t find_home(struct homes *homes, enum runtime_id runtime, struct t
     return number;
 }
 
+/* A package that is named after a folder or a lone file is shown as that: "shop/" or "app.py". */
+static struct text shown_name(struct text package, struct text file)
+{
+    if (package.start != script_folder(file).start)
+        return package;
+    const struct text rest = text_from(file, (size_t)(package.start - file.start));
+    return text_holds(rest, "/") ? text_head(rest, package.length + 1) : rest;
+}
+
 /* Every script has a path, by which two packages of one name can be told apart. */
-static uint32_t find_script_home(struct homes *homes, const struct function *function, struct text package,
+static uint32_t find_script_home(struct homes *homes, const struct parsed_function *parsed, struct text package,
                                  enum path_says says)
 {
-    const enum runtime_id id = function->runtime;
-    if (says == SAYS_NOTHING)
-        return find_home(homes, id, package, STANDING_OPEN);
+    const enum runtime_id id = parsed->function->runtime;
     if (says == SAYS_LIBRARY)
         return find_home(homes, id, package, STANDING_LIBRARY);
-    const bool is_folder = package.start == script_folder(text_of(function->file)).start && package.start[package.length] == '/';
-    return find_home(homes, id, (struct text){package.start, package.length + is_folder}, STANDING_MINE);
+    if (says == SAYS_OWN)
+        return find_home(homes, id, shown_name(package, parsed->file), STANDING_MINE);
+    const bool is_alone = parsed->file.length && !text_holds(parsed->file, "/");
+    return find_home(homes, id, is_alone ? parsed->file : package, STANDING_OPEN);
 }
 
 static uint32_t place_in_package(struct homes *homes, const struct parsed_function *parsed, struct text package)
 {
     const enum runtime_id id = parsed->function->runtime;
-    const enum path_says says = path_says(homes, parsed->function);
+    const enum path_says says = path_says(homes, parsed);
     const uint32_t count = homes->facts.count;
-    const uint32_t number = runtimes[id]->execution == RUNS_SCRIPTS ? find_script_home(homes, parsed->function, package, says)
+    const uint32_t number = runtimes[id]->execution == RUNS_SCRIPTS ? find_script_home(homes, parsed, package, says)
                                                                     : find_home(homes, id, package, STANDING_OPEN);
     struct home *home = &homes->profile->homes.items[number];
     struct home_facts *facts = &homes->facts.items[number];
@@ -130,7 +140,10 @@ static bool is_built_in(const struct parsed_function *parsed, struct setting set
     const struct runtime *runtime = runtimes[function->runtime];
     if (function->role != NO_ROLE)
         return true;
-    if (function->runtime == RUNTIME_NATIVE || (runtime->spells && runtime->spells(parsed)))
+    /* Such names are reserved, though a project that can be told by its binary or its files may use them. */
+    if (function->runtime == RUNTIME_NATIVE)
+        return text_starts(parsed->name, "__") && !*function->module && !*function->file;
+    if (runtime->spells && runtime->spells(parsed))
         return false;
     return runtime->execution != RUNS_SCRIPTS || setting.others_have_sources;
 }
@@ -153,15 +166,16 @@ uint32_t homes_place(struct homes *homes, const struct parsed_function *parsed, 
         return find_home(homes, id, binary, STANDING_LIBRARY);
     if (function->flags & FUNCTION_UNNAMED && setting.is_in_unknown_binary)
         return find_home(homes, id, text_of(""), STANDING_LIBRARY);
-    const bool lacks_script =
-        runtimes[id]->execution == RUNS_SCRIPTS && setting.others_have_sources && !*function->file;
+    /* For code that has no file, a profiler may give a word such as "unknown". */
+    const bool lacks_script = runtimes[id]->execution == RUNS_SCRIPTS && setting.others_have_sources &&
+                              !setting.has_source && !strpbrk(function->file, "/.\\");
     const struct text package = lacks_script ? text_of("") : package_of(homes, parsed);
     if (package.length)
         return place_in_package(homes, parsed, package);
     if (is_built_in(parsed, setting))
         return find_home(homes, id, text_of(runtimes[id]->name), STANDING_LIBRARY);
-    if (path_says(homes, function) == SAYS_LIBRARY)
-        return find_home(homes, id, folder_of(text_of(function->file)), STANDING_LIBRARY);
+    if (path_says(homes, parsed) == SAYS_LIBRARY)
+        return find_home(homes, id, folder_of(parsed->file), STANDING_LIBRARY);
     return find_home(homes, id, setting.is_in_unknown_binary ? text_of("") : binary, STANDING_MINE);
 }
 

@@ -31,7 +31,8 @@ struct census {
     ARRAY(struct binary_facts) binaries;
     struct presence anywhere;
     unsigned with_sources; /* the runtimes of which some function has a source file */
-    struct buffer room;
+    bool has_c_library;
+    struct buffer room, path_room;
 };
 
 static unsigned find_runtime(const struct word_table *table, struct text text)
@@ -117,6 +118,7 @@ static void look_for_signs(struct census *census, const struct function *functio
         const struct text name = text_of(function->name);
         presence->started |= bit_of(find_runtime(&census->vocabulary->starts, name));
         presence->present |= bit_of(find_runtime(&census->vocabulary->signs, name)) | presence->started;
+        census->has_c_library |= word_table_has(&census->vocabulary->c_library_signs, name);
     }
     census->anywhere.present |= presence->present;
     census->anywhere.started |= presence->started;
@@ -127,11 +129,19 @@ static uint8_t role_of_name(struct census *census, enum runtime_id id, const str
     const struct runtime *runtime = runtimes[id];
     const struct text name =
         runtime->listed_name ? runtime->listed_name(parsed, &census->room) : plain_listed_name(parsed);
-    const char *file = parsed->function->file;
     uint8_t role = NO_ROLE;
-    if (runtime->execution == RUNS_SCRIPTS && *file)
-        role = role_of_pair(census, id, text_base_name(text_of(file)), ":", name);
+    if (runtime->execution == RUNS_SCRIPTS && parsed->file.length)
+        role = role_of_pair(census, id, text_base_name(parsed->file), ":", name);
     return role != NO_ROLE ? role : vocabulary_role(census->vocabulary, id, name);
+}
+
+static bool is_of_system(struct census *census, const struct function *function, enum runtime_id id)
+{
+    const struct binary_facts *binary = binary_of(census, function->module);
+    if (id == RUNTIME_KERNEL)
+        return function->flags & FUNCTION_KERNEL || binary->owner == RUNTIME_KERNEL;
+    /* A program that is linked with the C library cannot well have a function of the same name. */
+    return binary->is_system || (!*function->module && !*function->file && census->has_c_library);
 }
 
 /* Returns whether that runtime knows the function. */
@@ -141,9 +151,7 @@ static bool try_roles(struct census *census, struct function *function, const st
     const uint8_t role = role_of_name(census, id, parsed);
     if (role == NO_ROLE)
         return false;
-    const bool is_systems = function->flags & FUNCTION_KERNEL ||
-                            (id != RUNTIME_KERNEL && binary_of(census, function->module)->is_system);
-    if (runtimes[id]->roles[role].traits & TRAIT_EVERYDAY && !is_systems)
+    if (runtimes[id]->roles[role].traits & TRAIT_EVERYDAY && !is_of_system(census, function, id))
         return false;
     function->runtime = (uint8_t)id;
     function->role = role;
@@ -187,7 +195,7 @@ static void identify_by_name(struct census *census, struct function *function,
 
 static void identify(struct census *census, struct homes *homes, struct function *function)
 {
-    const struct parsed_function parsed = parse_function(function);
+    const struct parsed_function parsed = parse_function(function, &census->path_room);
     const unsigned source = source_runtime(census, function->file);
     function->runtime = RUNTIME_NATIVE;
     function->role = NO_ROLE;
@@ -262,4 +270,5 @@ void runtimes_identify(struct profile *profile, struct task *task)
     id_map_free(&census.binary_numbers);
     free(census.binaries.items);
     buffer_free(&census.room);
+    buffer_free(&census.path_room);
 }

@@ -100,7 +100,7 @@ static const char popular[] =
     "com.squareup.*|com.typesafe.*|com.zaxxer.*|datadog.*|feign|feign.*|freemarker.*|graphql|graphql.*|"
     "io.dropwizard*|io.github.resilience4j*|io.grpc*|io.helidon.*|io.javalin*|io.ktor.*|io.lettuce.*|io.micrometer.*|"
     "io.micronaut.*|io.netty.*|io.opentelemetry.*|io.prometheus.*|io.quarkus*|io.reactivex*|io.sentry*|io.smallrye.*|"
-    "io.undertow*|io.vertx.*|it.unimi.*|jakarta.*|junit.*|net.bytebuddy*|net.sf.*|okhttp3*|okio|oracle.*|org.antlr.*|"
+    "io.undertow*|io.vertx.*|it.unimi.*|jakarta.*|jpprof*|junit.*|net.bytebuddy*|net.sf.*|okhttp3*|okio|oracle.*|org.antlr.*|"
     "org.apache.*|org.aspectj.*|org.bouncycastle.*|org.bson*|org.codehaus.*|org.eclipse.*|org.elasticsearch*|"
     "org.glassfish.*|org.gradle.*|org.h2|org.h2.*|org.hibernate*|org.hsqldb*|org.jboss.*|org.jetbrains.*|org.joda.*|"
     "org.jooq*|org.json|org.jsoup*|org.junit*|org.mariadb.*|org.mockito*|org.mybatis.*|org.objectweb.*|org.openjdk.*|"
@@ -159,7 +159,7 @@ const struct runtime jvm_runtime = {
     .name = "the JVM",
     .execution = RUNS_BYTECODE,
     .sources = "*.java|*.kt|*.scala|*.groovy|*.clj",
-    .binaries = "java|libjvm.*|libjava.*|libjli.*|libnio.*|libjimage.*|libasyncProfiler*",
+    .binaries = "java|libjvm.*|libjava.*|libjli.*|libnio.*|libjimage.*|libzip.dylib|libasyncProfiler*",
     .signs = "java.*|java/*|Ljava/*|jdk.*|jdk/*|sun.*|sun/*|JavaCalls::*|JavaThread::*|JavaMain|ThreadJavaMain|"
              "thread_native_entry*|java_start*|CompileBroker::*|VMThread::*|GangWorker::*|ConcurrentGCThread::*",
     .spells = spells,

@@ -30,6 +30,7 @@ static const struct role roles[] = {
 
 const struct runtime kernel_runtime = {
     .name = "the kernel",
+    .binaries = "vmlinux*|[kernel.kallsyms]*|mach_kernel|*.ko",
     /* Folded stacks seldom say which frames are the kernel's. */
     .signs = SYSTEM_CALL_ENTRIES "|" SYSTEM_CALLS "|" PAGE_FAULTS "|" INTERRUPTS
                                  "|cpu_startup_entry|native_safe_halt",

@@ -12,13 +12,15 @@ const char shared_libraries[] = "*.so|*.so.*|*.dylib|*.node|*.bundle";
 const char system_binaries[] =
     "[vdso]|[vsyscall]|linux-vdso*|libc.so*|libc-2*|libc.musl*|ld-linux*|ld-musl*|ld-2.*|libpthread*|libm.so*|libm-2*|"
     "libdl.so*|librt.so*|libstdc++*|libc++*|libgcc_s*|libgomp*|libz.*|libssl*|libcrypto*|libtcmalloc*|libjemalloc*|"
-    "libmimalloc*|libprofiler.*|libunwind*|libasan*|libtsan*|libgc.*|vgpreload_*|"
+    "libmimalloc*|libprofiler.*|libunwind*|libasan*|libtsan*|libgc.*|vgpreload_*|libcompiler_rt*|"
     "/System/*|libsystem_*|libSystem*|libdyld*|dyld|libdispatch*|libobjc*|libswift*|libxpc*|libcommonCrypto*|"
     "libcorecrypto*|libicucore*|libnetwork*|CoreFoundation|Foundation|AppKit|HIToolbox|HIServices|QuartzCore|"
     "CoreGraphics|CoreText|CoreServices|CoreAudio|CoreVideo|CoreSymbolication|CarbonCore|CFNetwork|SkyLight|caulk|"
     "IOKit|Metal|Security|SwiftUI|UIKitCore|WebKit|WebCore|JavaScriptCore|LaunchServices|AudioToolbox|"
     /* Interpreters of which no more is known. */
     "perl|perl5*|libperl*|lua5*|liblua*|luajit*|beam.smp|libR.*|bash|dash";
+
+const char c_library_signs[] = "__libc_start_*|start_thread|_pthread_start|__GI_*|__clone*|clone3";
 
 const char compiled_at_run_time[] = "perf-*|jitted-*|[jit]|[JIT]*|[anon*|anon|[unknown]|???|memfd:*";
 
@@ -81,7 +83,7 @@ static const struct role roles[] = {
      "__cxa_*|__GI_*|__libc_*|__str*|__mem*|__printf*|__vfprintf*|__vsnprintf*|__ieee754_*|__gthread_*|__pthread_*|"
      "__do_global_*|__tls_get_addr|__dynamic_cast|_IO_*|_M_*|_S_*|strlen|strcmp|strncmp|strchr|strcpy|strstr|strtod|"
      "strtol|memcmp|memchr|qsort|qsort_r|msort_with_tmp|printf|fprintf|snprintf|sprintf|vfprintf|fputs|fwrite|fread|"
-     "objc_*|_dispatch_*"},
+     "objc_*|_dispatch_*|DYLD-STUB$$*"},
 
     /* What spindump says of a thread. */
     {CATEGORY_WAITING, "state=not running"},
@@ -113,7 +115,8 @@ const struct runtime native_runtime = {
     .package = package,
     .library_paths = "/usr/include/*|/usr/local/include/*|/opt/homebrew/*|/nix/store/*|/build/glibc-*|*/sysdeps/*|"
                      "*/third_party/*|*/third-party/*|*/thirdparty/*|*/3rdparty/*|*/vendor/*|*/_deps/*|"
-                     "*/.conan*|*/vcpkg*|external/*|third_party/*|vendor/*",
+                     "*/.conan*|*/vcpkg*|external/*|third_party/*|vendor/*|sysdeps/*|nptl/*|./nptl/*|./malloc/*|"
+                     "./elf/*|./libio/*|./stdio-common/*|./stdlib/*|./csu/*|../csu/*",
     .neutral_paths = "*/include/c++/*|*-linux-gnu/bits/*|*/lib/gcc/*|*/lib/clang/*",
     .standard = standard,
 };

@@ -9,7 +9,7 @@ static const struct role roles[] = {
      "v8::internal::ProfilerEventsProcessor::*|v8::internal::SamplingEventsProcessor::*|"
      "v8::internal::LinuxPerfBasicLogger::*|v8::internal::PerfBasicLogger::*", "the profiler's own work", TRAIT_LOOP},
     {CATEGORY_COLLECTOR,
-     "(garbage collector)|Garbage Collection|v8::internal::Heap::CollectGarbage*|"
+     "(garbage collector)|:(garbage collector):*|Garbage Collection|v8::internal::Heap::CollectGarbage*|"
      "v8::internal::Heap::PerformGarbageCollection|v8::internal::Scavenge*|v8::internal::MarkCompactCollector::*|"
      "v8::internal::MinorMarkSweepCollector::*|v8::internal::ConcurrentMarking::*|v8::internal::IncrementalMarking*|"
      "v8::internal::Sweeper::*|v8::internal::PageEvacuationJob::*|v8::internal::PointersUpdatingJob::*",
@@ -21,8 +21,8 @@ static const struct role roles[] = {
     {CATEGORY_ALLOCATOR,
      "v8::internal::Runtime_AllocateIn*|v8::internal::HeapAllocator::*|v8::internal::Heap::AllocateRaw*",
      "allocating on the heap"},
-    {CATEGORY_WAITING, "(idle)|Idle", "the event loop, with nothing to do", TRAIT_IDLE},
-    {CATEGORY_PROGRAM, "(program)|Non JS threads activity", "native code outside any JavaScript function"},
+    {CATEGORY_WAITING, "(idle)|:(idle):*|Idle", "the event loop, with nothing to do", TRAIT_IDLE},
+    {CATEGORY_PROGRAM, "(program)|:(program):*|Non JS threads activity", "native code outside any JavaScript function"},
     {CATEGORY_PROGRAM, "RegExp:*", "a regular expression"},
     {CATEGORY_PROGRAM, "Builtins_Interpreter*|Builtins_CEntry*|Builtins_JSEntry*|BytecodeHandler:*", NULL, TRAIT_GLUE},
     {CATEGORY_PROGRAM, "v8::*|node::*|uv_run|uv__*|Builtin:*|Builtins_*|Stub:*|Node.js"},
@@ -41,15 +41,24 @@ static const struct advice advice[] = {
 };
 /* clang-format on */
 
+/* Before version 16, Node named its own scripts as if they were in the working folder. */
+#define OLD_SCRIPTS "|node.js|bootstrap_node.js|module.js|events.js|fs.js|net.js|timers.js|buffer.js|vm.js|"
+
 static bool is_part_of_node(struct text path)
 {
-    return text_starts(path, "node:") || text_starts(path, "internal/");
+    if (text_starts(path, "node:") || text_starts(path, "internal/") || text_starts(path, "_stream_") ||
+        text_starts(path, "_http_"))
+        return true;
+    for (struct text rest = text_of(OLD_SCRIPTS), name; scan_until(&rest, "|", &name);)
+        if (name.length && text_same(name, path))
+            return true;
+    return false;
 }
 
 static struct text package(const struct parsed_function *parsed, struct buffer *room)
 {
     (void)room;
-    const struct text path = text_of(parsed->function->file);
+    const struct text path = parsed->file;
     struct text before = path, inside;
     if (scan_after_last(&before, "node_modules/", &inside))
         return leading_parts(inside, '/', text_starts(inside, "@") ? 2 : 1);
@@ -65,8 +74,6 @@ const struct runtime node_runtime = {
     .roles = roles,
     .advice = advice,
     .package = package,
-    /* Before version 16, Node named its own scripts as if they were in the working folder. */
-    .library_paths = "node:*|internal/*|native *|node.js|bootstrap_node.js|module.js|events.js|fs.js|net.js|timers.js|"
-                     "buffer.js|vm.js|_stream_*|_http_*|chrome-extension:*|*node_modules/*",
+    .library_paths = "node:*|internal/*|_stream_*|_http_*" OLD_SCRIPTS "native *|evalmachine*|chrome-extension:*|*node_modules/*",
     .standard = "node",
 };

@@ -41,7 +41,7 @@ static const char popular[] =
 static struct text package(const struct parsed_function *parsed, struct buffer *room)
 {
     (void)room;
-    struct text path = text_of(parsed->function->file), inside;
+    struct text path = parsed->file, inside;
     const struct text first = leading_parts(parsed->name, '\\', 1);
     if (text_starts(parsed->name, "php::") || text_is(path, "php:internal"))
         return text_of("");

@@ -49,7 +49,7 @@ static const struct advice advice[] = {
 
 /* Less those that a script of the user's is apt to be named after, such as test and code. */
 static const char standard[] =
-    "__future__|_bootlocale|_collections_abc|_compat_pickle|_compression|_distutils_hack|_py*|_sitebuiltins|_strptime|"
+    "__future__|__init__|_bootstrap*|_compiler|_parser|base_events|_bootlocale|_collections_abc|_compat_pickle|_compression|_distutils_hack|_py*|_sitebuiltins|_strptime|"
     "_sysconfigdata*|_weakrefset|abc|annotationlib|argparse|ast|asyncio|base64|bdb|bisect|bz2|cProfile|calendar|cgi|"
     "codecs|collections|compression|concurrent|configparser|contextlib|contextvars|copy|copyreg|csv|ctypes|curses|"
     "dataclasses|datetime|dbm|decimal|difflib|dis|distutils|doctest|email|encodings|enum|filecmp|fileinput|fnmatch|"
@@ -86,18 +86,20 @@ static bool scan_import_root(struct text *path)
     struct text before = *path, after;
     if (scan_after_last(&before, "-packages/", path) || scan_literal(path, "<frozen "))
         return true;
+    if (scan_after_last(&before, "/Lib/", path))
+        return true;
     if (scan_after_last(&before, "/lib/python", &after) && scan_until(&after, "/", &before)) {
         *path = after;
         return true;
     }
     /* py-spy cuts a path down to just that. */
-    return !text_starts(*path, "/") && !text_starts(*path, ".") && !text_starts(*path, "<");
+    return !path_is_whole(*path) && !text_starts(*path, ".") && !text_starts(*path, "<");
 }
 
 static struct text package(const struct parsed_function *parsed, struct buffer *room)
 {
     (void)room;
-    struct text path = text_of(parsed->function->file);
+    struct text path = parsed->file;
     if (!scan_import_root(&path))
         return text_starts(path, "<") ? text_of("") : script_folder(path);
     return leading_parts(leading_parts(leading_parts(path, '/', 1), '.', 1), '>', 1);
@@ -112,7 +114,7 @@ const struct runtime python_runtime = {
     .roles = roles,
     .advice = advice,
     .package = package,
-    .library_paths = "<frozen *|*/site-packages/*|*/dist-packages/*|*/lib/python2*|*/lib/python3*|*/lib64/python3*",
+    .library_paths = "<frozen *|*/site-packages/*|*/dist-packages/*|*/lib/python2*|*/lib/python3*|*/lib64/python3*|*/Lib/*",
     .standard = standard,
     .popular = popular,
 };

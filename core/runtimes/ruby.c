@@ -81,8 +81,8 @@ static struct text package_of_file(struct text path)
 static struct text package(const struct parsed_function *parsed, struct buffer *room)
 {
     (void)room;
-    if (*parsed->function->file)
-        return package_of_file(text_of(parsed->function->file));
+    if (parsed->file.length)
+        return package_of_file(parsed->file);
     /* A method of one object alone: "#<Class:Shop::Cart>#add". */
     struct text name = text_from(parsed->name, parsed->parts.preface.length);
     scan_blanks(&name);

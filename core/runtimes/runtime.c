@@ -59,22 +59,40 @@ const char *runtime_advice(enum runtime_id runtime, enum category category, enum
     return own ? own : find_advice(general_advice, category, kind);
 }
 
-struct parsed_function parse_function(const struct function *function)
+struct parsed_function parse_function(const struct function *function, struct buffer *room)
 {
     const struct text name = text_of(function->name);
-    return (struct parsed_function){function, name, name_parse(name)};
+    struct text file = text_of(function->file);
+    if (text_find_byte(file, '\\') != TEXT_NOT_FOUND) {
+        buffer_set(room, file);
+        for (char *at = room->bytes; (at = strchr(at, '\\'));)
+            *at = '/';
+        file = buffer_text(room);
+    }
+    return (struct parsed_function){function, name, name_parse(name), file};
 }
 
-struct text function_package(const struct function *function, struct buffer *room)
+/* The path of a C++ method starts with its class, if that is in no namespace. */
+static struct text outermost_class(const struct parsed_function *parsed)
+{
+    const struct text scopes = parsed->parts.package.length ? parsed->parts.package : parsed->parts.class_name;
+    return text_holds(parsed->name, "::") && !text_starts(scopes, "(") ? first_scope(scopes) : text_of("");
+}
+
+void function_add_package(struct buffer *to, const struct function *function)
 {
     const struct runtime *runtime = runtimes[function->runtime];
-    const struct parsed_function parsed = parse_function(function);
-    const struct text package = runtime->package ? runtime->package(&parsed, room) : text_of("");
-    if (package.length || !text_holds(parsed.name, "::"))
-        return package;
-    /* The path of a C++ method starts with its class, if that is in no namespace. */
-    const struct text scopes = parsed.parts.package.length ? parsed.parts.package : parsed.parts.class_name;
-    return text_starts(scopes, "(") ? package : first_scope(scopes);
+    struct buffer path_room = {0}, room = {0};
+    const struct parsed_function parsed = parse_function(function, &path_room);
+    const struct text package = runtime->package ? runtime->package(&parsed, &room) : text_of("");
+    buffer_add(to, package.length ? package : outermost_class(&parsed));
+    buffer_free(&path_room);
+    buffer_free(&room);
+}
+
+bool path_is_whole(struct text path)
+{
+    return text_starts(path, "/") || text_starts(text_from(path, 1), ":/");
 }
 
 struct text plain_listed_name(const struct parsed_function *parsed)

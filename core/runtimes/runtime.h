@@ -68,6 +68,7 @@ struct parsed_function {
     const struct function *function;
     struct text name;
     struct name_parts parts;
+    struct text file; /* with / between its folders, on Windows too */
 };
 
 enum execution {
@@ -114,6 +115,9 @@ extern const struct runtime *const runtimes[RUNTIMES];
 /* Paths and base names of libraries that come with a system or from a package manager. */
 extern const char system_folders[], shared_libraries[], system_binaries[];
 
+/* Names that show that a profile has the C library's frames. */
+extern const char c_library_signs[];
+
 /* The modules of code that was compiled as the program ran. */
 extern const char compiled_at_run_time[];
 
@@ -122,11 +126,12 @@ static inline const struct role *function_role(const struct function *function)
     return &runtimes[function->runtime]->roles[function->role];
 }
 
-struct parsed_function parse_function(const struct function *function);
+/* The result may point into `room`. */
+struct parsed_function parse_function(const struct function *function, struct buffer *room);
 
 /* Go's import path, Java's package, the first part of a C++ or Rust path, or a script's library or folder. It
- * is empty if there is none, and may point into `room`. */
-struct text function_package(const struct function *function, struct buffer *room);
+ * adds nothing if there is none. */
+void function_add_package(struct buffer *to, const struct function *function);
 
 /* The runtime's own advice on the category, or else what holds for all. NULL if there is none. */
 const char *runtime_advice(enum runtime_id runtime, enum category category, enum metric_kind kind);
@@ -140,6 +145,9 @@ struct text first_scope(struct text scopes);
 
 /* What precedes the `count`th separator, or all if there are fewer. */
 struct text leading_parts(struct text path, char separator, unsigned count);
+
+/* Whether it starts at the root, or at a drive. */
+bool path_is_whole(struct text path);
 
 /* The name of the folder that a script is in, or else its own without the ending. */
 struct text script_folder(struct text path);

@@ -14,6 +14,7 @@ struct vocabulary *vocabulary_new(void)
     word_table_add(&vocabulary->system_folders, system_folders, 0);
     word_table_add(&vocabulary->shared_libraries, shared_libraries, 0);
     word_table_add(&vocabulary->system_binaries, system_binaries, 0);
+    word_table_add(&vocabulary->c_library_signs, c_library_signs, 0);
     word_table_add(&vocabulary->compiled_at_run_time, compiled_at_run_time, 0);
     return vocabulary;
 }
@@ -53,6 +54,7 @@ void vocabulary_free(struct vocabulary *vocabulary)
     word_table_free(&vocabulary->system_folders);
     word_table_free(&vocabulary->shared_libraries);
     word_table_free(&vocabulary->system_binaries);
+    word_table_free(&vocabulary->c_library_signs);
     word_table_free(&vocabulary->compiled_at_run_time);
     for (enum runtime_id id = 0; id < RUNTIMES; id++)
         words_free(vocabulary->of_runtimes[id]);

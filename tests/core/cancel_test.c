@@ -157,20 +157,26 @@ static bool walk_far(struct session *session, struct buffer *answer)
 
 static bool list_labels(struct session *session, struct buffer *answer)
 {
-    const label_list labels = view_labels(&session->view);
+    struct dictionary pools = {0};
+    const label_list labels = view_labels(&session->view, &pools);
     for (uint32_t i = 0; i < labels.count; i++) {
         buffer_printf(answer, "%s %s ", labels.items[i].label.key, labels.items[i].label.value);
         add_cost(answer, i, labels.items[i].total);
     }
     free(labels.items);
+    dictionary_free(&pools);
     return labels.count > 0;
 }
 
 static bool find_blame(struct session *session, struct buffer *answer)
 {
     struct blame blame;
-    const bool found = blame_find(&blame, &session->view);
-    cr_assert_eq(blame.categories[CATEGORY_PROGRAM].owners[0].function != NO_ID, found);
+    struct task task = view_task(&session->view, "blaming");
+    struct owners *owners = owners_find(&session->view, &task);
+    blame_find(&blame, &session->view, owners, &task);
+    for (uint32_t i = 0; i < session->view.profile->functions.count; i++)
+        add_cost(answer, i, owners->costs[i]);
+    owners_free(owners);
     for (int category = 0; category < CATEGORY_COUNT; category++) {
         const struct category_blame *its = &blame.categories[category];
         for (int i = 0; i < MOST_BLAMED; i++) {
@@ -178,7 +184,37 @@ static bool find_blame(struct session *session, struct buffer *answer)
             add_cost(answer, its->owners[i].function, its->owners[i].cost);
         }
     }
-    return found;
+    return !task.is_cancelled;
+}
+
+static bool add_view(struct session *session, const struct filter *filters, uint32_t count, struct buffer *answer)
+{
+    struct error error = {0};
+    struct view *view = view_new(session->view.profile, session->view.profile->default_metric, filters, count,
+                                 session->view.progress, &error);
+    if (!view) {
+        cr_assert_eq(error.kind, ERROR_CANCELLED);
+        return false;
+    }
+    for (uint32_t i = 0; i < view->profile->functions.count; i++) {
+        add_cost(answer, view->sharing ? view->sharing[i].total : 0, view->totals->functions[i].total);
+        add_cost(answer, totals_arc_count(view->totals, i, CALLERS), view->totals->functions[i].self);
+    }
+    for (uint32_t i = 0; i < view->totals->arcs.count; i++)
+        add_cost(answer, view->totals->arcs.items[i].callee, view->totals->arcs.items[i].total);
+    view_free(view);
+    return true;
+}
+
+static bool hide_and_group(struct session *session, struct buffer *answer)
+{
+    static const struct filter filters[] = {
+        {FILTER_DISOWN, SUBJECT_PATTERN, .text = "^(a|evaluate|parse_atom)$"},
+        {FILTER_HIDE, SUBJECT_LIBRARY},
+        {FILTER_HIDE, SUBJECT_PATTERN, .text = "file:none"},
+        {FILTER_GROUP, .id = FIELD_PACKAGE},
+    };
+    return add_view(session, filters, COUNT_OF(filters), answer);
 }
 
 static bool filter_anew(struct session *session, struct buffer *answer)
@@ -189,29 +225,13 @@ static bool filter_anew(struct session *session, struct buffer *answer)
         {FILTER_DROP, SUBJECT_CATEGORY, CATEGORY_ALLOCATOR},
         {FILTER_FOCUS, SUBJECT_PATTERN, .text = "a|b"},
     };
-    const struct profile *profile = session->view.profile;
-    const uint32_t count = profile_has(profile, HAS_STACKS) ? COUNT_OF(filters) : 1;
-    struct error error = {0};
-    struct view *view =
-        view_new(profile, profile->default_metric, filters, count, session->view.progress, &error);
-    if (!view) {
-        cr_assert_eq(error.kind, ERROR_CANCELLED);
-        return false;
-    }
-    for (uint32_t i = 0; i < profile->functions.count; i++) {
-        add_cost(answer, view->sharing ? view->sharing[i].total : 0, view->totals->functions[i].total);
-        add_cost(answer, totals_arc_count(view->totals, i, CALLERS), view->totals->functions[i].self);
-    }
-    for (uint32_t i = 0; i < view->totals->arcs.count; i++)
-        add_cost(answer, view->totals->arcs.items[i].callee, view->totals->arcs.items[i].total);
-    view_free(view);
-    return true;
+    return add_view(session, filters, profile_has(session->view.profile, HAS_STACKS) ? COUNT_OF(filters) : 1, answer);
 }
 
 static query *const queries[] = {
     sort_by_name,     sort_by_total, search_anew,        describe_search, invert_tree,
     find_in_tree,     filter_anew,   find_heaviest_leaf, follow_path,     lay_out_flame,
-    look_along_trail, walk_far,      find_blame,
+    look_along_trail, walk_far,      find_blame, hide_and_group,
 };
 
 /* ---- Cancelling them ---- */

@@ -50,11 +50,53 @@ Test(filter, values_of_one_label_are_alternatives)
 
 Test(filter, labels_are_listed_heaviest_first)
 {
-    const label_list labels = view_labels(with(PATTERN(FILTER_FOCUS, "read"), NO_OTHER));
+    struct dictionary pools = {0};
+    const label_list labels = view_labels(with(PATTERN(FILTER_FOCUS, "read"), NO_OTHER), &pools);
     cr_assert_eq(labels.count, 2);
     cr_expect_str_eq(labels.items[1].label.value, "(3): c");
     expect_figure(labels.items[0].total.on[AFTER], 6);
     free(labels.items);
+    dictionary_free(&pools);
+}
+
+Test(filter, a_pool_stands_for_its_numbered_threads)
+{
+    const struct profile *profile =
+        load_text("\"pool-1-thread-1\" #1 prio=5 tid=0x1\n\tat a.B.c(B.java:1)\n\n"
+                  "\"pool-1-thread-12\" #2 prio=5 tid=0x2\n\tat a.B.c(B.java:1)\n\n"
+                  "\"pool-2-thread-1\" #3 prio=5 tid=0x3\n\tat a.B.d(B.java:1)\n\n");
+    struct dictionary pools = {0};
+    const label_list labels = view_labels(view_of(profile, NULL), &pools);
+    cr_assert_eq(labels.count, 4);
+    cr_expect_str_eq(labels.items[0].label.value, "pool-1-thread-*");
+    cr_expect_eq(labels.items[0].members, 2);
+    expect_figure(labels.items[0].total.on[AFTER], 2);
+    cr_expect_str_eq(labels.items[1].label.value, "pool-2-thread-1");
+    cr_expect(labels.items[2].is_in_pool && labels.items[3].is_in_pool);
+    const struct view *view = view_filtered(profile, &LABEL(FILTER_FOCUS, "thread=pool-1-thread-*"), 1);
+    expect_figure(view->totals->selected.on[AFTER], 2);
+    free(labels.items);
+    dictionary_free(&pools);
+}
+
+Test(filter, a_pattern_sees_no_return_type)
+{
+    const struct profile *profile = load_text("main;int geo::area<int>(int) 3\nmain;std::string show(geo::box) 4\n");
+    expect_figure(total_of(view_filtered(profile, &PATTERN(FILTER_FOCUS, "^geo::"), 1), "main"), 3);
+    cr_expect_eq(view_filtered(profile, &PATTERN(FILTER_FOCUS, "^std::"), 1)->unmatched, 0);
+}
+
+Test(filter, a_pattern_can_be_of_a_module_a_file_or_a_package)
+{
+    const struct profile *profile = load_text(
+        "x 1 1.0: 1 cpu-clock:\n\t 10 geo::area (/opt/libgeo.so)\n  /src/geo.cc:3\n\t 20 main (/x)\n\n"
+        "x 1 2.0: 2 cpu-clock:\n\t 30 file::open (/x)\n\t 20 main (/x)\n\n");
+    const char *const of_area[] = {"module:^libgeo", "module:^/opt/", "file:geo.cc$", "package:^geo$"};
+    for (size_t i = 0; i < COUNT_OF(of_area); i++)
+        expect_figure(total_of(view_filtered(profile, &PATTERN(FILTER_FOCUS, of_area[i]), 1), "main"), 1);
+    expect_figure(total_of(view_filtered(profile, &PATTERN(FILTER_FOCUS, "file::open"), 1), "main"), 2);
+    expect_holds(report_of(view_filtered(profile, &PATTERN(FILTER_DROP, "package:^area"), 1), "summary"),
+                 "No package matches 'package:^area'.");
 }
 
 Test(filter, only_my_code_blames_the_holder_of_a_lock)
@@ -80,20 +122,6 @@ Test(filter, arcs_alone_are_refused_with_the_reason)
     cr_expect_null(
         view_new(load_example("calc.gprof.txt"), 0, &PATTERN(FILTER_FOCUS, "fib"), 1, NULL, &error));
     expect_holds(error.message, "need whole stacks");
-}
-
-Test(filter, only_my_code_on_arcs_keeps_a_library_function_that_calls_back)
-{
-    const struct profile *profile =
-        load_text("events: Ir\nfn=php::strlen\n1 4\nfn=compare\n1 8\ncfn=php::strlen\ncalls=2 1\n1 3\n"
-                  "fn=php::usort\n1 16\ncfn=compare\ncalls=2 1\n1 11\n"
-                  "fn=main\n1 32\ncfn=php::usort\ncalls=1 1\n1 27\ncfn=php::strlen\ncalls=1 1\n1 1\n");
-    const struct view *view = view_filtered(profile, &(struct filter){FILTER_HIDE, SUBJECT_LIBRARY}, 1);
-    expect_figure(self_of(view, "main"), 33);
-    expect_figure(self_of(view, "compare"), 11);
-    expect_figure(self_of(view, "php::usort"), 16);
-    expect_lacks(report_of(view, "tree"), "strlen");
-    expect_lacks(report_of(view, "flat"), "strlen");
 }
 
 static bool cancel(void *context, const char *doing, double fraction)

@@ -147,3 +147,12 @@ Test(folded, a_log_s_line_among_stacks_is_left_out)
     const struct profile *profile = load_text("a;b 1\n2024-01-05 10:02:11 GET /a;id=9 200\na;c 2\n");
     expect_figure(run_total(view_of(profile, NULL)), 3);
 }
+
+Test(folded, rbspy_s_frames_have_files_and_lines)
+{
+    const struct view *view = view_of(load_text("run - /srv/a.rb:3;(unknown) [c function] - (unknown) 2\n"
+                                                "run - /srv/a.rb:4 1\nthis - that 4\n"), NULL);
+    expect_figure(total_of(view, "run"), 3);
+    expect_figure(self_of(view, "(unknown) [c function]"), 2);
+    expect_figure(self_of(view, "this - that"), 4);
+}

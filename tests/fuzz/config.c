@@ -21,6 +21,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     } else if (!error_is_set(&error)) {
         abort();
     }
-    keymap_free(&config.keymap);
+    config_free(&config);
     return 0;
 }

@@ -7,7 +7,8 @@
 
 /* Between them these use every pane, query and filter, and none writes a file. */
 static const char tour[] =
-    "j\r<<>>>/a\rn&e\r\x1bsR=cj\r(TlE/i\r?m\rNCiErivjjl\rj-EiLjSjjjjj\rSdtj\ruumfjxjdMU%:hide a|e\r2\r";
+    "j\r<<>>>/a\rn&e\r\x1bsR=cj\r(TlE/i\r?m\rNCiErivjjl\rj-EiLjSjjjjj\rSdtj\ruumfjxjdMU%:hide a|e\r2\r"
+    "UojoMBjx<Sj\rPf\r\x0fuBTv&file:a\rMB\rB/package:a\rUS";
 
 static void require(bool holds)
 {
@@ -29,7 +30,9 @@ static void check_filtered(const struct profile *profile, struct filter filter)
     struct view *view = view_new(profile, profile->metrics.count - 1, &filter, 1, NULL, &error);
     require(view || error_is_set(&error));
     if (view)
-        require_unbroken(totals_broken_invariant(view->totals, profile, &view->selection));
+        require_unbroken(totals_broken_invariant(view->totals, view->profile, &view->selection));
+    if (view && view->ungrouped)
+        require_unbroken(profile_broken_invariant(view->profile));
     view_free(view);
 }
 
@@ -68,6 +71,7 @@ static void exercise(struct profile *profile, bool browses, const struct error *
     require_unbroken(profile_broken_invariant(profile));
     check_filtered(profile, (struct filter){FILTER_HIDE, SUBJECT_LIBRARY});
     check_filtered(profile, (struct filter){FILTER_FOCUS, SUBJECT_CATEGORY, CATEGORY_PROGRAM});
+    check_filtered(profile, (struct filter){FILTER_GROUP, .id = FIELD_PACKAGE + profile->functions.count % 3});
     struct error error = {0};
     struct view *view = view_new(profile, profile->default_metric, NULL, 0, NULL, &error);
     for (const struct report_kind *kind = report_kinds; kind->name; kind++)

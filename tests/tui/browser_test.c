@@ -164,7 +164,7 @@ Test(browser, filters_stack_and_undo_and_indexes_never_change)
 Test(browser, the_summary_leads_to_evidence_and_filters_by_category)
 {
     struct browser *browser = open_browser(load_example("gc-bound.pb.gz"), "vi");
-    expect_at(browser, "S\r", "flat:runtime.gcBgMarkWorker");
+    expect_at(browser, "S\r", "flat:main.decode");
     expect_at(browser, "Sd", "flat:runtime.futex");
     expect_holds(pane_text(browser), "drop garbage collector");
     expect_at(browser, "uM", "flat:main.decode");
@@ -311,4 +311,58 @@ Test(browser, an_escape_on_trial_is_taken_back_whole)
         trial_take_back(browser);
         cr_expect_str_eq(state_of(browser), before, "case %zu:\n%s\nwas\n%s", i, state_of(browser), before);
     }
+}
+
+static struct browser *packaged(void)
+{
+    return open_browser(load_text("main;shop::run;std::sort;shop::less 5\nmain;shop::run;std::sort 9\nmain;shopping::go 3\n"), "vi");
+}
+
+Test(browser, enter_opens_a_group_and_going_back_closes_it)
+{
+    struct browser *browser = packaged();
+    expect_at(browser, "B", "flat:std");
+    expect_at(browser, "j\r", "flat:shop::less");
+    cr_expect_eq(rows(browser), 2);
+    expect_at(browser, BACK, "flat:shop");
+    expect_at(browser, "\ru", "flat:shop");
+    expect_at(browser, "<", "flat:(unknown)");
+    expect_at(browser, "B", "flat:std::sort");
+    cr_expect_eq(browser->scene.view->filters.count, 0);
+}
+
+Test(browser, a_filter_on_a_group_outlasts_the_grouping)
+{
+    struct browser *browser = packaged();
+    expect_at(browser, ":group-by package\rx", "flat:shop");
+    expect_at(browser, ":group-by function\r", "flat:shop::run");
+    expect_figure(self_of(browser->scene.view, "shop::run"), 9);
+    expect_holds(message_after(browser, ":group-by colour\r"), "package, file, module");
+}
+
+Test(browser, only_my_code_says_what_it_took_and_one_key_overrules_it)
+{
+    struct browser *browser = packaged();
+    expect_holds(message_after(browser, "M"), "yours: shop, shopping and code outside any known library; o ");
+    expect_holds(message_after(browser, "o"), "yours: shopping and code");
+    expect_figure(self_of(browser->scene.view, "main"), 14);
+    expect_at(browser, "Ugg", "flat:std::sort");
+    expect_holds(message_after(browser, "o"), "std");
+    expect_at(browser, "M", "flat:std::sort");
+    expect_holds(message_after(open_browser(load_text("malloc 1\n"), "vi"), "M"), "nothing here was taken");
+}
+
+Test(browser, a_pattern_that_matches_nothing_says_so_and_is_not_applied)
+{
+    struct browser *browser = packaged();
+    expect_holds(message_after(browser, "Fmodule:libc\r"), "No module matches");
+    cr_expect_eq(browser->scene.view->filters.count, 0);
+}
+
+Test(browser, search_and_narrowing_take_a_field)
+{
+    struct browser *browser = packaged();
+    expect_at(browser, "/package:ping\r", "flat:shopping::go");
+    type_keys(browser, "&package:shop\r");
+    cr_expect_eq(rows(browser), 3);
 }

@@ -214,7 +214,7 @@ Test(docs, keys_page_has_a_config_file_that_loads)
     struct error error = {0};
     cr_expect(config_parse(&config, between(document("keys.md"), "```\n", "```"), NULL, "vi", &error), "%s",
               error.message);
-    keymap_free(&config.keymap);
+    config_free(&config);
 }
 
 Test(docs, man_page_has_only_keys_that_are_bound)

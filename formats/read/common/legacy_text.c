@@ -2,7 +2,9 @@
 
 #include "core/base/memo.h"
 #include "core/base/scan.h"
+#include "core/model/measures.h"
 #include "formats/read/common/go_labels.h"
+#include "formats/read/common/go_parked.h"
 #include "formats/read/common/legacy_metrics.h"
 #include "formats/read/common/memory_map.h"
 #include "formats/read/common/reader.h"
@@ -11,6 +13,7 @@ struct legacy_text {
     struct reader *reader;
     struct record_section section;
     struct go_labels labels;
+    struct go_parked parked;
     struct memo frames;      /* by their lines */
     struct process *process; /* NULL until a record has only addresses */
 
@@ -40,14 +43,25 @@ static void push_addresses(struct legacy_text *text)
     }
 }
 
+static bool is_of_goroutines(const struct legacy_text *text)
+{
+    const uint32_t metric = text->section.has_metrics ? text->section.metrics[0] : NO_ID;
+    return metric != NO_ID &&
+           strcmp(builder_profile(text->reader->builder)->metrics.items[metric].measures, MEASURES_GOROUTINES) == 0;
+}
+
 static void end_record(struct legacy_text *text)
 {
     struct reader *reader = text->reader;
     if (text->record.shape == SHAPE_NONE)
         return;
+    uint32_t labels = go_labels_take(&text->labels, reader->builder);
     if (reader->stack.count == 0)
         push_addresses(text);
-    const uint32_t sample = reader_sample(reader, LEAF_FIRST, go_labels_take(&text->labels, reader->builder));
+    else if (is_of_goroutines(text))
+        labels = go_parked_labels(&text->parked, reader->builder, labels, buffer_text(&text->addresses),
+                                  reader->stack.items[0]);
+    const uint32_t sample = reader_sample(reader, LEAF_FIRST, labels);
     if (text->record.shape != SHAPE_NONE)
         record_section_count(&text->section, &text->record, sample);
     text->record.shape = SHAPE_NONE;
@@ -149,6 +163,7 @@ static bool finish(struct legacy_text *text)
         reader_note_cut(reader);
     end_record(text);
     record_section_end(&text->section);
+    go_parked_finish(&text->parked, reader->builder);
     if (profile_sample_count(builder_profile(reader->builder)) > 0)
         return reader_ok(reader) && (!text->process || process_finish(text->process));
     if (text->section.is_go && text->section.shape == SHAPE_DELAY && !reader->skipped.count)

@@ -24,18 +24,8 @@ uint32_t stopped_labels(struct stopped *stopped, struct text row)
 
 void stopped_finish(struct stopped *stopped, struct builder *builder)
 {
-    const struct profile *profile = builder_profile(builder);
-    ARRAY(struct label_spec) specs = {0};
-    for (uint32_t i = 0; i < stopped->threads.count; i++) {
-        const struct range labels = profile->label_sets.items[stopped->threads.items[i].labels];
-        specs.count = 0;
-        for (uint32_t at = labels.begin; at < labels.end; at++)
-            array_push(&specs, (struct label_spec){text_of(profile->labels.items[at].key),
-                                                   text_of(profile->labels.items[at].value)});
-        if (stopped->has_marks)
-            array_push(&specs, (struct label_spec){text_of(LABEL_STATE), text_of("not running")});
-        builder_define_labels(builder, stopped->threads.items[i].reserved, specs.items, specs.count);
-    }
-    free(specs.items);
+    const struct label_spec state = {text_of(LABEL_STATE), text_of(stopped->has_marks ? "not running" : "")};
+    for (uint32_t i = 0; i < stopped->threads.count; i++)
+        builder_define_labels_as(builder, stopped->threads.items[i].reserved, stopped->threads.items[i].labels, state);
     free(stopped->threads.items);
 }
