@@ -2,6 +2,11 @@
 #ifndef NCPROF_CORE_MODEL_CATEGORY_H
 #define NCPROF_CORE_MODEL_CATEGORY_H
 
+#include "core/base/text.h"
+
+/* A label that states a sample's category, where its frames no longer show it. It is not listed. */
+#define LABEL_CATEGORY "ncprof::category"
+
 enum category {
     CATEGORY_PROFILER,
     CATEGORY_COLLECTOR,
@@ -25,6 +30,15 @@ static inline const char *category_name(enum category category)
  [CATEGORY_COMPILER] = "compiler",
     };
     return names[category];
+}
+
+/* CATEGORY_COUNT if there is none. */
+static inline enum category category_named(struct text name)
+{
+    enum category category = 0;
+    while (category < CATEGORY_COUNT && !text_is(name, category_name(category)))
+        category++;
+    return category;
 }
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <assert.h>
 
+#include "core/base/limits.h"
 #include "core/model/builder_parts.h"
 #include "core/query/samples.h"
 #include "core/runtimes/clues.h"
@@ -17,15 +18,17 @@ static uint32_t label_set_for(struct grouping *grouping, struct id_map *sets, ui
     if (set != NO_ID)
         return set;
     const struct range labels = from->label_sets.items[old];
-    struct label_spec *specs = alloc(range_length(labels), sizeof *specs);
+    ARRAY(struct label_spec) specs = {0};
     for (uint32_t i = labels.begin; i < labels.end; i++)
-        specs[i - labels.begin] =
-            (struct label_spec){text_of(from->labels.items[i].key), text_of(from->labels.items[i].value)};
+        if (strcmp(from->labels.items[i].key, LABEL_CATEGORY) != 0)
+            array_push(&specs, (struct label_spec){text_of(from->labels.items[i].key), text_of(from->labels.items[i].value)});
+    if (category != CATEGORY_PROGRAM && specs.count < LIMIT_LABELS)
+        array_push(&specs, (struct label_spec){text_of(LABEL_CATEGORY), text_of(category_name(category))});
     set = builder_reserve_labels(grouping->builder);
-    builder_define_labels(grouping->builder, set, specs, range_length(labels));
-    free(specs);
-    while (grouping->label_clues.count <= set)
-        array_push(&grouping->label_clues, CLUE_BIT(category));
+    builder_define_labels(grouping->builder, set, specs.items, specs.count);
+    free(specs.items);
+    assert(grouping->label_clues.count == set);
+    array_push(&grouping->label_clues, category != CATEGORY_PROGRAM ? CLUE_BIT(CLUE_STATED + category) : 0);
     id_map_set(sets, key, set);
     return set;
 }

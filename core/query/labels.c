@@ -47,6 +47,8 @@ static void add_set(label_list *labels, struct dictionary *seen, const struct pr
     for (uint32_t i = profile->label_sets.items[set].begin; i < profile->label_sets.items[set].end; i++) {
         /* Equal strings have equal pointers, so a label's own bytes identify it. */
         const struct label *label = &profile->labels.items[i];
+        if (strcmp(label->key, LABEL_CATEGORY) == 0)
+            continue;
         const uint32_t number = dictionary_add(seen, (struct text){(const char *)label, sizeof *label});
         if (number >= labels->count)
             array_push(labels, (struct label_totals){*label});

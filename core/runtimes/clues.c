@@ -10,11 +10,14 @@ static const enum category by_precedence[] = {
 };
 
 _Static_assert(COUNT_OF(by_precedence) + 1 == CATEGORY_COUNT, "every category but the program has a place");
+_Static_assert(CLUE_STATED + CATEGORY_COUNT <= 32, "every clue has a bit");
 
 enum category category_of_clues(uint32_t bits)
 {
     if (bits == CLUE_BIT(CATEGORY_PROGRAM))
         return CATEGORY_PROGRAM;
+    if (bits >> CLUE_STATED)
+        return (enum category)__builtin_ctz(bits >> CLUE_STATED);
     if (bits & CLUE_BIT(CLUE_BLOCKED))
         return CATEGORY_LOCKS;
     if (bits & CLUE_BIT(CLUE_WAITS))
@@ -84,7 +87,7 @@ static uint32_t metric_clues(const struct metric *metric, enum metric_kind kind)
 static uint32_t heeded_clues(enum metric_kind kind)
 {
     if (kind == METRIC_MEMORY)
-        return CLUE_BIT(CATEGORY_PROFILER) | CLUE_BIT(CATEGORY_KERNEL);
+        return CLUE_BIT(CLUE_STATED + CATEGORY_PROFILER) | CLUE_BIT(CLUE_STATED + CATEGORY_KERNEL);
     if (kind == METRIC_CPU)
         return ~(CLUE_BIT(CLUE_WAITS) | CLUE_BIT(CLUE_BLOCKED));
     return UINT32_MAX;

@@ -15,6 +15,7 @@ enum clue {
     CLUE_RUNS = FRAME_CLUES,
     CLUE_WAITS,
     CLUE_BLOCKED, /* at a lock */
+    CLUE_STATED,  /* this plus a category: see LABEL_CATEGORY */
 };
 
 #define CLUE_BIT(clue) (UINT32_C(1) << (clue))
@@ -53,14 +54,19 @@ static inline enum category function_category(const struct clues *clues, uint32_
     return category_of_clues(CLUE_BIT(clues->of_functions[function]) | clues->of_label_sets[0]);
 }
 
+static inline uint32_t stack_clues(struct stack stack, const uint8_t *frame_clues)
+{
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < stack.depth; i++)
+        bits |= CLUE_BIT(frame_clues[stack.frames[i]]);
+    return bits;
+}
+
 static inline enum category sample_category(const struct profile *profile, uint32_t sample,
                                             const uint8_t *frame_clues, const uint32_t *set_clues)
 {
-    const struct stack stack = profile_stack(profile, sample);
-    uint32_t bits = set_clues[profile->sample_labels.items[sample]];
-    for (uint32_t i = 0; i < stack.depth; i++)
-        bits |= CLUE_BIT(frame_clues[stack.frames[i]]);
-    return category_of_clues(bits);
+    return category_of_clues(stack_clues(profile_stack(profile, sample), frame_clues) |
+                             set_clues[profile->sample_labels.items[sample]]);
 }
 
 #endif

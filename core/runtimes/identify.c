@@ -221,6 +221,10 @@ static void identify(struct census *census, struct homes *homes, struct function
 
 static uint32_t clues_of_label(struct census *census, struct label label)
 {
+    if (strcmp(label.key, LABEL_CATEGORY) == 0) {
+        const enum category category = category_named(text_of(label.value));
+        return category != CATEGORY_COUNT ? CLUE_BIT(CLUE_STATED + category) : 0;
+    }
     const bool is_thread = strcmp(label.key, LABEL_THREAD) == 0 || strcmp(label.key, LABEL_COMMAND) == 0;
     if (!is_thread && strcmp(label.key, LABEL_STATE) != 0)
         return 0;

@@ -17,11 +17,21 @@ static bool has_lines(struct folded_parts *parts)
     return false;
 }
 
+static bool labels_bear_on_categories(const struct profile *profile)
+{
+    for (uint32_t i = 0; i < profile->label_clues.count; i++)
+        if (profile->label_clues.items[i])
+            return true;
+    return false;
+}
+
 struct folded_parts folded_parts_new(const struct view *view)
 {
     const struct profile *profile = view->profile;
     struct folded_parts parts = {view, alloc_zeroed(profile->frames.count, sizeof *parts.positions)};
-    if (!has_lines(&parts))
+    if (labels_bear_on_categories(profile))
+        parts.entrances = entrances_new(view);
+    if (!parts.entrances.profile && !has_lines(&parts))
         return parts;
     parts.earlier = alloc_ids(profile_sample_count(profile));
     id_list functions = {0};
@@ -48,6 +58,7 @@ void folded_parts_free(struct folded_parts *parts)
     free(parts->positions);
     memo_free(&parts->last_samples);
     free(parts->earlier);
+    entrances_free(&parts->entrances);
     dictionary_free(&parts->files);
 }
 
@@ -88,6 +99,18 @@ static bool spell_lines(struct folded_parts *parts, struct buffer *to, uint32_t 
     return has_any;
 }
 
+/* The sample's category if its stack alone would put it in another, and otherwise "". */
+static const char *category_to_state(const struct folded_parts *parts, uint32_t sample)
+{
+    const struct entrances *entrances = &parts->entrances;
+    if (!entrances->profile)
+        return "";
+    const uint32_t *set_clues = entrances->clues.of_label_sets;
+    const enum category category = sample_category(entrances->profile, sample, entrances->frame_clues, set_clues);
+    const uint32_t by_stack = stack_clues(profile_stack(entrances->profile, sample), entrances->frame_clues);
+    return category != category_of_clues(by_stack | set_clues[NO_LABELS]) ? category_name(category) : "";
+}
+
 void folded_parts_write(struct folded_parts *parts, struct buffer *to, const id_list *functions,
                         struct text stack)
 {
@@ -100,6 +123,9 @@ void folded_parts_write(struct folded_parts *parts, struct buffer *to, const id_
     for (uint32_t sample = memo_find(&parts->last_samples, key_of(functions)); sample != NO_ID;
          sample = parts->earlier[sample]) {
         has_any |= spell_lines(parts, to, sample, &lines);
+        const char *category = category_to_state(parts, sample);
+        has_any |= *category != '\0';
+        buffer_printf(&lines, ";%s", category);
         const uint32_t part = dictionary_add(&distinct, buffer_text(&lines));
         while (weights.count <= part)
             array_push(&weights, (struct cost){0});
@@ -112,7 +138,10 @@ void folded_parts_write(struct folded_parts *parts, struct buffer *to, const id_
         if (profile_has(parts->view->profile, HAS_TWO_SIDES))
             field_add_number(to, "base", weights.items[i].on[BEFORE]);
         field_add_number(to, "weight", weights.items[i].on[AFTER]);
-        field_add_text(to, "lines", dictionary_key(&distinct, i));
+        const struct text both = dictionary_key(&distinct, i);
+        const size_t joint = text_find_byte(both, ';');
+        field_add_text(to, "lines", text_head(both, joint));
+        field_add_text(to, "category", text_from(both, joint + 1));
         buffer_add_string(to, "\n");
     }
     dictionary_free(&distinct);

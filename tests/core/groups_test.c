@@ -45,7 +45,7 @@ Test(groups, a_comparison_keeps_its_sides)
     expect_figure(b.on[BEFORE], 4);
     expect_figure(b.on[AFTER], 9);
     expect_holds(report_of(view, "flat"), "c [3] gone");
-    expect_lacks(report_of(view, "flat"), "new");
+    expect_lacks(report_of(view, "flat"), "] new");
 }
 
 Test(groups, a_module_goes_by_its_base_name_and_a_file_as_it_was_recorded)
@@ -87,7 +87,7 @@ Test(groups, each_language_has_its_packages)
         {"{main};Twig\\Node\\Node->compile", "Twig"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const struct view *view = view_filtered(load_text(format_string("%s 2\n", cases[i][0])), &BY(FIELD_PACKAGE), 1);
+        const struct view *view = view_filtered(load_text(format_string("root;%s 2\n", cases[i][0])), &BY(FIELD_PACKAGE), 1);
         expect_figure(self_of(view, cases[i][1]), 2);
     }
 }

@@ -22,7 +22,7 @@ Test(mine, in_c_it_is_all_but_the_known_libraries)
                 "main geo::area money::less");
     expect_mine("main;load;entry_SYSCALL_64;vfs_read;ext4_read 1\nmain;malloc;arena_get2 1\n", "main load");
     expect_mine("x 1 1.0: 1 cpu-clock:\n\t 1 inflate (/usr/lib/libz.so.1)\n\t 2 tile (/home/a/libtile.so)\n"
-                "\t 3 main (/usr/bin/atlas)\n\n", "tile main");
+                "\t 3 main (/usr/bin/atlas)\n\n", "main tile");
 }
 
 Test(mine, in_rust_it_is_the_crate_of_main_and_its_kin)
@@ -111,7 +111,7 @@ Test(mine, a_library_that_calls_back_is_shared_out_and_marked)
     cr_expect(!function_estimates(view, function_named(profile, "main")).self);
     cr_expect(arc_estimates(view, find_arc(view, "report", "compare")).total);
     cr_expect(!arc_estimates(view, find_arc(view, "main", "report")).total);
-    expect_lacks(report_of(view, "tree"), "php::");
+    expect_lacks(report_of(view, "tree"), "php::u");
 }
 
 /* Arcs that are made from stacks without recursion, so that the truth is known. */

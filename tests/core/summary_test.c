@@ -23,7 +23,7 @@ Test(summary, leads_with_the_share_the_function_and_the_path)
 {
     expect_starts(summary_of_text("main;shop::serve;shop::price;std::regex::compile;memcpy 60\n"
                                   "main;shop::serve;std::for_each;shop::price 2\nmain;shop::log 38\n"),
-                  "62.0% of the samples go to shop::price [3], mostly in its calls to regex::compile [5]. "
+                  "62.0% of the samples go to shop::price [2], mostly in its calls to regex::compile [5]. "
                   "The path is main → shop::serve → shop::price.");
 }
 
@@ -91,7 +91,8 @@ Test(summary, names_the_operation_that_took_a_lock_inside_go_s_runtime)
                           "#\t0x2\truntime.chansend+0x1\t/c.go:1\n#\t0x3\tmain.pump+0x1\t/m.go:1\n\n"),
                 NULL);
     expect_holds(summary_of(view), "goes to locks, all under main.pump [1], in a channel send.");
-    expect_lacks(report_of(view, "summary"), "sample");
+    expect_holds(report_of(view, "summary"), "9 waits, ");
+    expect_holds(summary_of(view), "With only 9 waits");
 }
 
 Test(summary, says_nothing_of_a_share_that_rounds_to_zero)

@@ -29,14 +29,15 @@ Test(verdict, a_sample_belongs_to_the_first_category_of_its_frames)
 
 Test(verdict, a_user_s_function_is_never_taken_for_the_runtime_s)
 {
-    const struct view *view = view_of(
-        load_text(
-            "main.schedule;main.collectGarbage;myruntime.mallocgc;acme/runtime.mcall 1\n"
-            "schedule;poll;select;sleep;freeze;mallocator 2\nrun (a.py:1);free (a.py:7);os.x (a.py:9) 4\n"),
-        NULL);
-    expect_figure(share(view, CATEGORY_PROGRAM), 7);
-    for (uint32_t i = 0; i < view->profile->functions.count; i++)
-        cr_expect(view_is_mine(view, i), "%s", name_of(view, i));
+    const char *const stacks[] = {"main.main;main.schedule;main.collectGarbage;myruntime.mallocgc;acme/runtime.mcall",
+                                  "schedule;poll;select;sleep;freeze;mallocator",
+                                  "run (a.py:1);free (a.py:7);os.x (a.py:9)"};
+    for (size_t nth = 0; nth < COUNT_OF(stacks); nth++) {
+        const struct view *view = view_of(load_text(format_string("%s 7\n", stacks[nth])), NULL);
+        expect_figure(share(view, CATEGORY_PROGRAM), 7);
+        for (uint32_t i = 0; i < view->profile->functions.count; i++)
+            cr_expect(view_is_mine(view, i), "%s", name_of(view, i));
+    }
 }
 
 Test(verdict, a_function_is_known_without_its_return_type_or_suffix)

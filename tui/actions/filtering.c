@@ -105,7 +105,7 @@ void do_labels(struct browser *browser, struct request request)
         add_filter(browser, (struct filter){FILTER_FOCUS, SUBJECT_LABEL, .text = request.argument});
     else if (browser->scene.focus == PANE_LABELS)
         uncover(browser);
-    else if (browser->scene.view->profile->labels.count == 0)
+    else if (view_ungrouped(browser->scene.view)->profile->labels.count == 0)
         browser_complain(browser, "this profile has no threads or labels");
     else
         browser_focus(browser, PANE_LABELS);

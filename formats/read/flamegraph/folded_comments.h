@@ -10,12 +10,14 @@
  *     main;init #2 30
  *
  * The parts share out the next stack's weight by the line that each of its frames was at: 10 were at line 12
- * of list.h. They name the stack by a checksum, and are ignored if it is not there or has another weight. */
+ * of list.h. They name the stack by a checksum, and are ignored if it is not there or has another weight. A
+ * part also gives its category, if a thread's state or name decided that and the stack would not. */
 #ifndef NCPROF_FORMATS_READ_FLAMEGRAPH_FOLDED_COMMENTS_H
 #define NCPROF_FORMATS_READ_FLAMEGRAPH_FOLDED_COMMENTS_H
 
 #include "core/base/memo.h"
 #include "core/model/builder.h"
+#include "core/model/category.h"
 #include "formats/read/common/export_fields.h"
 
 #define COMMENT_START "# ncprof "
@@ -30,6 +32,7 @@ uint32_t stack_checksum(struct text stack);
 struct stack_part {
     struct cost weight;
     size_t start, length; /* in `part_lines` */
+    enum category category; /* or CATEGORY_COUNT */
 };
 
 /* What the comments have said so far. It starts zeroed, but for the first two members. */

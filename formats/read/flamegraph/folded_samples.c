@@ -35,26 +35,33 @@ static void push_frames(struct folded_samples *samples, uint32_t part)
         comments_place_frames(&samples->comments, part, &samples->reader->stack);
 }
 
-/* Takes the labels off the stack, and gives their set for each side. */
-static void scan_label_sets(struct folded_samples *samples, struct text *stack, uint32_t sets[SIDES])
+static uint32_t base_labels(struct folded_samples *samples, uint32_t labels)
 {
     struct builder *builder = samples->reader->builder;
-    struct thread_spec thread;
-    sets[AFTER] = folded_scan_thread(stack, &thread) ? builder_thread(builder, thread) : NO_LABELS;
-    sets[BEFORE] = id_map_get(&samples->base_labels, sets[AFTER]);
-    if (samples->is_comparison && sets[BEFORE] == NO_ID) {
-        sets[BEFORE] = builder_reserve_labels(builder);
-        builder_define_thread(builder, sets[BEFORE], thread);
-        builder_mark_base(builder, sets[BEFORE], 1);
-        id_map_set(&samples->base_labels, sets[AFTER], sets[BEFORE]);
+    uint32_t set = id_map_get(&samples->base_labels, labels);
+    if (set == NO_ID) {
+        set = builder_reserve_labels(builder);
+        builder_define_labels_as(builder, set, labels, (struct label_spec){0});
+        builder_mark_base(builder, set, 1);
+        id_map_set(&samples->base_labels, labels, set);
     }
+    return set;
+}
+
+/* An export has no threads, so a part has no other label. */
+static uint32_t labels_of_part(const struct folded_samples *samples, const struct stack_part *part, uint32_t labels)
+{
+    if (part->category == CATEGORY_COUNT)
+        return labels;
+    const struct label_spec label = {text_of(LABEL_CATEGORY), text_of(category_name(part->category))};
+    return builder_labels(samples->reader->builder, &label, 1);
 }
 
 /* `part` is one of the comments', or NO_ID for the whole stack. */
-static void add_part(struct folded_samples *samples, uint32_t part, const uint32_t sets[SIDES],
-                     struct cost weight)
+static void add_part(struct folded_samples *samples, uint32_t part, uint32_t labels, struct cost weight)
 {
     struct reader *reader = samples->reader;
+    const uint32_t sets[SIDES] = {[AFTER] = labels, [BEFORE] = samples->is_comparison ? base_labels(samples, labels) : NO_ID};
     for (int side = 0; side < SIDES; side++) {
         /* A stack that one side never saw is not among its samples, so that its functions are new or gone. */
         if (weight.on[side] == 0 && (side == BEFORE || weight.on[BEFORE] != 0))
@@ -70,14 +77,16 @@ static void add_part(struct folded_samples *samples, uint32_t part, const uint32
 void folded_samples_add(struct folded_samples *samples, struct text stack, struct cost weight)
 {
     struct folded_comments *comments = &samples->comments;
-    uint32_t sets[SIDES];
+    struct thread_spec thread;
     comments_match_parts(comments, stack, weight);
-    scan_label_sets(samples, &stack, sets);
+    const uint32_t labels = folded_scan_thread(&stack, &thread) ? builder_thread(samples->reader->builder, thread) : NO_LABELS;
     split_frames(samples, stack);
     if (comments->parts.count == 0)
-        add_part(samples, NO_ID, sets, weight);
-    for (uint32_t i = 0; i < comments->parts.count && reader_ok(samples->reader); i++)
-        add_part(samples, i, sets, comments->parts.items[i].weight);
+        add_part(samples, NO_ID, labels, weight);
+    for (uint32_t i = 0; i < comments->parts.count && reader_ok(samples->reader); i++) {
+        const struct stack_part *part = &comments->parts.items[i];
+        add_part(samples, i, labels_of_part(samples, part, labels), part->weight);
+    }
     comments->parts.count = 0;
 }
 
