@@ -177,7 +177,7 @@ static void fold_dead_ends(struct totals *totals, const struct profile *profile,
     }
 }
 
-static void bridge_ways_back(struct bridging *bridging)
+static void bridge_ways_back(struct bridging *bridging, enum bridged wanted)
 {
     struct crossing *crossing = &bridging->crossing;
     struct totals *totals = bridging->totals;
@@ -189,12 +189,13 @@ static void bridge_ways_back(struct bridging *bridging)
     for (int side = 0; side < profile_side_count(crossing->profile) && !crossing->task->is_cancelled; side++) {
         crossing_take_side(crossing, side);
         bridge_selves(bridging);
-        bridge_arcs(bridging);
+        if (wanted == SELVES_AND_ARCS)
+            bridge_arcs(bridging);
     }
 }
 
 void bridge_hidden(struct totals *totals, const struct profile *profile, const struct selection *selection,
-                   struct task *task)
+                   enum bridged wanted, struct task *task)
 {
     bool *leads_back = find_ways_back(profile, selection, task);
     fold_dead_ends(totals, profile, selection, leads_back, task);
@@ -202,7 +203,7 @@ void bridge_hidden(struct totals *totals, const struct profile *profile, const s
         return;
     struct bridging bridging = {crossing_new(profile, selection, leads_back, task), totals,
                                 alloc_ids(profile->functions.count)};
-    bridge_ways_back(&bridging);
+    bridge_ways_back(&bridging, wanted);
     crossing_free(&bridging.crossing);
     id_map_free(&bridging.arc_numbers);
     free(bridging.places);

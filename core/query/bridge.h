@@ -12,8 +12,11 @@
 
 #include "core/query/tally.h"
 
-/* `totals` has every function's own figures, and the arcs between those in view. This adds the rest. */
-void bridge_hidden(struct totals *totals, const struct profile *profile, const struct selection *selection,
+enum bridged { ONLY_SELVES, SELVES_AND_ARCS };
+
+/* `totals` has every function's own figures, and the arcs between those in view if it is to get arcs. This adds the
+ * rest. */
+void bridge_hidden(struct totals *totals, const struct profile *profile, const struct selection *selection, enum bridged wanted,
                    struct task *task);
 
 #endif

@@ -1,7 +1,8 @@
 #include "core/query/owners.h"
 
+#include "core/query/bridge.h"
+#include "core/query/estimates.h"
 #include "core/query/samples.h"
-#include "core/query/sharing.h"
 
 enum { PREFETCH_DISTANCE = 16 };
 
@@ -77,33 +78,36 @@ struct selection owners_selection(const struct view *view, const struct owners *
     return selection;
 }
 
-static void copy_selves(struct owners *owners, const struct view *view, const struct totals *totals,
-                        const struct sharing *sharing)
+/* The file's own selves, with those of all that may not own given to their callers. */
+static struct totals *bridge_libraries(const struct owners *owners, const struct view *view, struct task *task)
 {
-    owners->guessed = alloc_zeroed(view->profile->functions.count, sizeof *owners->guessed);
-    for (uint32_t i = 0; i < view->profile->functions.count; i++) {
-        if (totals->functions[i].listed)
-            owners->costs[i] = totals->functions[i].self;
-        owners->guessed[i] = (sharing ? sharing[i].self : 0) | (totals->guesses ? totals->guesses[i].self : 0);
-    }
+    const struct profile *profile = view->profile;
+    const struct selection selection = owners_selection(view, owners);
+    struct totals *totals = alloc_zeroed(1, sizeof *totals);
+    totals->functions = alloc(profile->functions.count, sizeof *totals->functions);
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        totals->functions[i] = (struct function_totals){column_get(&view->metric->columns[FUNCTION_SELF], i),
+                                                        view->totals->functions[i].total, owners->may_own[i]};
+    bridge_hidden(totals, profile, &selection, ONLY_SELVES, task);
+    free(selection.hidden);
+    return totals;
 }
 
 static void own_arcs(struct owners *owners, const struct view *view, struct task *task)
 {
-    if (!owners->any_may_own || !owners->libraries_cost || view->profile->arcs.count == 0) {
-        copy_selves(owners, view, view->totals, view->sharing);
-        return;
+    const bool bridges = owners->any_may_own && owners->libraries_cost && view->profile->arcs.count > 0;
+    struct totals *bridged = bridges ? bridge_libraries(owners, view, task) : NULL;
+    const struct totals *totals = bridged ? bridged : view->totals;
+    owners->guessed = alloc_zeroed(view->profile->functions.count, sizeof *owners->guessed);
+    for (uint32_t i = 0; i < view->profile->functions.count; i++) {
+        if (!totals->functions[i].listed)
+            continue;
+        owners->costs[i] = totals->functions[i].self;
+        owners->guessed[i] = function_estimates(view, i).self || (totals->guesses && totals->guesses[i].self);
+        /* Where arcs are shared out by calls, so may be any that it has taken on. */
+        owners->guessed[i] |= view->sharing && cost_weight(owners->costs[i]) > cost_weight(view->totals->functions[i].self);
     }
-    const struct selection selection = owners_selection(view, owners);
-    struct totals *totals = totals_new(view->profile, &selection, task->progress);
-    if (!totals)
-        task_cancel(task);
-    struct sharing *sharing = totals ? sharing_find(view->profile, &selection, task) : NULL;
-    if (!task->is_cancelled)
-        copy_selves(owners, view, totals, sharing);
-    free(sharing);
-    totals_free(totals);
-    free(selection.hidden);
+    totals_free(bridged);
 }
 
 struct owners *owners_find(const struct view *view, struct task *task)

@@ -8,7 +8,7 @@
 
 struct owners {
     struct cost *costs;   /* each function's own */
-    uint8_t *guessed;     /* for each, the bits of the sides on which that is an estimate; NULL if on none */
+    bool *guessed;        /* for each, whether that is an estimate; NULL with stacks */
     uint32_t *of_samples; /* NO_ID for one that is dropped, or has no frame in view; NULL without stacks */
     bool *may_own;        /* for each function: it is in view, the user's, and has a name */
     bool any_may_own;

@@ -42,5 +42,5 @@ void tally_arcs(struct totals *totals, const struct profile *profile, const stru
     copy_functions(totals, profile, selection, task);
     copy_arcs(totals, profile, selection, task);
     if (selection->hidden && !task->is_cancelled)
-        bridge_hidden(totals, profile, selection, task);
+        bridge_hidden(totals, profile, selection, SELVES_AND_ARCS, task);
 }

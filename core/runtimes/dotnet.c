@@ -1,5 +1,5 @@
 /* .NET. A method is "Shop!Shop.Cart.Add(int32)" from dotnet-trace, and
- * "instance void [Shop] Shop.Cart::Add(int32)[Optimized]" in a perf map. Its package is its assembly. */
+ * "instance void [Shop] Shop.Cart::Add(int32)" in a perf map. Its package is its assembly. */
 #include "core/base/scan.h"
 #include "core/runtimes/runtime.h"
 

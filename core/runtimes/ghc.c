@@ -21,7 +21,7 @@ static const struct role roles[] = {
 static const struct advice advice[] = {
     {CATEGORY_COLLECTOR,
      "GHC is copying live data. +RTS -s shows how much stays alive, as thunks that pile up do, and a larger nursery, "
-     "such as +RTS -A64m, collects less often."},
+     "such as +RTS -A64m in a program linked with -rtsopts, collects less often."},
     {0},
 };
 /* clang-format on */
@@ -78,6 +78,6 @@ const struct runtime ghc_runtime = {
     .advice = advice,
     .package = package,
     .standard = "GHC.*|Control.*|Data.*|Debug.*|Foreign.*|Numeric|Numeric.*|System.*|Text.*|Type.*|Unsafe.*|Codec.*|"
-                "Crypto.*|Database.*|Network.*|Servant*|Prelude|base|ghczm*|integerzm*|containers|bytestring|text|"
+                "Crypto.*|Database.*|Network.*|Servant*|Utils.Containers.*|Prelude|base|ghczm*|integerzm*|containers|bytestring|text|"
                 "array|vector|primitive|deepseq|transformers|mtl|stm|aeson|attoparsec|hashable|unorderedzm*",
 };

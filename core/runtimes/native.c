@@ -31,7 +31,7 @@ static const struct role roles[] = {
      "__cyg_profile_func_*|ProfileHandler::*|CpuProfiler::*", "the profiler's own work"},
     {CATEGORY_COLLECTOR,
      "GC_mark_*|GC_collect_*|GC_try_to_collect*|GC_gcollect|GC_stopped_mark|GC_reclaim_*|GC_finish_collection|"
-     "GC_do_local_mark|GC_drain_mark_stack", "the Boehm collector"},
+     "GC_do_local_mark|GC_drain_mark_stack|module=libgc.*", "the Boehm collector"},
     {CATEGORY_COLLECTOR, "GC_help_marker|GC_mark_thread", "a thread of the Boehm collector", TRAIT_LOOP},
     {CATEGORY_ALLOCATOR,
      "malloc|calloc|realloc|free|cfree|posix_memalign|aligned_alloc|memalign|__libc_malloc*|__libc_calloc*|"

@@ -31,8 +31,8 @@ static const struct role roles[] = {
 
 static const struct advice advice[] = {
     {CATEGORY_COLLECTOR,
-     "V8 is finding and freeing unused objects. node --trace-gc shows how often; if most are scavenges, a larger "
-     "--max-semi-space-size makes them fewer. To see who makes the garbage, start the inspector's "
+     "V8 is finding and freeing unused objects. node --trace-gc shows how often; if most are scavenges, raise "
+     "both --min-semi-space-size and --max-semi-space-size. To see who makes the garbage, start the inspector's "
      "HeapProfiler.startSampling with includeObjectsCollectedByMinorGC and includeObjectsCollectedByMajorGC."},
     {CATEGORY_COMPILER,
      "V8 is compiling JavaScript. Most of that comes early. If it goes on, look for code that is built as the "

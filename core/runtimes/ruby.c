@@ -58,6 +58,12 @@ static const char popular[] =
     "Zeitwerk";
 /* clang-format on */
 
+static struct text listed_name(const struct parsed_function *parsed, struct buffer *room)
+{
+    (void)room;
+    return text_ends(parsed->name, " [c function]") ? parsed->name : plain_listed_name(parsed);
+}
+
 static struct text without_version(struct text gem)
 {
     for (size_t at = 0; at + 1 < gem.length; at++)
@@ -100,6 +106,7 @@ const struct runtime ruby_runtime = {
     .signs = "<main>|<top (required)>|block in *|(garbage collection)|Kernel#*|Integer#times|Array#*|Class#new|"
              "vm_exec_core|rb_vm_exec",
     .roles = roles,
+    .listed_name = listed_name,
     .advice = advice,
     .package = package,
     .library_paths = "<internal:*|<cfunc>|*/gems/*|*/lib/ruby/*|*/vendor/*",

@@ -355,7 +355,7 @@ struct name_parts name_parse(struct text name)
     set_package_and_own(&parts, text_head(stem, 0), stem);
     parts.template_arguments = parts.parameters = text_from(stem, stem.length);
     /* V8 names the code of a regular expression after it, and that can look like anything. */
-    if (stem.length == 0 || text_starts(stem, "RegExp:"))
+    if (name_is_one_word(stem) || text_starts(stem, "RegExp:"))
         return parts;
     if (!parse_objective_c(&parts, stem) && !parse_python_built_in(&parts, stem) &&
         !parse_position(&parts, stem))

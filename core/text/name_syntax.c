@@ -24,6 +24,14 @@ static bool is_word_byte(char byte)
            (unsigned char)byte >= 0x80;
 }
 
+bool name_is_one_word(struct text name)
+{
+    for (size_t i = 0; i < name.length; i++)
+        if (!is_word_byte(name.start[i]))
+            return false;
+    return true;
+}
+
 static size_t skip_digits(struct text text, size_t at)
 {
     while (is_digit(byte_at(text, at)))

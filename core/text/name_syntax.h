@@ -14,6 +14,9 @@ struct name_segment {
     struct text separator;          /* from the next segment; a space is one too */
 };
 
+/* Whether it has no punctuation at all, as a name in C has none. */
+bool name_is_one_word(struct text name);
+
 /* Takes the first segment, which is at least one byte unless the text is empty. */
 struct name_segment scan_segment(struct text *name);
 

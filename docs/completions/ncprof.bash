@@ -2,8 +2,8 @@
 
 _ncprof() {
     local options=(
-        --report= --output= --metric= --focus= --ignore= --hide= --label= --my-code --base= --format=
-        --exe= --perf-map= --source-path= --keymap= --help --version
+        --report= --output= --metric= --focus= --ignore= --hide= --label= --my-code --mine= --by=
+        --base= --format= --exe= --perf-map= --source-path= --keymap= --help --version
     )
     local reports=(flat graph tree summary folded json pprof)
     local formats=(
@@ -27,7 +27,8 @@ _ncprof() {
     --report) words=("${reports[@]}") ;;
     --format) words=("${formats[@]}") ;;
     --keymap) words=("${keymaps[@]}") ;;
-    --metric | --focus | --ignore | --hide | --label) ;;
+    --by) words=(package file module function) ;;
+    --metric | --focus | --ignore | --hide | --label | --mine) ;;
     --source-path) compopt -o dirnames ;;
     *)
         [[ $word == -* ]] || return 0

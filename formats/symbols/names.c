@@ -130,6 +130,16 @@ static bool drop_class_addresses(struct text name, struct buffer *clean)
     return has_changed;
 }
 
+/* .NET's perf map ends a method with how it was compiled, as in "void [Shop] Shop.App::Main()[QuickJitted]". */
+static bool drop_dotnet_tier(struct text name, struct buffer *clean)
+{
+    struct text tier;
+    if (!text_ends(name, "]") || !scan_after_last(&name, ")[", &tier) || !text_holds(name, "] ") || !text_holds(name, "::"))
+        return false;
+    buffer_printf(clean, "%.*s)", TEXT_ARGS(name));
+    return true;
+}
+
 bool names_clean(const char *name, struct buffer *clean)
 {
     struct text text = text_of(name);
@@ -141,6 +151,8 @@ bool names_clean(const char *name, struct buffer *clean)
     text = text_of(name);
     if (strstr(name, "$Lambda") || strstr(name, "LambdaForm$"))
         return drop_class_addresses(text, clean);
+    if (drop_dotnet_tier(text, clean))
+        return true;
     return text_holds(text, "::h") && scan_rust_hash(&text) && finish_rust_name(text, clean);
 }
 

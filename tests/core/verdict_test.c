@@ -90,6 +90,7 @@ Test(verdict, knows_each_runtime_by_its_names)
         {"node::Start;v8::internal::compiler::PipelineImpl::OptimizeGraph", CATEGORY_COMPILER},
         {"(garbage collection);(sweeping)", CATEGORY_COLLECTOR},
         {"<main>;Shop#notify;Kernel#sleep", CATEGORY_WAITING},
+        {"run - /srv/a.rb:3;sleep [c function] - (unknown)", CATEGORY_WAITING},
         {"{main};php::usleep", CATEGORY_WAITING},
         {"Shop!Shop.Cart.Add();System.Private.CoreLib.il!System.Threading.Monitor.Enter(object)", CATEGORY_LOCKS},
         {"coreclr_execute_assembly;void [System.Private.CoreLib] System.Threading.Thread::Sleep(int32)[Tier1]",
@@ -100,6 +101,13 @@ Test(verdict, knows_each_runtime_by_its_names)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_category(cases[i].stack, cases[i].category);
+}
+
+Test(verdict, the_tiers_of_a_dotnet_method_are_one_function)
+{
+    const struct view *view = view_of(load_text("main;bool [Shop] Shop.App::Valid(string)[QuickJitted] 2\n"
+                                                "main;bool [Shop] Shop.App::Valid(string)[OptimizedTier1] 3\n"), NULL);
+    expect_figure(self_of(view, "bool [Shop] Shop.App::Valid(string)"), 5);
 }
 
 Test(verdict, one_runtime_s_names_mean_nothing_in_another)
