@@ -126,7 +126,7 @@ static void add_metric(struct combination *all, const uint32_t *found, const str
         array_push(&all->parts[i].metrics, found[i]);
         if (strcmp(name, first->name) != 0)
             builder_note_as(all->builder, NOTE_ASIDE, "%s of %s is %s %s.", name, profile->title,
-                         all->is_comparison ? "compared with" : "added to", first->name);
+                            all->is_comparison ? "compared with" : "added to", first->name);
     }
 }
 
@@ -220,12 +220,13 @@ static void note_what_is_left_out(const struct combination *all, bool rates_diff
 {
     if (rates_differ)
         builder_note_as(all->builder, NOTE_ASIDE,
-                     "The files were sampled at different rates, so counts of samples are left out.");
+                        "The files were sampled at different rates, so counts of samples are left out.");
     for (const struct part *part = all->parts; part < all->parts + all->count; part++)
         for (uint32_t i = 0; i < part->profile->metrics.count; i++) {
             const char *name = part->profile->metrics.items[i].name;
             if (position_of(part, i) == NO_ID && !(rates_differ && strcmp(name, "samples") == 0))
-                builder_note_as(all->builder, NOTE_ASIDE, "The metric %s is left out, since not every file has it.", name);
+                builder_note_as(all->builder, NOTE_ASIDE,
+                                "The metric %s is left out, since not every file has it.", name);
         }
 }
 

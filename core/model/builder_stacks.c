@@ -137,8 +137,8 @@ void builder_define_labels_as(struct builder *builder, uint32_t set, uint32_t ot
     const struct range labels = profile->label_sets.items[other];
     ARRAY(struct label_spec) specs = {0};
     for (uint32_t i = labels.begin; i < labels.end; i++)
-        array_push(&specs,
-                   (struct label_spec){text_of(profile->labels.items[i].key), text_of(profile->labels.items[i].value)});
+        array_push(&specs, (struct label_spec){text_of(profile->labels.items[i].key),
+                                               text_of(profile->labels.items[i].value)});
     array_push(&specs, more);
     builder_define_labels(builder, set, specs.items, specs.count);
     free(specs.items);

@@ -27,7 +27,7 @@ static inline const char *category_name(enum category category)
         [CATEGORY_SCHEDULER] = "scheduler", [CATEGORY_ALLOCATOR] = "allocator",
         [CATEGORY_LOCKS] = "locks",         [CATEGORY_WAITING] = "waiting",
         [CATEGORY_KERNEL] = "kernel",       [CATEGORY_PROGRAM] = "program",
- [CATEGORY_COMPILER] = "compiler",
+        [CATEGORY_COMPILER] = "compiler",
     };
     return names[category];
 }

@@ -45,7 +45,8 @@ static void check_functions(struct check *check)
                 "a function has all its strings");
         require(check, function->index > 0, "a function has an index");
         if (require(check, function->home < profile->homes.count, "a function has a home"))
-            require(check, profile->homes.items[function->home].standing != STANDING_OPEN, "no home is left open");
+            require(check, profile->homes.items[function->home].standing != STANDING_OPEN,
+                    "no home is left open");
         require(check, id_map_get(&by_index, function->index) == NO_ID, "no two functions have one index");
         id_map_set(&by_index, function->index, i);
         if (function->cycle != NO_ID) {

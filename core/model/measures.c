@@ -142,7 +142,8 @@ bool measure_is_unstated(const struct metric *metric)
 
 bool measure_is_census(const struct metric *metric)
 {
-    return strcmp(metric->measures, MEASURES_THREADS) == 0 || strcmp(metric->measures, MEASURES_GOROUTINES) == 0;
+    return strcmp(metric->measures, MEASURES_THREADS) == 0 ||
+           strcmp(metric->measures, MEASURES_GOROUTINES) == 0;
 }
 
 const char *measure_in_words(const struct metric *metric)

@@ -48,7 +48,7 @@ struct function {
     uint32_t home;         /* among the profile's */
     uint16_t flags;
     uint8_t runtime, role; /* what is known about it: see core/runtimes/runtime.h */
-    bool file_is_guessed; /* from a frame, since the format does not tell functions apart by file */
+    bool file_is_guessed;  /* from a frame, since the format does not tell functions apart by file */
 };
 
 enum standing { STANDING_OPEN, STANDING_MINE, STANDING_LIBRARY };
@@ -58,7 +58,7 @@ struct home {
     const char *name; /* empty for code of which no origin is known */
     enum standing standing;
     uint8_t runtime;
-    bool has_entry; /* it holds the program's entry point */
+    bool has_entry;  /* it holds the program's entry point */
     bool is_package; /* and not one that comes with its language */
 };
 

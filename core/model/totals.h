@@ -17,8 +17,8 @@ struct arc_totals {
     struct cost self, total, calls;
 };
 
-/* Where arcs cannot say whose a hidden function's cost is, it is shared out. Each holds the SIDE_BITs of the sides
- * on which that has touched a function's self, or some arc from it, or to it. */
+/* Where arcs cannot say whose a hidden function's cost is, it is shared out. Each holds the SIDE_BITs of the
+ * sides on which that has touched a function's self, or some arc from it, or to it. */
 struct guesses {
     uint8_t self, arcs_out, arcs_in;
 };
@@ -29,7 +29,7 @@ struct totals {
     struct function_totals *functions;
     ARRAY(struct arc_totals) arcs;
     struct cost categories[CATEGORY_COUNT];
-    struct cost selected; /* all the samples that are not dropped; for arcs, all the known selves */
+    struct cost selected;    /* all the samples that are not dropped; for arcs, all the known selves */
     struct guesses *guesses; /* for each function, or NULL if there are none */
     /* For each direction, arc numbers grouped by function, and where each function's group starts. */
     uint32_t *grouped[DIRECTIONS], *group_starts[DIRECTIONS];

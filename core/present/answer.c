@@ -1,4 +1,5 @@
-/* The summary's first sentences: the largest share, the user's function behind it, and the path that leads there. */
+/* The summary's first sentences: the largest share, the user's function behind it, and the path that leads
+ * there. */
 #include "core/present/page.h"
 
 #include "core/model/measures.h"
@@ -32,7 +33,8 @@ static void find_own_functions(const struct page *page, struct culprit *best, in
     culprits_clear(best, count);
     for (uint32_t i = 0; i < page->view->profile->functions.count; i++)
         if (owners->may_own[i] && cost_weight(owners->costs[i]) > cost_weight(least->cost))
-            culprits_consider(best, count, (struct culprit){i, owners->costs[i], owners->guessed && owners->guessed[i]},
+            culprits_consider(best, count,
+                              (struct culprit){i, owners->costs[i], owners->guessed && owners->guessed[i]},
                               page->view);
 }
 
@@ -55,8 +57,8 @@ static struct finding find_category(const struct page *page)
         const enum category category = page->verdict.categories[i];
         struct finding finding = {category, page->blame.categories[category].owners[0],
                                   share_of_shown(page, view_category(page->view, category))};
-        /* A thread that waits with nothing of the user's on its stack is most likely idle, and one with something
-         * may be. One at a lock never is. */
+        /* A thread that waits with nothing of the user's on its stack is most likely idle, and one with
+         * something may be. One at a lock never is. */
         if (category == CATEGORY_WAITING && page->view->metric->kind != METRIC_DELAY)
             finding.interest = fmax(share_of_shown(page, finding.owner.cost) / 2, finding.interest / 10);
         if (category != CATEGORY_PROGRAM && finding.interest > best.interest)
@@ -112,7 +114,8 @@ static void add_entrance(struct buffer *to, const struct page *page, uint32_t fu
         phrase_function(to, page, function);
 }
 
-static void add_label(struct buffer *to, const struct page *page, uint32_t sample, const char *key, const char *before)
+static void add_label(struct buffer *to, const struct page *page, uint32_t sample, const char *key,
+                      const char *before)
 {
     const char *value = profile_find_label(page->view->profile, sample, key).value;
     if (*value)
@@ -122,14 +125,16 @@ static void add_label(struct buffer *to, const struct page *page, uint32_t sampl
 static bool has_one_behind(const struct page *page, struct finding finding)
 {
     return finding.owner.function != NO_ID &&
-           cost_weight(finding.owner.cost) >= BEHIND_A_CATEGORY * cost_weight(view_category(page->view, finding.category));
+           cost_weight(finding.owner.cost) >=
+               BEHIND_A_CATEGORY * cost_weight(view_category(page->view, finding.category));
 }
 
 static void tell_of_owner(struct buffer *to, struct page *page, struct finding finding)
 {
     const struct route route =
         route_find(page->view, page->owners, finding.owner.function, finding.category, &page->task);
-    const bool is_all = cost_weight(finding.owner.cost) >= cost_weight(view_category(page->view, finding.category));
+    const bool is_all =
+        cost_weight(finding.owner.cost) >= cost_weight(view_category(page->view, finding.category));
     buffer_add_string(to, is_all && !finding.owner.is_estimate ? ", all" : ": ");
     if (!is_all || finding.owner.is_estimate)
         add_share(to, page->view, finding.owner.cost, finding.owner.is_estimate);
@@ -151,7 +156,8 @@ static uint32_t tell_of_allocator(struct buffer *to, struct page *page)
     const struct culprit owner = page->blame.categories[CATEGORY_ALLOCATOR].owners[0];
     if (owner.function == NO_ID || share_of_shown(page, owner.cost) < WORTH_A_LINE)
         return NO_ID;
-    const struct route route = route_find(page->view, page->owners, owner.function, CATEGORY_ALLOCATOR, &page->task);
+    const struct route route =
+        route_find(page->view, page->owners, owner.function, CATEGORY_ALLOCATOR, &page->task);
     buffer_add_string(to, " Of your code, ");
     phrase_function(to, page, owner.function);
     buffer_add_string(to, " spends most on allocating.");
@@ -189,9 +195,12 @@ static uint32_t tell_of_function(struct buffer *to, struct page *page, struct fi
     }
     buffer_add_string(to, ".");
     add_route(to, page, &route);
-    const bool is_dependency = view->profile->homes.items[profile_function(view->profile, function)->home].is_package;
-    if (page->owners->any_may_own && !page->owners->may_own[function] && is_dependency && profile_has(view->profile, HAS_STACKS))
-        buffer_add_string(to, " None of your code is on those stacks. If some should be, they were cut short.");
+    const bool is_dependency =
+        view->profile->homes.items[profile_function(view->profile, function)->home].is_package;
+    if (page->owners->any_may_own && !page->owners->may_own[function] && is_dependency &&
+        profile_has(view->profile, HAS_STACKS))
+        buffer_add_string(to,
+                          " None of your code is on those stacks. If some should be, they were cut short.");
     return function;
 }
 
@@ -199,8 +208,10 @@ static uint32_t add_finding(struct page *page, struct finding finding)
 {
     const bool is_function = finding.category == CATEGORY_COUNT;
     struct buffer text = {0};
-    const uint32_t named = is_function ? tell_of_function(&text, page, finding) : tell_of_category(&text, page, finding);
-    const uint32_t evidence = named != NO_ID ? named : page->blame.categories[finding.category].entries[0].function;
+    const uint32_t named =
+        is_function ? tell_of_function(&text, page, finding) : tell_of_category(&text, page, finding);
+    const uint32_t evidence =
+        named != NO_ID ? named : page->blame.categories[finding.category].entries[0].function;
     page_lead(page, is_function ? NO_ID : finding.category, evidence, buffer_text(&text));
     buffer_free(&text);
     return named;
@@ -238,7 +249,8 @@ void add_answer(struct page *page)
         return;
     /* Something of the user's is worth naming, even if it is small. */
     const bool names_none = add_finding(page, first) == NO_ID;
-    const bool is_first_of_mine = names_none && second.interest >= WORTH_A_LINE && page->owners->may_own[second.owner.function];
+    const bool is_first_of_mine =
+        names_none && second.interest >= WORTH_A_LINE && page->owners->may_own[second.owner.function];
     if (!is_one && (is_first_of_mine || second.interest >= WORTH_A_SECOND_SENTENCE))
         add_finding(page, second);
 }
@@ -250,7 +262,8 @@ void add_own_functions(struct page *page)
     const double least = WORTH_A_LINE * view_rank(page->view, page->view->totals->selected);
     if (best[0].function == NO_ID || view_rank(page->view, best[0].cost) < least)
         return;
-    buffer_printf(page_heading(page, NO_ID, best[0].function), "Your %ss%s", field_word(page->view->grouped_by),
+    buffer_printf(page_heading(page, NO_ID, best[0].function), "Your %ss%s",
+                  field_word(page->view->grouped_by),
                   page->owners->libraries_cost ? ", with the libraries that they call" : "");
     page_culprits(page, NULL, best, MOST_OWN_FUNCTIONS, least);
 }

@@ -67,12 +67,14 @@ static void charge_sample(struct inquiry *inquiry, unsigned part, uint32_t sampl
     if (entrance.is_in_kernel)
         inquiry->in_kernel[part].on[side] += value;
     if (entrance.function != NO_ID)
-        sum_map_add(&inquiry->charges[part], charge_key(entrance.category, AS_ENTRY, entrance.function, side), value);
+        sum_map_add(&inquiry->charges[part], charge_key(entrance.category, AS_ENTRY, entrance.function, side),
+                    value);
     if (owner == NO_ID)
         return;
     if (inquiry->owners->may_own[owner] && entrance.category != CATEGORY_PROGRAM)
         sum_map_add(&inquiry->charges[part], charge_key(entrance.category, AS_OWNER, owner, side), value);
-    else if (!inquiry->owners->may_own[owner] && !is_in_background(entrance.category) && is_telling(profile, owner))
+    else if (!inquiry->owners->may_own[owner] && !is_in_background(entrance.category) &&
+             is_telling(profile, owner))
         sum_map_add(&inquiry->charges[part], charge_key(CATEGORY_PROGRAM, AS_OWNER, owner, side), value);
 }
 
@@ -80,7 +82,8 @@ static void charge_samples(void *context, unsigned part, struct range samples, s
 {
     struct inquiry *inquiry = context;
     for (uint32_t i = samples.begin; i < samples.end && !task->is_cancelled; i++)
-        if (view_keeps(inquiry->view, i) && task_goes_on(task, stack_steps(profile_stack(inquiry->view->profile, i))))
+        if (view_keeps(inquiry->view, i) &&
+            task_goes_on(task, stack_steps(profile_stack(inquiry->view->profile, i))))
             charge_sample(inquiry, part, i);
 }
 
@@ -97,8 +100,9 @@ static void take_charge(void *context, struct sum_slot charge)
     if (ranking->culprit != charge.key / SIDES && ranking->culprit != NO_KEY) {
         const uint64_t kind = ranking->culprit >> 32;
         struct category_blame *category = &ranking->blame->categories[kind / WAYS_TO_BLAME];
-        culprits_consider(kind % WAYS_TO_BLAME == AS_ENTRY ? category->entries : category->owners, MOST_BLAMED,
-                          (struct culprit){(uint32_t)ranking->culprit, ranking->cost}, ranking->view);
+        culprits_consider(kind % WAYS_TO_BLAME == AS_ENTRY ? category->entries : category->owners,
+                          MOST_BLAMED, (struct culprit){(uint32_t)ranking->culprit, ranking->cost},
+                          ranking->view);
         ranking->cost = (struct cost){0};
     }
     ranking->culprit = charge.key / SIDES;
@@ -110,11 +114,12 @@ static void blame_stacks(struct blame *blame, const struct view *view, const str
 {
     const struct profile *profile = view->profile;
     struct inquiry inquiry = {view, owners, entrances_new(view)};
-    const unsigned parts =
-        parallel_parts(task, profile_steps(profile), (uint64_t)profile->functions.count * sizeof(struct sum_slot));
+    const unsigned parts = parallel_parts(task, profile_steps(profile),
+                                          (uint64_t)profile->functions.count * sizeof(struct sum_slot));
     for (unsigned part = 0; part < parts; part++)
         sum_map_init(&inquiry.charges[part]);
-    parallel_run((struct parallel_loop){{0, profile_sample_count(profile)}, parts, charge_samples, &inquiry}, task);
+    parallel_run((struct parallel_loop){{0, profile_sample_count(profile)}, parts, charge_samples, &inquiry},
+                 task);
     for (unsigned part = 0; part < parts; part++)
         blame->in_kernel = cost_sum(blame->in_kernel, inquiry.in_kernel[part]);
     struct ranking ranking = {blame, view, NO_KEY};
@@ -135,7 +140,8 @@ static struct cost self_in(const struct view *view, const struct clues *clues, u
 }
 
 /* Whether the function's own arcs into the category bear the cost out, so that nothing was shared out. */
-static bool is_direct(const struct view *view, const struct clues *clues, struct culprit owner, enum category category)
+static bool is_direct(const struct view *view, const struct clues *clues, struct culprit owner,
+                      enum category category)
 {
     double sum = 0;
     for (uint32_t i = 0; i < totals_arc_count(view->totals, owner.function, CALLEES); i++) {
@@ -166,9 +172,11 @@ static void blame_category(struct category_blame *of, const struct view *view, s
         crossing_pass_up(crossing, gains[side]);
     }
     for (uint32_t i = 0; i < count && task_goes_on(crossing->task, 1); i++) {
-        culprits_consider(of->entries, MOST_BLAMED, (struct culprit){i, self_in(view, &clues, i, category)}, view);
+        culprits_consider(of->entries, MOST_BLAMED, (struct culprit){i, self_in(view, &clues, i, category)},
+                          view);
         if (!crossing->selection->hidden[i])
-            culprits_consider(of->owners, MOST_BLAMED, (struct culprit){i, {{gains[AFTER][i], gains[BEFORE][i]}}}, view);
+            culprits_consider(of->owners, MOST_BLAMED,
+                              (struct culprit){i, {{gains[AFTER][i], gains[BEFORE][i]}}}, view);
     }
     for (int i = 0; i < MOST_BLAMED && of->owners[i].function != NO_ID; i++)
         of->owners[i].is_estimate = !is_direct(view, &clues, of->owners[i], category);
@@ -179,11 +187,12 @@ static void blame_category(struct category_blame *of, const struct view *view, s
 
 static bool is_worth_a_pass(const struct view *view, enum category category)
 {
-    return category != CATEGORY_PROGRAM &&
-           cost_weight(view->totals->categories[category]) > WORTH_A_PASS * cost_weight(view->totals->selected);
+    return category != CATEGORY_PROGRAM && cost_weight(view->totals->categories[category]) >
+                                               WORTH_A_PASS * cost_weight(view->totals->selected);
 }
 
-static void blame_arcs(struct blame *blame, const struct view *view, const struct owners *owners, struct task *task)
+static void blame_arcs(struct blame *blame, const struct view *view, const struct owners *owners,
+                       struct task *task)
 {
     const struct selection selection = owners_selection(view, owners);
     struct crossing crossing = crossing_new(view->profile, &selection, selection.hidden, task);
@@ -195,12 +204,13 @@ static void blame_arcs(struct blame *blame, const struct view *view, const struc
 }
 
 /* Where no sample has to be looked at to know its category. */
-static void blame_libraries(struct blame *blame, const struct view *view, const struct owners *owners, struct task *task)
+static void blame_libraries(struct blame *blame, const struct view *view, const struct owners *owners,
+                            struct task *task)
 {
     for (uint32_t i = 0; i < view->profile->functions.count && task_goes_on(task, 1); i++)
         if (!owners->may_own[i] && cost_weight(owners->costs[i]) > 0 && is_telling(view->profile, i))
-            culprits_consider(blame->categories[CATEGORY_PROGRAM].owners, MOST_BLAMED, (struct culprit){i, owners->costs[i]},
-                              view);
+            culprits_consider(blame->categories[CATEGORY_PROGRAM].owners, MOST_BLAMED,
+                              (struct culprit){i, owners->costs[i]}, view);
 }
 
 static void blame_nobody(struct blame *blame)

@@ -17,8 +17,8 @@ struct category_blame {
     struct culprit owners[MOST_BLAMED];  /* the user's own functions nearest to the cost */
 };
 
-/* The owners for CATEGORY_PROGRAM are different: they are the libraries' functions that own what no code of the
- * user's leads to, less what a runtime does in the background. */
+/* The owners for CATEGORY_PROGRAM are different: they are the libraries' functions that own what no code of
+ * the user's leads to, less what a runtime does in the background. */
 struct blame {
     struct category_blame categories[CATEGORY_COUNT];
     struct cost in_kernel; /* whatever category it is in */

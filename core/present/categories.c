@@ -30,17 +30,20 @@ static enum runtime_id runtime_behind(const struct page *page, enum category cat
         }
     }
     const uint32_t owner = page->blame.categories[category].owners[0].function;
-    return runtime == RUNTIME_NATIVE && owner != NO_ID ? profile_function(view->profile, owner)->runtime : runtime;
+    return runtime == RUNTIME_NATIVE && owner != NO_ID ? profile_function(view->profile, owner)->runtime
+                                                       : runtime;
 }
 
 static const char *advice_on(const struct page *page, enum category category)
 {
     const struct view *view = page->view;
     if (category == CATEGORY_WAITING && measure_is_census(view->metric))
-        return "Many in one place, and more in a later dump, point to a leak. A few, or a pool of a fixed size, are "
+        return "Many in one place, and more in a later dump, point to a leak. A few, or a pool of a fixed "
+               "size, are "
                "most likely waiting for work.";
     if (category == CATEGORY_LOCKS && strcmp(view->metric->measures, MEASURES_LOCK_HOLDERS) == 0)
-        return "Others had to wait while these held a lock. Hold it for less long, or split the data that it guards. "
+        return "Others had to wait while these held a lock. Hold it for less long, or split the data that it "
+               "guards. "
                "If it is a channel's, send fewer and larger messages, or use several channels.";
     return runtime_advice(runtime_behind(page, category), category,
                           effective_kind(view->profile, view->selection.metric));
@@ -67,7 +70,8 @@ static void add_user_and_system(struct page *page)
     struct cost in_user = page->view->totals->selected;
     for (int side = 0; side < SIDES; side++)
         in_user.on[side] -= in_kernel.on[side];
-    buffer_add_string(page_share_line(page, (struct culprit){page->evidence, in_user}), "user: outside the kernel");
+    buffer_add_string(page_share_line(page, (struct culprit){page->evidence, in_user}),
+                      "user: outside the kernel");
     buffer_add_string(page_share_line(page, (struct culprit){page->evidence, in_kernel}),
                       "system: in the kernel, in whatever category");
 }
@@ -115,7 +119,8 @@ static void add_the_rest(struct page *page)
         struct buffer *line = is_first ? page_heading(page, category, page->evidence) : page_line(page, true);
         verdict_add_share(line, page->view, verdict, category);
         if (is_program && verdict->is_blind)
-            page_paragraph(page, "So much code has no names that a collector, an allocator or a lock could be in this.");
+            page_paragraph(
+                page, "So much code has no names that a collector, an allocator or a lock could be in this.");
         is_first = false;
     }
 }

@@ -24,8 +24,9 @@ static void add_reason(struct buffer *to, const struct entrances *entrances, uin
     const struct profile *profile = entrances->profile;
     const struct entrance entrance = entrance_of(entrances, sample);
     const char *state = profile_find_label(profile, sample, LABEL_STATE).value;
-    const char *meaning =
-        entrance.function != NO_ID ? function_role(profile_function(profile, entrance.function))->meaning : NULL;
+    const char *meaning = entrance.function != NO_ID
+                              ? function_role(profile_function(profile, entrance.function))->meaning
+                              : NULL;
     if (entrance.category == CATEGORY_PROGRAM)
         buffer_add_string(to, *state ? state : "running");
     else if (meaning && *state)
@@ -41,7 +42,8 @@ static const char *first_function(const struct profile *profile, uint32_t sample
 {
     const struct stack stack = profile_stack(profile, sample);
     for (uint32_t i = 0; i < stack.depth; i++) {
-        const struct function *function = profile_function(profile, profile->frames.items[stack.frames[i]].function);
+        const struct function *function =
+            profile_function(profile, profile->frames.items[stack.frames[i]].function);
         if (!(function_role(function)->traits & TRAIT_GLUE))
             return function->name;
     }
@@ -97,7 +99,8 @@ static void add_crowd(struct page *page, const struct crowd *crowd, struct text 
 {
     const struct view *view = page->view;
     struct buffer count = {0};
-    buffer_add_string(&count, profile_has(view->profile, HAS_TWO_SIDES) && view_figure(view, crowd->cost) > 0 ? "+" : "");
+    buffer_add_string(
+        &count, profile_has(view->profile, HAS_TWO_SIDES) && view_figure(view, crowd->cost) > 0 ? "+" : "");
     add_amount(&count, view, view_figure(view, crowd->cost));
     page->evidence = crowd->function;
     buffer_printf(page_line(page, false), "%7s  ", buffer_string(&count));
@@ -122,7 +125,8 @@ void add_census(struct page *page)
         if (!(view_rank(page->view, crowd->cost) > 0))
             break;
         if (i == 0)
-            buffer_printf(page_heading(page, NO_ID, crowd->function), "Where the %s are", page->view->metric->measures);
+            buffer_printf(page_heading(page, NO_ID, crowd->function), "Where the %s are",
+                          page->view->metric->measures);
         add_crowd(page, crowd, text_from(dictionary_key(&descriptions, order[i].id), sizeof crowd->function));
     }
     free(order);

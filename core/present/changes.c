@@ -23,7 +23,8 @@ static bool explains(const struct view *view, struct cost part, struct cost whol
     return view_figure(view, part) / view_figure(view, whole) >= EXPLAINS;
 }
 
-/* A function's own cost, unless its total has changed by way of many callees, none of which would be listed. */
+/* A function's own cost, unless its total has changed by way of many callees, none of which would be listed.
+ */
 static struct cost whole_change(const struct page *page, uint32_t function)
 {
     const struct view *view = page->view;
@@ -55,7 +56,8 @@ static struct changes find_changes(struct page *page)
         const struct culprit change = {i, whole_change(page, i), owners->guessed && owners->guessed[i]};
         changes.noisy += view_change_is_noise(view, change.cost);
         if (view_rank(view, change.cost) >= WORTH_A_LINE * known_or(fmax(run.on[BEFORE], run.on[AFTER]), 0))
-            culprits_consider(changes.of_way[view_figure(view, change.cost) > 0 ? MORE : LESS], MOST_CHANGES, change, view);
+            culprits_consider(changes.of_way[view_figure(view, change.cost) > 0 ? MORE : LESS], MOST_CHANGES,
+                              change, view);
     }
     return changes;
 }
@@ -85,7 +87,8 @@ static void add_whole_run(struct buffer *to, const struct view *view)
     buffer_add_string(to, view->selection.dropped ? " In all that is shown, " : " In all, ");
     phrase_whole(to, view);
     buffer_add_string(to, " went ");
-    add_from_to(to, view, view->selection.dropped ? run : view->metric->total, view->metric->total_is_estimate);
+    add_from_to(to, view, view->selection.dropped ? run : view->metric->total,
+                view->metric->total_is_estimate);
     buffer_add_string(to, ".");
 }
 
@@ -94,7 +97,8 @@ static void add_largest(struct page *page, struct culprit largest, uint32_t nois
     struct buffer text = {0};
     const char *whose = page->owners->any_may_own ? " in your code" : "";
     if (largest.function != NO_ID) {
-        const struct route route = route_find(page->view, page->owners, largest.function, CATEGORY_COUNT, &page->task);
+        const struct route route =
+            route_find(page->view, page->owners, largest.function, CATEGORY_COUNT, &page->task);
         buffer_printf(&text, "The largest change%s is ", whose);
         phrase_function(&text, page, largest.function);
         buffer_add_string(&text, ", ");

@@ -54,7 +54,8 @@ static void add_scaling(heading *parts, const struct view *view)
         buffer_add_string(text, "per ");
         if (view->scaling.per != NO_ID) {
             buffer_add_string(text, "call of ");
-            shorten_name(text, profile_function(view->profile, view->scaling.per)->name, PER_NAME_COLUMNS, true);
+            shorten_name(text, profile_function(view->profile, view->scaling.per)->name, PER_NAME_COLUMNS,
+                         true);
         } else {
             number_count(text, view->scaling.divisor.on[AFTER]);
         }

@@ -20,16 +20,15 @@ static void add_columns(struct page *page)
             "calls counts every call. 53/160 is 53 calls along this arc, of 160 to that callee from all "
             "others; per call is how often it is called for each call of its caller.");
     if (profile_has(view->profile, HAS_TWO_SIDES))
-        page_paragraph(
-            page,
-            "+/- is after less before. own is a function of yours with the libraries that it calls. ? marks a change "
-            "that is within the noise: given the samples behind it, two runs of one program would differ by as much "
-            "more than once in a hundred times.");
+        page_paragraph(page, "+/- is after less before. own is a function of yours with the libraries that "
+                             "it calls. ? marks a change "
+                             "that is within the noise: given the samples behind it, two runs of one program "
+                             "would differ by as much "
+                             "more than once in a hundred times.");
     if (!profile_has(view->profile, HAS_PATH_COSTS))
         page_paragraph(
-            page,
-            "This file has callers and callees but no stacks, so deeper paths are estimates, marked ~. "
-            "A figure that it does not give is shown as -.");
+            page, "This file has callers and callees but no stacks, so deeper paths are estimates, marked ~. "
+                  "A figure that it does not give is shown as -.");
     if (view->sharing)
         page_paragraph(
             page,
@@ -45,14 +44,14 @@ static void add_metrics(struct page *page)
     for (uint32_t i = 0; i < view->profile->metrics.count; i++) {
         const struct metric *metric = &view->profile->metrics.items[i];
         page_paragraph(page, "%s (%s%s)%s%s", metric->name, metric->unit_word,
-                      metric == view->metric ? ", shown" : "", *metric->about ? ": " : "", metric->about);
+                       metric == view->metric ? ", shown" : "", *metric->about ? ": " : "", metric->about);
     }
     const double samples = view->metric->samples.on[AFTER];
     if (samples < THIN_SAMPLES && !measure_is_census(view->metric))
         page_paragraph(page,
-                      "With only %.0f %s%s this is thin evidence: record for longer before you trust a "
-                      "small share.",
-                      samples, observation_word(view->metric), samples == 1 ? "" : "s");
+                       "With only %.0f %s%s this is thin evidence: record for longer before you trust a "
+                       "small share.",
+                       samples, observation_word(view->metric), samples == 1 ? "" : "s");
     page_paragraph(page, "%s", view->profile->caveat);
 }
 

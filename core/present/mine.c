@@ -33,7 +33,8 @@ static struct home_totals *add_up_homes(const struct view *view)
         home->is_estimate |= function_estimates(view, i).self != 0;
         if (view_is_mine(view, i)) {
             home->is_mine = true;
-            home->heaviest = fmax(home->heaviest, fmax(cost_weight(totals->total), cost_weight(totals->self)));
+            home->heaviest =
+                fmax(home->heaviest, fmax(cost_weight(totals->total), cost_weight(totals->self)));
         }
     }
     return homes;
@@ -84,7 +85,8 @@ static void add_heaviest_homes(struct page *page)
 {
     const struct view *view = page->view;
     struct home_totals *homes = add_up_homes(view);
-    const double least = WORTH_A_LINE * cost_weight(view_scaled(view, view->totals->selected)) / profile_side_count(view->profile);
+    const double least = WORTH_A_LINE * cost_weight(view_scaled(view, view->totals->selected)) /
+                         profile_side_count(view->profile);
     /* A culprit's function stands for a home here. */
     struct culprit best[MOST_HEAVY];
     culprits_clear(best, MOST_HEAVY);

@@ -4,8 +4,8 @@
 
 #include "core/query/view.h"
 
-/* Adds the heaviest homes of the user's functions, as "shop, main and 3 more", and returns whether there is any. The
- * text is not escaped. */
+/* Adds the heaviest homes of the user's functions, as "shop, main and 3 more", and returns whether there is
+ * any. The text is not escaped. */
 bool mine_describe(struct buffer *to, const struct view *view);
 
 #endif

@@ -97,7 +97,8 @@ static void add_meaning(struct page *page, uint32_t function)
         buffer_printf(line, "  %s", meaning);
 }
 
-void page_culprits(struct page *page, const char *title, const struct culprit *culprits, int count, double least)
+void page_culprits(struct page *page, const char *title, const struct culprit *culprits, int count,
+                   double least)
 {
     for (int shown = 0; shown < count && culprits[shown].function != NO_ID; shown++) {
         if (view_rank(page->view, culprits[shown].cost) < least)
@@ -135,8 +136,8 @@ void phrase_route(struct buffer *to, const struct page *page, const struct route
         buffer_add_string(to, i > 0 ? arrow : "");
         if (route->stops[i].follows_gap)
             buffer_printf(to, "%s%s", gap, arrow);
-        shorten_to_mention(to, profile_function(page->view->profile, route->stops[i].function)->name, STOP_COLUMNS,
-                     page->ascii);
+        shorten_to_mention(to, profile_function(page->view->profile, route->stops[i].function)->name,
+                           STOP_COLUMNS, page->ascii);
     }
     buffer_add_string(to, ".");
 }

@@ -30,11 +30,13 @@ struct buffer *page_heading(struct page *page, uint32_t category, uint32_t evide
 /* Starts a line with the culprit's share in a column of its own. */
 struct buffer *page_share_line(struct page *page, struct culprit culprit);
 
-/* Adds the function's name and index to the last line, which then leads to it, and keeps `spare` columns free. */
+/* Adds the function's name and index to the last line, which then leads to it, and keeps `spare` columns
+ * free. */
 void page_name_function(struct page *page, uint32_t function, size_t spare);
 
 /* Adds a line for each culprit of at least that size, under a title, which may be NULL. */
-void page_culprits(struct page *page, const char *title, const struct culprit *culprits, int count, double least);
+void page_culprits(struct page *page, const char *title, const struct culprit *culprits, int count,
+                   double least);
 
 /* Each escapes the text, and wraps it. A lead is a section by itself, in bold, and a remark goes under the
  * name on the line before. */
@@ -45,7 +47,8 @@ void page_remark(struct page *page, struct text text);
 /* Phrases for a sentence. */
 void phrase_function(struct buffer *to, const struct page *page, uint32_t function);
 void phrase_route(struct buffer *to, const struct page *page, const struct route *route);
-bool phrase_whole(struct buffer *to, const struct view *view); /* "the CPU time"; returns whether it is plural */
+bool phrase_whole(struct buffer *to,
+                  const struct view *view); /* "the CPU time"; returns whether it is plural */
 
 /* The sections. */
 void add_answer(struct page *page);

@@ -89,8 +89,8 @@ static bool value_holds(const void *search, enum field field, struct text value)
 }
 
 /* Whether each function has the text in that field, or has just that if `is_whole`. */
-static bool *match_field(const struct search *search, const struct view *view, enum field field, struct text wanted,
-                         bool is_whole, struct task *task)
+static bool *match_field(const struct search *search, const struct view *view, enum field field,
+                         struct text wanted, bool is_whole, struct task *task)
 {
     struct search part = {.ignores_case = search->ignores_case};
     buffer_add(&part.text, wanted);
@@ -115,6 +115,7 @@ static void find_matches(struct search *search, const struct view *view, struct 
     struct text wanted = buffer_text(&search->text);
     const enum field part = scan_field(&wanted, ':');
     const enum field field = part != FIELD_NAME ? part : scan_field(&wanted, '=');
+    search->is_by_field = field != FIELD_NAME;
     if (field == FIELD_NAME)
         match_names(search, view, task);
     else

@@ -1,7 +1,7 @@
 /* Finds text in names. It is a literal substring, since names are full of *([. and it ignores case until
  * it holds a capital. A function is matched by its whole name with its index, however it is shown.
- * After "module:", "file:" or "package:" the text is looked for in that instead, and after "module=" and the like
- * it is the whole name of a group. */
+ * After "module:", "file:" or "package:" the text is looked for in that instead, and after "module=" and the
+ * like it is the whole name of a group. */
 #ifndef NCPROF_CORE_PRESENT_SEARCH_H
 #define NCPROF_CORE_PRESENT_SEARCH_H
 
@@ -11,7 +11,8 @@
 struct search {
     struct buffer text;
     bool ignores_case;
-    bool *functions; /* whether each matches and is listed; NULL without text */
+    bool is_by_field; /* it looks at modules, files or packages, and not at names */
+    bool *functions;  /* whether each matches and is listed; NULL without text */
     uint32_t count;
 };
 

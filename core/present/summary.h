@@ -1,5 +1,5 @@
-/* The summary in words: the answer first, then what each large share is and who is behind it, and last how to read
- * this file. It says only what the profile supports. Its sections are listed in core/present/page.h. */
+/* The summary in words: the answer first, then what each large share is and who is behind it, and last how to
+ * read this file. It says only what the profile supports. Its sections are listed in core/present/page.h. */
 #ifndef NCPROF_CORE_PRESENT_SUMMARY_H
 #define NCPROF_CORE_PRESENT_SUMMARY_H
 

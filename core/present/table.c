@@ -62,7 +62,8 @@ static bool is_worth_showing(const struct view *view, const struct column *colum
 void table_init(struct table *table, const struct view *view, const struct column *columns,
                 struct extent extent)
 {
-    *table = (struct table){.view = view, .label_title = field_word(view->grouped_by), .sorted_by = NOT_SORTED};
+    *table =
+        (struct table){.view = view, .label_title = field_word(view->grouped_by), .sorted_by = NOT_SORTED};
     for (const struct column *column = columns; column->title; column++) {
         if (extent.known & QUANTITY_BIT(column->quantity) && is_worth_showing(view, column)) {
             assert(table->column_count < MOST_COLUMNS);

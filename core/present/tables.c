@@ -15,11 +15,17 @@ static const struct column flat_columns[] = {
 };
 
 static const struct column compared_flat_columns[] = {
-    {"before", QUANTITY_SELF, FORM_BEFORE, 7},     {"after", QUANTITY_SELF, FORM_AFTER, 7},
-    {"+/- self", QUANTITY_SELF, FORM_FIGURE, 9},   {"before", QUANTITY_TOTAL, FORM_BEFORE, 4},
-    {"after", QUANTITY_TOTAL, FORM_AFTER, 4},      {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 8},
-    {"before", QUANTITY_CALLS, FORM_BEFORE, 1},    {"after", QUANTITY_CALLS, FORM_AFTER, 1},
-    {"+/- calls", QUANTITY_CALLS, FORM_FIGURE, 3}, {"+/- own", QUANTITY_OWN, FORM_FIGURE, 10}, {0},
+    {"before", QUANTITY_SELF, FORM_BEFORE, 7},
+    {"after", QUANTITY_SELF, FORM_AFTER, 7},
+    {"+/- self", QUANTITY_SELF, FORM_FIGURE, 9},
+    {"before", QUANTITY_TOTAL, FORM_BEFORE, 4},
+    {"after", QUANTITY_TOTAL, FORM_AFTER, 4},
+    {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 8},
+    {"before", QUANTITY_CALLS, FORM_BEFORE, 1},
+    {"after", QUANTITY_CALLS, FORM_AFTER, 1},
+    {"+/- calls", QUANTITY_CALLS, FORM_FIGURE, 3},
+    {"+/- own", QUANTITY_OWN, FORM_FIGURE, 10},
+    {0},
 };
 
 static const struct column plain_columns[] = {
@@ -79,7 +85,7 @@ static bool sort_flat(struct table *table)
         return false;
     if (cost_weight(table->view->metric->total) > 0)
         return sort_by_quantity(table, QUANTITY_TOTAL) && sort_by_quantity(table, QUANTITY_SELF) &&
- sort_by_quantity(table, QUANTITY_OWN);
+               sort_by_quantity(table, QUANTITY_OWN);
     /* In a run too short to sample, calls are all there is. */
     return sort_by_quantity(table, QUANTITY_SELF) && sort_by_quantity(table, QUANTITY_CALLS);
 }

@@ -26,7 +26,8 @@ static bool is_much_unnamed(const struct view *view)
     double unnamed = 0;
     for (uint32_t i = 0; i < view->profile->functions.count; i++) {
         const struct function *function = profile_function(view->profile, i);
-        if (function->flags & FUNCTION_UNNAMED && function->runtime != RUNTIME_KERNEL && function->role == NO_ROLE)
+        if (function->flags & FUNCTION_UNNAMED && function->runtime != RUNTIME_KERNEL &&
+            function->role == NO_ROLE)
             unnamed += cost_weight(view->totals->functions[i].self);
     }
     return unnamed > cost_weight(view->totals->selected) / 3;
@@ -65,7 +66,8 @@ static void add_percent(struct buffer *to, double share)
 void verdict_add_share(struct buffer *to, const struct view *view, const struct verdict *verdict,
                        enum category category)
 {
-    buffer_printf(to, "%s ", category == CATEGORY_PROGRAM && verdict->is_blind ? "unknown" : category_name(category));
+    buffer_printf(to, "%s ",
+                  category == CATEGORY_PROGRAM && verdict->is_blind ? "unknown" : category_name(category));
     if (profile_has(view->profile, HAS_TWO_SIDES)) {
         add_percent(to, share_on(view, category, BEFORE));
         buffer_add_string(to, " -> ");

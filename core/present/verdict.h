@@ -7,7 +7,7 @@
 struct verdict {
     enum category categories[CATEGORY_COUNT]; /* those with a share worth writing, largest first */
     int count;
-    int large; /* how many of them are large enough to speak of */
+    int large;     /* how many of them are large enough to speak of */
     bool is_blind; /* so much code has no names that what is in no other category may not be the program */
 };
 
@@ -18,6 +18,6 @@ bool verdict_is_news(const struct verdict *verdict);
 
 /* Adds "scheduler 12%", or in a comparison "scheduler 30% -> 12%". */
 void verdict_add_share(struct buffer *to, const struct view *view, const struct verdict *verdict,
- enum category category);
+                       enum category category);
 
 #endif

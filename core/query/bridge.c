@@ -51,7 +51,8 @@ static struct sponsors gather_sponsors(const struct crossing *crossing, uint32_t
 {
     struct sponsors sponsors = {0};
     double as_root = 1;
-    for (uint32_t nth = 0; nth < crossing_caller_count(crossing, function) && task_goes_on(crossing->task, MOST_SPONSORS);
+    for (uint32_t nth = 0;
+         nth < crossing_caller_count(crossing, function) && task_goes_on(crossing->task, MOST_SPONSORS);
          nth++) {
         const uint32_t arc = crossing_arc(crossing, function, nth);
         const uint32_t caller = crossing->profile->arcs.items[arc].caller;
@@ -141,7 +142,8 @@ static void bridge_selves(struct bridging *bridging)
 }
 
 /* For each function, whether it is hidden and leads to one that is not. NULL if none does. */
-static bool *find_ways_back(const struct profile *profile, const struct selection *selection, struct task *task)
+static bool *find_ways_back(const struct profile *profile, const struct selection *selection,
+                            struct task *task)
 {
     bool *leads_back = alloc_zeroed(profile->functions.count, sizeof *leads_back), has_any = false;
     id_list pending = {0};
@@ -150,7 +152,8 @@ static bool *find_ways_back(const struct profile *profile, const struct selectio
             array_push(&pending, i);
     while (pending.count && task_goes_on(task, 1)) {
         const uint32_t function = pending.items[--pending.count];
-        for (uint32_t i = 0; i < totals_arc_count(profile->totals, function, CALLERS) && task_goes_on(task, 1); i++) {
+        for (uint32_t i = 0;
+             i < totals_arc_count(profile->totals, function, CALLERS) && task_goes_on(task, 1); i++) {
             const uint32_t caller = totals_arc(profile->totals, function, CALLERS, i)->caller;
             if (selection->hidden[caller] && !leads_back[caller]) {
                 leads_back[caller] = has_any = true;
@@ -165,8 +168,8 @@ static bool *find_ways_back(const struct profile *profile, const struct selectio
     return NULL;
 }
 
-static void fold_dead_ends(struct totals *totals, const struct profile *profile, const struct selection *selection,
-                           const bool *leads_back, struct task *task)
+static void fold_dead_ends(struct totals *totals, const struct profile *profile,
+                           const struct selection *selection, const bool *leads_back, struct task *task)
 {
     const cost_column *arc_totals = &profile->metrics.items[selection->metric].columns[ARC_TOTAL];
     for (uint32_t i = 0; i < profile->arcs.count && task_goes_on(task, 1); i++) {
@@ -184,9 +187,11 @@ static void bridge_ways_back(struct bridging *bridging, enum bridged wanted)
     for (uint32_t i = 0; i < crossing->order.count; i++)
         bridging->places[crossing->order.items[i]] = i;
     for (uint32_t i = 0; i < totals->arcs.count && task_goes_on(crossing->task, 1); i++)
-        id_map_set(&bridging->arc_numbers, id_pair(totals->arcs.items[i].caller, totals->arcs.items[i].callee), i);
+        id_map_set(&bridging->arc_numbers,
+                   id_pair(totals->arcs.items[i].caller, totals->arcs.items[i].callee), i);
     totals->guesses = alloc_zeroed(crossing->profile->functions.count, sizeof *totals->guesses);
-    for (int side = 0; side < profile_side_count(crossing->profile) && !crossing->task->is_cancelled; side++) {
+    for (int side = 0; side < profile_side_count(crossing->profile) && !crossing->task->is_cancelled;
+         side++) {
         crossing_take_side(crossing, side);
         bridge_selves(bridging);
         if (wanted == SELVES_AND_ARCS)

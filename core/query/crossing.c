@@ -8,7 +8,7 @@ enum { MOST_SWEEPS = 50 };
 static const double NEGLIGIBLE = 1e-6;
 
 struct crossing crossing_new(const struct profile *profile, const struct selection *selection,
-                                    const bool *included, struct task *task)
+                             const bool *included, struct task *task)
 {
     struct crossing crossing = {profile, selection, task};
     struct components components =
@@ -37,7 +37,8 @@ double crossing_weight(const struct crossing *crossing, uint32_t id, double call
     const struct arc *arc = &crossing->profile->arcs.items[id];
     const double all_calls = profile_function(crossing->profile, arc->callee)->calls.on[crossing->side];
     const double by_calls = all_calls > 0 ? callee_total * arc->calls.on[crossing->side] / all_calls : 0;
-    const double weight = known_or(crossing_figure(crossing, ARC_TOTAL, id).on[crossing->side], known_or(by_calls, 0));
+    const double weight =
+        known_or(crossing_figure(crossing, ARC_TOTAL, id).on[crossing->side], known_or(by_calls, 0));
     return arc->caller == arc->callee ? 0 : fmax(weight, 0);
 }
 
@@ -45,7 +46,8 @@ void crossing_take_side(struct crossing *crossing, enum side side)
 {
     crossing->side = side;
     for (uint32_t i = 0; i < crossing->order.count && !crossing->task->is_cancelled; i++) {
-        const uint32_t function = crossing->order.items[i], callers = crossing_caller_count(crossing, function);
+        const uint32_t function = crossing->order.items[i],
+                       callers = crossing_caller_count(crossing, function);
         const double total = known_or(crossing_figure(crossing, FUNCTION_TOTAL, function).on[side], 0);
         double sum = 0;
         for (uint32_t nth = 0; nth < callers; nth++)

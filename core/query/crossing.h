@@ -23,8 +23,8 @@ void crossing_free(struct crossing *crossing);
 /* Works out the shares. Call it before the rest. */
 void crossing_take_side(struct crossing *crossing, enum side side);
 
-/* The amounts of the included functions turn into what each function in view gains. What comes to a hidden root
- * is lost. */
+/* The amounts of the included functions turn into what each function in view gains. What comes to a hidden
+ * root is lost. */
 void crossing_pass_up(const struct crossing *crossing, double *amounts);
 
 /* The cost of an arc. One within a cycle of gprof's has none of its own, and goes by its calls. */

@@ -14,7 +14,8 @@ struct entrances {
 struct entrance {
     enum category category;
     /* The function that says most of it: the first in the category, but past those that every such call goes
-     * through, and for a runtime's own lock the operation that took it. NO_ID if no frame is in the category. */
+     * through, and for a runtime's own lock the operation that took it. NO_ID if no frame is in the category.
+     */
     uint32_t function;
     bool is_in_kernel;
 };

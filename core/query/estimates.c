@@ -40,7 +40,8 @@ static unsigned inexact_sides(const struct view *view, uint32_t function)
 struct estimates function_estimates(const struct view *view, uint32_t function)
 {
     const struct sharing sharing = sharing_of(view, function);
-    return (struct estimates){(uint8_t)(sharing.self | guesses_of(view, function).self), (uint8_t)(sharing.total | inexact_sides(view, function))};
+    return (struct estimates){(uint8_t)(sharing.self | guesses_of(view, function).self),
+                              (uint8_t)(sharing.total | inexact_sides(view, function))};
 }
 
 uint8_t arc_guessed_sides(const struct view *view, const struct arc_totals *arc)

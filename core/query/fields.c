@@ -10,8 +10,10 @@ enum { STEPS_PER_VALUE = 16, BYTES_PER_STEP = 8 };
 
 const char *field_word(enum field field)
 {
-    static const char *const words[FIELDS] = {
-        [FIELD_NAME] = "function", [FIELD_PACKAGE] = "package", [FIELD_FILE] = "file", [FIELD_MODULE] = "module"};
+    static const char *const words[FIELDS] = {[FIELD_NAME] = "function",
+                                              [FIELD_PACKAGE] = "package",
+                                              [FIELD_FILE] = "file",
+                                              [FIELD_MODULE] = "module"};
     return words[field];
 }
 
@@ -34,7 +36,8 @@ enum field scan_field(struct text *text, char separator)
     return field;
 }
 
-/* The files of native functions are mostly still in their binaries, and one frame of each is enough to ask. */
+/* The files of native functions are mostly still in their binaries, and one frame of each is enough to ask.
+ */
 static const char **find_files(const struct profile *profile, struct task *task)
 {
     const char **files = alloc(profile->functions.count, sizeof *files);

@@ -33,12 +33,13 @@ struct text field_group_name(enum field field, struct text value);
 
 typedef bool value_test(const void *context, enum field field, struct text value);
 
-/* For each function, whether its value passes the test, which is put to each distinct value once. A value ends
- * in NUL. The caller frees the result. */
+/* For each function, whether its value passes the test, which is put to each distinct value once. A value
+ * ends in NUL. The caller frees the result. */
 bool *field_choose(const struct profile *profile, enum field field, value_test *test, const void *context,
                    struct task *task);
 
 /* The same for the functions of the group of that name. */
-bool *field_choose_group(const struct profile *profile, enum field field, struct text name, struct task *task);
+bool *field_choose_group(const struct profile *profile, enum field field, struct text name,
+                         struct task *task);
 
 #endif

@@ -18,8 +18,8 @@ struct sieve {
     uint32_t *set_clues; /* if the subject is a category, and then the marks are clues */
 };
 
-static void note_if_unmatched(const struct filtering *filtering, const struct filter *filter, const void *marks,
-                              uint32_t count)
+static void note_if_unmatched(const struct filtering *filtering, const struct filter *filter,
+                              const void *marks, uint32_t count)
 {
     if (!memchr(marks, true, count))
         *filtering->unmatched = (uint32_t)(filter - filtering->filters);
@@ -273,8 +273,11 @@ static const char *subject_name(const struct filter *filter, const struct profil
 
 void filter_describe(const struct filter *filter, const struct profile *profile, struct buffer *to)
 {
-    static const char *const verbs[] = {[FILTER_FOCUS] = "focus", [FILTER_DROP] = "drop", [FILTER_HIDE] = "hide",
-                                        [FILTER_OWN] = "mine:", [FILTER_DISOWN] = "not mine:"};
+    static const char *const verbs[] = {[FILTER_FOCUS] = "focus",
+                                        [FILTER_DROP] = "drop",
+                                        [FILTER_HIDE] = "hide",
+                                        [FILTER_OWN] = "mine:",
+                                        [FILTER_DISOWN] = "not mine:"};
     enum { NAME_COLUMNS = 32 };
     if (filter->verb == FILTER_GROUP) {
         buffer_printf(to, "by %s", field_word((enum field)filter->id));

@@ -1,5 +1,6 @@
 /* Filters choose samples and hide frames, by pprof's rules: focus and drop take whole samples, and
- * are decided before anything is hidden. Whose code is whose is settled before both, and grouping comes last. */
+ * are decided before anything is hidden. Whose code is whose is settled before both, and grouping comes last.
+ */
 #ifndef NCPROF_CORE_QUERY_FILTER_H
 #define NCPROF_CORE_QUERY_FILTER_H
 
@@ -23,8 +24,9 @@ enum filter_subject {
     SUBJECT_HOME,     /* the functions of home `id` */
     SUBJECT_GROUP,    /* those of the group called `text`, by enum field `id` */
     SUBJECT_CATEGORY, /* enum category `id` */
-    SUBJECT_LABEL,    /* `text` is KEY=VALUE, or a pool of threads; focusing on several of one key takes them all */
-    SUBJECT_LIBRARY,  /* all that is not the user's own code */
+    SUBJECT_LABEL, /* `text` is KEY=VALUE, or a pool of threads; focusing on several of one key takes them all
+                    */
+    SUBJECT_LIBRARY, /* all that is not the user's own code */
 };
 
 struct filter {

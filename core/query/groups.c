@@ -54,7 +54,8 @@ static void add_groups(struct grouping *grouping, enum field by)
             continue;
         uint32_t *group = &values.distinct.entries.items[values.of_functions[i]].value;
         if (*group == NO_ID)
-            *group = add_group(grouping, by, dictionary_key(&values.distinct, values.of_functions[i]), function);
+            *group =
+                add_group(grouping, by, dictionary_key(&values.distinct, values.of_functions[i]), function);
         grouping->of_functions[i] = *group;
         to->functions.items[*group].flags &= function->flags | (uint16_t)~ONE_SIDED;
         if (view_is_mine(grouping->view, i)) {
@@ -93,8 +94,10 @@ static struct profile *finish(struct grouping *grouping, struct error *error)
         return NULL;
     profile->sampling = view->profile->sampling;
     for (uint32_t i = 0; i < profile->label_sets.count; i++)
-        array_push(&profile->label_clues, i < grouping->label_clues.count ? grouping->label_clues.items[i] : 0);
-    profile->totals = totals_new(profile, &(struct selection){view->selection.metric}, grouping->task->progress);
+        array_push(&profile->label_clues,
+                   i < grouping->label_clues.count ? grouping->label_clues.items[i] : 0);
+    profile->totals =
+        totals_new(profile, &(struct selection){view->selection.metric}, grouping->task->progress);
     if (!profile->totals) {
         error_cancel(error);
         profile_free(profile);

@@ -1,5 +1,5 @@
-/* Makes a profile whose functions are the modules, files or packages of a view's. It has the samples that the view
- * keeps, in the categories that they were in, and calls within a group are gone.
+/* Makes a profile whose functions are the modules, files or packages of a view's. It has the samples that the
+ * view keeps, in the categories that they were in, and calls within a group are gone.
  *
  * A group's number and its index depend on the profile alone, so they hold while filters come and go. */
 #ifndef NCPROF_CORE_QUERY_GROUPS_H
@@ -9,7 +9,8 @@
 #include "core/query/view.h"
 
 /* The profile has its totals, which are of the view's metric. Returns NULL on error. */
-struct profile *groups_profile(const struct view *view, enum field by, struct task *task, struct error *error);
+struct profile *groups_profile(const struct view *view, enum field by, struct task *task,
+                               struct error *error);
 
 /* For the files that fill in its body. */
 struct grouping {

@@ -1,6 +1,6 @@
-/* Groups a body of arcs. Selves, and arcs between groups, add up. A group's total is its self and the arcs that
- * leave it, unless calls come back into it: then that would count some cost twice, and the best that is known is
- * the total of its heaviest function. */
+/* Groups a body of arcs. Selves, and arcs between groups, add up. A group's total is its self and the arcs
+ * that leave it, unless calls come back into it: then that would count some cost twice, and the best that is
+ * known is the total of its heaviest function. */
 #include "core/query/groups.h"
 
 #include "core/model/builder_parts.h"
@@ -50,7 +50,8 @@ static void add_links(struct grouping *grouping)
 static bool *find_unsure(const struct grouping *grouping)
 {
     const struct profile *to = grouping->builder->profile;
-    struct components components = components_find(to->functions.count, to->arcs.items, to->arcs.count, grouping->task);
+    struct components components =
+        components_find(to->functions.count, to->arcs.items, to->arcs.count, grouping->task);
     bool *unsure = alloc_zeroed(to->functions.count, sizeof *unsure);
     for (uint32_t i = 0; i < to->functions.count && !grouping->task->is_cancelled; i++) {
         unsure[i] = components.sizes[components.of_node[i]] > 1 || grouping->view->profile->arcs.count == 0;
@@ -69,7 +70,8 @@ static void raise_to(struct cost *cost, struct cost least)
 
 static void add_functions(const struct grouping *grouping, uint32_t metric, const struct totals *totals)
 {
-    for (uint32_t i = 0; i < grouping->view->profile->functions.count && task_goes_on(grouping->task, 1); i++) {
+    for (uint32_t i = 0; i < grouping->view->profile->functions.count && task_goes_on(grouping->task, 1);
+         i++) {
         const uint32_t group = grouping->of_functions[i];
         if (!totals->functions[i].listed)
             continue;
@@ -89,7 +91,8 @@ static void add_figures(const struct grouping *grouping, uint32_t metric, const 
         sums[i] = *builder_cost(builder, FUNCTION_SELF, i, metric);
     for (uint32_t i = 0; i < totals->arcs.count && task_goes_on(grouping->task, 1); i++) {
         const struct arc_totals *arc = &totals->arcs.items[i];
-        const uint32_t caller = grouping->of_functions[arc->caller], callee = grouping->of_functions[arc->callee];
+        const uint32_t caller = grouping->of_functions[arc->caller],
+                       callee = grouping->of_functions[arc->callee];
         const uint32_t link = id_map_get(&builder->arcs, id_pair(caller, callee));
         if (link == NO_ID)
             continue;
@@ -122,7 +125,8 @@ void groups_add_arcs(struct grouping *grouping)
     builder_use_arcs(grouping->builder);
     add_links(grouping);
     bool *unsure = find_unsure(grouping);
-    for (uint32_t metric = 0; metric < view->profile->metrics.count && !grouping->task->is_cancelled; metric++) {
+    for (uint32_t metric = 0; metric < view->profile->metrics.count && !grouping->task->is_cancelled;
+         metric++) {
         const struct selection selection = {metric, .hidden = view->selection.hidden};
         struct totals *totals = totals_new(view->profile, &selection, grouping->task->progress);
         if (totals) {

@@ -8,8 +8,10 @@
 #include "core/query/samples.h"
 #include "core/runtimes/clues.h"
 
-/* The groups have no roles, so a sample's category goes with its labels. The sides must not share a sample. */
-static uint32_t label_set_for(struct grouping *grouping, struct id_map *sets, uint32_t sample, enum category category)
+/* The groups have no roles, so a sample's category goes with its labels. The sides must not share a sample.
+ */
+static uint32_t label_set_for(struct grouping *grouping, struct id_map *sets, uint32_t sample,
+                              enum category category)
 {
     const struct profile *from = grouping->view->profile;
     const uint32_t old = from->sample_labels.items[sample];
@@ -21,7 +23,8 @@ static uint32_t label_set_for(struct grouping *grouping, struct id_map *sets, ui
     ARRAY(struct label_spec) specs = {0};
     for (uint32_t i = labels.begin; i < labels.end; i++)
         if (strcmp(from->labels.items[i].key, LABEL_CATEGORY) != 0)
-            array_push(&specs, (struct label_spec){text_of(from->labels.items[i].key), text_of(from->labels.items[i].value)});
+            array_push(&specs, (struct label_spec){text_of(from->labels.items[i].key),
+                                                   text_of(from->labels.items[i].value)});
     if (category != CATEGORY_PROGRAM && specs.count < LIMIT_LABELS)
         array_push(&specs, (struct label_spec){text_of(LABEL_CATEGORY), text_of(category_name(category))});
     set = builder_reserve_labels(grouping->builder);
@@ -80,7 +83,8 @@ void groups_add_stacks(struct grouping *grouping)
             continue;
         group_stack(&stack, profile_stack(from, i), frames);
         const enum category category = sample_category(from, i, frame_clues, clues.of_label_sets);
-        const uint32_t sample = builder_sample(builder, &stack, ROOT_FIRST, label_set_for(grouping, &sets, i, category));
+        const uint32_t sample =
+            builder_sample(builder, &stack, ROOT_FIRST, label_set_for(grouping, &sets, i, category));
         for (uint32_t metric = 0; metric < from->metrics.count; metric++)
             builder_add_value(builder, sample, metric, from->metrics.items[metric].values.items[i]);
         if (profile_side(from, i) == AFTER)

@@ -72,8 +72,8 @@ static void add_pools(label_list *labels, struct dictionary *names, struct task 
             continue;
         const uint32_t pool = pool_of[i] = dictionary_add(names, buffer_text(&name));
         if (pool == pools.count)
-            array_push(&pools,
-                       (struct label_totals){{label.key, dictionary_key(names, pool).start + strlen(label.key) + 1}});
+            array_push(&pools, (struct label_totals){
+                                   {label.key, dictionary_key(names, pool).start + strlen(label.key) + 1}});
         pools.items[pool].total = cost_sum(pools.items[pool].total, labels->items[i].total);
         pools.items[pool].members++;
     }

@@ -14,8 +14,9 @@ struct label_totals {
 
 typedef ARRAY(struct label_totals) label_list;
 
-/* The labels on the view's samples, and the pools of threads among them; none if cancelled. They go by key and then
- * heaviest first, with the members of pools last. The pools' names are kept in `pools`. The caller frees both. */
+/* The labels on the view's samples, and the pools of threads among them; none if cancelled. They go by key
+ * and then heaviest first, with the members of pools last. The pools' names are kept in `pools`. The caller
+ * frees both. */
 label_list view_labels(const struct view *view, struct dictionary *pools);
 
 #endif

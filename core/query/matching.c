@@ -24,7 +24,8 @@ bool matching_is_valid(const char *pattern, struct error *error)
 
 static bool value_matches(const void *pattern, enum field field, struct text value)
 {
-    return pattern_matches(pattern, value.start) || pattern_matches(pattern, field_group_name(field, value).start);
+    return pattern_matches(pattern, value.start) ||
+           pattern_matches(pattern, field_group_name(field, value).start);
 }
 
 static bool *match_names(const struct profile *profile, const struct pattern *pattern, struct task *task)

@@ -13,8 +13,8 @@ bool matching_is_valid(const char *pattern, struct error *error);
 bool *matching_functions(const struct profile *profile, const char *pattern, struct task *task,
                          struct error *error);
 
-/* Makes just the functions that any of the patterns matches the user's. Call it before any view is made. If they
- * `must_match`, each that does not gets a note; otherwise, if none does, nothing changes. */
+/* Makes just the functions that any of the patterns matches the user's. Call it before any view is made. If
+ * they `must_match`, each that does not gets a note; otherwise, if none does, nothing changes. */
 bool matching_make_mine(struct profile *profile, const char *const *patterns, uint32_t count, bool must_match,
                         struct task *task, struct error *error);
 

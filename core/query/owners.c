@@ -79,7 +79,8 @@ struct selection owners_selection(const struct view *view, const struct owners *
 }
 
 /* The file's own selves, with those of all that may not own given to their callers. */
-static struct totals *bridge_libraries(const struct owners *owners, const struct view *view, struct task *task)
+static struct totals *bridge_libraries(const struct owners *owners, const struct view *view,
+                                       struct task *task)
 {
     const struct profile *profile = view->profile;
     const struct selection selection = owners_selection(view, owners);
@@ -105,7 +106,8 @@ static void own_arcs(struct owners *owners, const struct view *view, struct task
         owners->costs[i] = totals->functions[i].self;
         owners->guessed[i] = function_estimates(view, i).self || (totals->guesses && totals->guesses[i].self);
         /* Where arcs are shared out by calls, so may be any that it has taken on. */
-        owners->guessed[i] |= view->sharing && cost_weight(owners->costs[i]) > cost_weight(view->totals->functions[i].self);
+        owners->guessed[i] |=
+            view->sharing && cost_weight(owners->costs[i]) > cost_weight(view->totals->functions[i].self);
     }
     totals_free(bridged);
 }
@@ -119,7 +121,8 @@ struct owners *owners_find(const struct view *view, struct task *task)
     for (uint32_t i = 0; i < profile->functions.count && task_goes_on(task, 1); i++) {
         if (!view_lists(view, i))
             continue;
-        owners->may_own[i] = view_is_mine(view, i) && !(profile_function(profile, i)->flags & FUNCTION_UNNAMED);
+        owners->may_own[i] =
+            view_is_mine(view, i) && !(profile_function(profile, i)->flags & FUNCTION_UNNAMED);
         owners->any_may_own |= owners->may_own[i];
         owners->libraries_cost |= !owners->may_own[i] && cost_weight(view->totals->functions[i].self) > 0;
     }

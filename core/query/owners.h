@@ -1,6 +1,6 @@
-/* A sample's owner is the innermost function on its stack that is the user's and has a name. So a function's own
- * cost is its self, and that of the libraries that it calls. Where a stack has none of the user's, the owner is the
- * outermost function of a dependency, or else the leaf. */
+/* A sample's owner is the innermost function on its stack that is the user's and has a name. So a function's
+ * own cost is its self, and that of the libraries that it calls. Where a stack has none of the user's, the
+ * owner is the outermost function of a dependency, or else the leaf. */
 #ifndef NCPROF_CORE_QUERY_OWNERS_H
 #define NCPROF_CORE_QUERY_OWNERS_H
 

@@ -105,7 +105,8 @@ static uint64_t key_of(const struct route *route)
 {
     uint64_t key = 0;
     for (int i = 0; i < route->count; i++)
-        key = (key ^ id_pair(route->stops[i].follows_gap, route->stops[i].function + 1)) * UINT64_C(0x9e3779b97f4a7c15);
+        key = (key ^ id_pair(route->stops[i].follows_gap, route->stops[i].function + 1)) *
+              UINT64_C(0x9e3779b97f4a7c15);
     return key;
 }
 
@@ -145,7 +146,8 @@ static struct route route_by_stacks(struct survey *survey, enum category categor
     for (uint32_t i = 0; i < profile_sample_count(profile) && task_goes_on(task, 1); i++) {
         if (survey->owners->of_samples[i] != survey->function)
             continue;
-        const struct entrance entrance = takes_all ? (struct entrance){category, NO_ID} : entrance_of(&entrances, i);
+        const struct entrance entrance =
+            takes_all ? (struct entrance){category, NO_ID} : entrance_of(&entrances, i);
         if (entrance.category == category && task_goes_on(task, stack_steps(profile_stack(profile, i)))) {
             survey_sample(survey, i, entrance.function);
             weight += fabs(survey->view->metric->values.items[i]);
@@ -180,9 +182,11 @@ static const struct arc_totals *heaviest_arc(const struct view *view, uint32_t f
 static struct route route_by_arcs(const struct survey *survey, struct task *task)
 {
     const struct view *view = survey->view;
-    struct route route = {{{survey->function}}, 1, UNKNOWN, .sample = NO_ID, .callee = NO_ID, .entrance = NO_ID};
+    struct route route = {{{survey->function}}, 1, UNKNOWN, .sample = NO_ID, .callee = NO_ID,
+                          .entrance = NO_ID};
     bool *seen = alloc_zeroed(view->profile->functions.count, sizeof *seen);
-    for (uint32_t at = survey->function; task_goes_on(task, 1 + totals_arc_count(view->totals, at, CALLERS));) {
+    for (uint32_t at = survey->function;
+         task_goes_on(task, 1 + totals_arc_count(view->totals, at, CALLERS));) {
         seen[at] = true;
         const struct arc_totals *arc = heaviest_arc(view, at, CALLERS, seen);
         if (!arc || !add_caller(&route, survey->owners, arc->caller))
@@ -194,7 +198,8 @@ static struct route route_by_arcs(const struct survey *survey, struct task *task
     /* An arc that costs more than the function's own leads back to the user's code. */
     const struct arc_totals *call = heaviest_arc(view, survey->function, CALLEES, survey->owners->may_own);
     const double own = cost_weight(survey->owners->costs[survey->function]);
-    if (call && is_telling(profile_function(view->profile, call->callee)) && cost_weight(call->total) <= own * 1.05) {
+    if (call && is_telling(profile_function(view->profile, call->callee)) &&
+        cost_weight(call->total) <= own * 1.05) {
         route.callee = call->callee;
         route.callee_cost = call->total;
     }

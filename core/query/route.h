@@ -1,5 +1,5 @@
-/* The way that most of a function's own cost comes to it, and where that goes next. With stacks it is one that
- * really occurred. Without, each step is to the heaviest caller. */
+/* The way that most of a function's own cost comes to it, and where that goes next. With stacks it is one
+ * that really occurred. Without, each step is to the heaviest caller. */
 #ifndef NCPROF_CORE_QUERY_ROUTE_H
 #define NCPROF_CORE_QUERY_ROUTE_H
 
@@ -16,7 +16,7 @@ struct route {
     /* The function comes last. If it may own, the stops are those that may, and libraries are left out. */
     struct stop stops[MOST_STOPS];
     int count;
-    double share; /* of the cost that takes just this way; UNKNOWN without stacks */
+    double share;    /* of the cost that takes just this way; UNKNOWN without stacks */
     uint32_t sample; /* one that does, or NO_ID */
 
     uint32_t callee; /* the library function that it spends most in, or NO_ID */

@@ -25,7 +25,7 @@ enum { CLUE_BITS = 32 - ID_BITS, CLUE_MASK = (1 << CLUE_BITS) - 1 };
 struct frame_sum {
     uint32_t function : ID_BITS; /* NOBODY if hidden */
     uint32_t clue : CLUE_BITS;
-    uint32_t usual;              /* a callee and a side, or NO_ID */
+    uint32_t usual; /* a callee and a side, or NO_ID */
     double usual_sum;
 };
 
@@ -183,7 +183,8 @@ static struct tally_part *part_new(const struct tally *tally, struct task *task)
     for (uint32_t i = 0; i < profile->frames.count && task_goes_on(task, 1); i++) {
         const uint32_t function = profile->frames.items[i].function;
         const uint32_t shown = selection_hides(tally->selection, function) ? NOBODY : function;
-        part->frames[i] = (struct frame_sum){shown & NOBODY, tally->clues.of_functions[function] & (unsigned)CLUE_MASK, NO_ID};
+        part->frames[i] = (struct frame_sum){
+            shown & NOBODY, tally->clues.of_functions[function] & (unsigned)CLUE_MASK, NO_ID};
     }
     sum_map_init(&part->sums);
     return part;

@@ -38,7 +38,8 @@ static bool add_up(struct view *view, struct task *task)
 {
     const struct profile *profile = view->profile;
     const struct selection *selection = &view->selection;
-    const bool is_whole = !selection->dropped && !selection->hidden && selection->metric == profile->default_metric;
+    const bool is_whole =
+        !selection->dropped && !selection->hidden && selection->metric == profile->default_metric;
     if (is_whole || view->own_profile)
         view->totals = profile->totals;
     else
@@ -70,7 +71,8 @@ static struct view *start_view(const struct profile *profile, uint32_t metric, c
 }
 
 /* Takes over the view that it groups. */
-static struct view *grouped_view(struct view *ungrouped, enum field by, struct task *task, struct error *error)
+static struct view *grouped_view(struct view *ungrouped, enum field by, struct task *task,
+                                 struct error *error)
 {
     struct profile *groups = groups_profile(ungrouped, by, task, error);
     if (!groups) {
@@ -103,8 +105,8 @@ struct view *view_new(const struct profile *profile, uint32_t metric, const stru
 {
     struct view *view = start_view(profile, metric, filters, filter_count);
     struct task task = {progress, "adding up"};
-    const struct filtering filtering = {profile, view->filters.items, filter_count, &view->selection,
-                                        &view->unmatched, &task, error};
+    const struct filtering filtering = {
+        profile, view->filters.items, filter_count, &view->selection, &view->unmatched, &task, error};
     if (!filters_apply(&filtering) || !add_up(view, &task)) {
         if (task.is_cancelled)
             error_cancel(error);

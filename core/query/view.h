@@ -1,8 +1,9 @@
 /* A view is a profile seen through a metric and some filters. Only its scaling changes: to filter
  * further, make another. The profile must outlast it.
  *
- * If a filter groups the functions, the view's `profile` is one of its own, whose functions are the groups. So
- * nothing that shows a view has to know. Its filters still speak of the functions of the profile that was given. */
+ * If a filter groups the functions, the view's `profile` is one of its own, whose functions are the groups.
+ * So nothing that shows a view has to know. Its filters still speak of the functions of the profile that was
+ * given. */
 #ifndef NCPROF_CORE_QUERY_VIEW_H
 #define NCPROF_CORE_QUERY_VIEW_H
 
@@ -14,7 +15,7 @@ struct scaling {
     struct cost divisor; /* every figure is divided by this */
     uint32_t per;        /* the function whose calls those are, or NO_ID */
     bool divides;
-    bool by_share;       /* a comparison is of shares of each run */
+    bool by_share; /* a comparison is of shares of each run */
 };
 
 #define NO_SCALING ((struct scaling){.divisor = {{1, 1}}, .per = NO_ID})
@@ -124,7 +125,8 @@ double view_rank(const struct view *view, struct cost cost);
 /* Whether two runs of one program could well differ by this much, given the counts of samples behind it. */
 bool view_change_is_noise(const struct view *view, struct cost cost);
 
-/* What orders rows, highest first: as view_rank, but with the changes that are noise after those that are not. */
+/* What orders rows, highest first: as view_rank, but with the changes that are noise after those that are
+ * not. */
 double view_order(const struct view *view, struct cost cost);
 
 /* The part of the run that no listed figure accounts for: filtered out, or missing from an excerpt. */

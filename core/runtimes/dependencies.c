@@ -102,7 +102,8 @@ static void follow_stacks(const struct inquest *inquest)
         while (at < stack.depth && is_library(inquest, profile->frames.items[stack.frames[at]].function))
             at++;
         if (at < stack.depth)
-            family_of(inquest, profile->frames.items[stack.frames[at]].function)->first += fabs(values[sample]);
+            family_of(inquest, profile->frames.items[stack.frames[at]].function)->first +=
+                fabs(values[sample]);
         if (!task_goes_on(inquest->task, at + 1))
             return;
     }
@@ -124,7 +125,8 @@ static void settle_open_homes(struct profile *profile, struct task *task)
     for (uint32_t i = 0; i < profile->homes.count && !task->is_cancelled; i++) {
         struct home *home = &profile->homes.items[i];
         if (home->standing == STANDING_OPEN)
-            home->standing = is_mine(&inquest.families[inquest.of_homes[i]]) ? STANDING_MINE : STANDING_LIBRARY;
+            home->standing =
+                is_mine(&inquest.families[inquest.of_homes[i]]) ? STANDING_MINE : STANDING_LIBRARY;
     }
     free(inquest.of_homes);
     free(inquest.families);

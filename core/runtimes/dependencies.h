@@ -1,5 +1,5 @@
-/* Settles the homes that nothing in their names or paths has shown to be the user's or a library's, by how they
- * are called. They are taken a family at a time, such as all of com.acme. A family is the user's if
+/* Settles the homes that nothing in their names or paths has shown to be the user's or a library's, by how
+ * they are called. They are taken a family at a time, such as all of com.acme. A family is the user's if
  *
  * - it holds the entry point, or any other code of the user's;
  * - the user's code calls a private package of it; or

@@ -57,7 +57,8 @@ static struct method parse_method(struct text name)
 {
     struct text head = text_head(name, text_find_byte(name, '('));
     struct method method = {0};
-    if (scan_until(&head, "!", &method.assembly) && !text_holds(method.assembly, " ") && text_holds(head, ".")) {
+    if (scan_until(&head, "!", &method.assembly) && !text_holds(method.assembly, " ") &&
+        text_holds(head, ".")) {
         scan_suffix(&method.assembly, ".il");
         scan_suffix(&method.assembly, ".ni");
         method.name = head;
@@ -122,9 +123,10 @@ const struct runtime dotnet_runtime = {
     .advice = advice,
     .package = package,
     .standard = "System|System.*|Microsoft.*|mscorlib|netstandard|FSharp.Core|Anonymously Hosted*",
-    .popular = "AWSSDK.*|AutoMapper*|Autofac*|Azure.*|BenchmarkDotNet*|Castle.*|Dapper*|FluentValidation*|Google.*|"
-               "Grpc.*|MediatR*|MongoDB.*|MySql*|NLog*|Newtonsoft.*|Npgsql*|OpenTelemetry*|Polly*|RabbitMQ.*|"
-               "Serilog*|StackExchange.*|log4net|nunit*|xunit*",
+    .popular =
+        "AWSSDK.*|AutoMapper*|Autofac*|Azure.*|BenchmarkDotNet*|Castle.*|Dapper*|FluentValidation*|Google.*|"
+        "Grpc.*|MediatR*|MongoDB.*|MySql*|NLog*|Newtonsoft.*|Npgsql*|OpenTelemetry*|Polly*|RabbitMQ.*|"
+        "Serilog*|StackExchange.*|log4net|nunit*|xunit*",
     .family = family,
     .is_entry = is_entry,
 };

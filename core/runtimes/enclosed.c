@@ -26,7 +26,8 @@ static void spread(const struct profile *profile, uint32_t *sources, struct task
             array_push(&pending, i);
     while (pending.count && !task->is_cancelled) {
         const uint32_t caller = pending.items[--pending.count];
-        for (uint32_t i = 0; i < totals_arc_count(profile->totals, caller, CALLEES) && task_goes_on(task, 1); i++) {
+        for (uint32_t i = 0; i < totals_arc_count(profile->totals, caller, CALLEES) && task_goes_on(task, 1);
+             i++) {
             const uint32_t callee = totals_arc(profile->totals, caller, CALLEES, i)->callee;
             if (sources[callee] == NO_ID && !encloses(profile_function(profile, callee))) {
                 sources[callee] = sources[caller];

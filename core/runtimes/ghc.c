@@ -77,7 +77,9 @@ const struct runtime ghc_runtime = {
     .roles = roles,
     .advice = advice,
     .package = package,
-    .standard = "GHC.*|Control.*|Data.*|Debug.*|Foreign.*|Numeric|Numeric.*|System.*|Text.*|Type.*|Unsafe.*|Codec.*|"
-                "Crypto.*|Database.*|Network.*|Servant*|Utils.Containers.*|Prelude|base|ghczm*|integerzm*|containers|bytestring|text|"
-                "array|vector|primitive|deepseq|transformers|mtl|stm|aeson|attoparsec|hashable|unorderedzm*",
+    .standard =
+        "GHC.*|Control.*|Data.*|Debug.*|Foreign.*|Numeric|Numeric.*|System.*|Text.*|Type.*|Unsafe.*|Codec.*|"
+        "Crypto.*|Database.*|Network.*|Servant*|Utils.Containers.*|Prelude|base|ghczm*|integerzm*|containers|"
+        "bytestring|text|"
+        "array|vector|primitive|deepseq|transformers|mtl|stm|aeson|attoparsec|hashable|unorderedzm*",
 };

@@ -171,13 +171,15 @@ static struct text family(struct text package)
 static bool is_entry(const struct parsed_function *parsed, struct text package)
 {
     const struct text program = text_base_name(text_of(parsed->function->module));
-    return text_is(package, "main") || (program.length && text_same(text_base_name(family(package)), program));
+    return text_is(package, "main") ||
+           (program.length && text_same(text_base_name(family(package)), program));
 }
 
 const struct runtime go_runtime = {
     .name = "Go's runtime",
     .sources = "*.go|*_amd64.s|*_arm64.s",
-    .signs = "runtime.*|runtime/*|main.main|main.(**|net/http.*|internal/poll.*|encoding/json.*|sync.(**|testing.(**",
+    .signs = "runtime.*|runtime/*|main.main|main.(**|net/http.*|internal/poll.*|encoding/"
+             "json.*|sync.(**|testing.(**",
     .spells = spells,
     .roles = roles,
     .advice = advice,

@@ -35,7 +35,8 @@ const struct runtime guile_runtime = {
     .roles = roles,
     .advice = advice,
     .package = package,
-    .library_paths = "statprof.scm|ice-9/*|srfi/*|system/*|language/*|rnrs/*|oop/*|scheme/*|sxml/*|web/*|texinfo*|"
-                     "*/share/guile/*",
+    .library_paths =
+        "statprof.scm|ice-9/*|srfi/*|system/*|language/*|rnrs/*|oop/*|scheme/*|sxml/*|web/*|texinfo*|"
+        "*/share/guile/*",
     .standard = "statprof|ice-9|srfi|vm|repl|base|tree-il|rnrs|oop",
 };

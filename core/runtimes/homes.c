@@ -75,7 +75,8 @@ bool homes_is_own_script(struct homes *homes, const struct parsed_function *pars
 }
 
 /* A standing other than STANDING_OPEN is settled, and tells the home from another of that name. */
-static uint32_t find_home(struct homes *homes, enum runtime_id runtime, struct text name, enum standing standing)
+static uint32_t find_home(struct homes *homes, enum runtime_id runtime, struct text name,
+                          enum standing standing)
 {
     /* A library is one home, whichever runtimes its functions are of. */
     const char marks[] = {(char)standing, (char)(standing == STANDING_LIBRARY ? 0 : runtime)};
@@ -100,8 +101,8 @@ static struct text shown_name(struct text package, struct text file)
 }
 
 /* Every script has a path, by which two packages of one name can be told apart. */
-static uint32_t find_script_home(struct homes *homes, const struct parsed_function *parsed, struct text package,
-                                 enum path_says says)
+static uint32_t find_script_home(struct homes *homes, const struct parsed_function *parsed,
+                                 struct text package, enum path_says says)
 {
     const enum runtime_id id = parsed->function->runtime;
     if (says == SAYS_LIBRARY)
@@ -112,13 +113,15 @@ static uint32_t find_script_home(struct homes *homes, const struct parsed_functi
     return find_home(homes, id, is_alone ? parsed->file : package, STANDING_OPEN);
 }
 
-static uint32_t place_in_package(struct homes *homes, const struct parsed_function *parsed, struct text package)
+static uint32_t place_in_package(struct homes *homes, const struct parsed_function *parsed,
+                                 struct text package)
 {
     const enum runtime_id id = parsed->function->runtime;
     const enum path_says says = path_says(homes, parsed);
     const uint32_t count = homes->facts.count;
-    const uint32_t number = runtimes[id]->execution == RUNS_SCRIPTS ? find_script_home(homes, parsed, package, says)
-                                                                    : find_home(homes, id, package, STANDING_OPEN);
+    const uint32_t number = runtimes[id]->execution == RUNS_SCRIPTS
+                                ? find_script_home(homes, parsed, package, says)
+                                : find_home(homes, id, package, STANDING_OPEN);
     struct home *home = &homes->profile->homes.items[number];
     struct home_facts *facts = &homes->facts.items[number];
     if (number == count) {

@@ -1,13 +1,13 @@
-/* Gives each function a home: the package, folder or binary for which it is decided as a whole whether code is
- * the user's. A home is a library's if it is
+/* Gives each function a home: the package, folder or binary for which it is decided as a whole whether code
+ * is the user's. A home is a library's if it is
  *
  * - the kernel, a system library, or built into a runtime;
  * - one of its language's standard packages;
  * - where a package manager puts things, by the paths of most of its source files;
  * - a popular package, if no path says anything.
  *
- * It is the user's if it holds the entry point, or its files lie anywhere else. What is left is the user's too,
- * except in languages whose packages show which project they are of. There it is left open. */
+ * It is the user's if it holds the entry point, or its files lie anywhere else. What is left is the user's
+ * too, except in languages whose packages show which project they are of. There it is left open. */
 #ifndef NCPROF_CORE_RUNTIMES_HOMES_H
 #define NCPROF_CORE_RUNTIMES_HOMES_H
 

@@ -130,7 +130,7 @@ static uint8_t role_of_name(struct census *census, enum runtime_id id, const str
     const struct text name =
         runtime->listed_name ? runtime->listed_name(parsed, &census->room) : plain_listed_name(parsed);
     uint8_t role = NO_ROLE;
-    if (runtime->execution == RUNS_SCRIPTS && parsed->file.length)
+    if (runtime->execution == RUNS_SCRIPTS && source_runtime(census, parsed->function->file) == id)
         role = role_of_pair(census, id, text_base_name(parsed->file), ":", name);
     return role != NO_ROLE ? role : vocabulary_role(census->vocabulary, id, name);
 }
@@ -182,7 +182,8 @@ static void identify_by_name(struct census *census, struct function *function,
     const struct binary_facts binary = *binary_of(census, function->module);
     const struct presence presence = binary.is_unknown ? census->anywhere : binary.presence;
     for (enum runtime_id id = 0; id < RUNTIMES && presence.present >> id; id++)
-        if (id != RUNTIME_NATIVE && presence.present & RUNTIME_BIT(id) && try_roles(census, function, parsed, id))
+        if (id != RUNTIME_NATIVE && presence.present & RUNTIME_BIT(id) &&
+            try_roles(census, function, parsed, id))
             return;
     if (try_roles(census, function, parsed, RUNTIME_NATIVE))
         return;
@@ -232,8 +233,8 @@ static uint32_t clues_of_label(struct census *census, struct label label)
     for (enum runtime_id id = 0; id < RUNTIMES; id++) {
         if (!(present & RUNTIME_BIT(id)))
             continue;
-        const uint8_t role =
-            role_of_pair(census, id, text_of(is_thread ? LABEL_THREAD : LABEL_STATE), "=", text_of(label.value));
+        const uint8_t role = role_of_pair(census, id, text_of(is_thread ? LABEL_THREAD : LABEL_STATE), "=",
+                                          text_of(label.value));
         if (role != NO_ROLE)
             return label_clues(&runtimes[id]->roles[role]);
     }

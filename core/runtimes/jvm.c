@@ -145,7 +145,8 @@ static struct text family(struct text package)
         return first;
     struct text rest = text_from(package, first.length + 1);
     const bool is_shared = scan_literal(&rest, "github.") || scan_literal(&rest, "gitlab.") ||
-                           scan_literal(&rest, "co.") || scan_literal(&rest, "com.") || scan_literal(&rest, "ac.");
+                           scan_literal(&rest, "co.") || scan_literal(&rest, "com.") ||
+                           scan_literal(&rest, "ac.");
     return leading_parts(package, '.', is_shared ? 3 : 2);
 }
 
@@ -160,8 +161,9 @@ const struct runtime jvm_runtime = {
     .execution = RUNS_BYTECODE,
     .sources = "*.java|*.kt|*.scala|*.groovy|*.clj",
     .binaries = "java|libjvm.*|libjava.*|libjli.*|libnio.*|libjimage.*|libzip.dylib|libasyncProfiler*",
-    .signs = "java.*|java/*|Ljava/*|jdk.*|jdk/*|sun.*|sun/*|JavaCalls::*|JavaThread::*|JavaMain|ThreadJavaMain|"
-             "thread_native_entry*|java_start*|CompileBroker::*|VMThread::*|GangWorker::*|ConcurrentGCThread::*",
+    .signs =
+        "java.*|java/*|Ljava/*|jdk.*|jdk/*|sun.*|sun/*|JavaCalls::*|JavaThread::*|JavaMain|ThreadJavaMain|"
+        "thread_native_entry*|java_start*|CompileBroker::*|VMThread::*|GangWorker::*|ConcurrentGCThread::*",
     .spells = spells,
     .roles = roles,
     .listed_name = listed_name,

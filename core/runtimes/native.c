@@ -113,10 +113,11 @@ const struct runtime native_runtime = {
     .signs = "std::__*|std::_*|std::vector<*|__gnu_cxx::*|operator new*",
     .roles = roles,
     .package = package,
-    .library_paths = "/usr/include/*|/usr/local/include/*|/opt/homebrew/*|/nix/store/*|/build/glibc-*|*/sysdeps/*|"
-                     "*/third_party/*|*/third-party/*|*/thirdparty/*|*/3rdparty/*|*/vendor/*|*/_deps/*|"
-                     "*/.conan*|*/vcpkg*|external/*|third_party/*|vendor/*|sysdeps/*|nptl/*|./nptl/*|./malloc/*|"
-                     "./elf/*|./libio/*|./stdio-common/*|./stdlib/*|./csu/*|../csu/*",
+    .library_paths =
+        "/usr/include/*|/usr/local/include/*|/opt/homebrew/*|/nix/store/*|/build/glibc-*|*/sysdeps/*|"
+        "*/third_party/*|*/third-party/*|*/thirdparty/*|*/3rdparty/*|*/vendor/*|*/_deps/*|"
+        "*/.conan*|*/vcpkg*|external/*|third_party/*|vendor/*|sysdeps/*|nptl/*|./nptl/*|./malloc/*|"
+        "./elf/*|./libio/*|./stdio-common/*|./stdlib/*|./csu/*|../csu/*",
     .neutral_paths = "*/include/c++/*|*-linux-gnu/bits/*|*/lib/gcc/*|*/lib/clang/*",
     .standard = standard,
 };

@@ -74,6 +74,7 @@ const struct runtime node_runtime = {
     .roles = roles,
     .advice = advice,
     .package = package,
-    .library_paths = "node:*|internal/*|_stream_*|_http_*" OLD_SCRIPTS "native *|evalmachine*|chrome-extension:*|*node_modules/*",
+    .library_paths = "node:*|internal/*|_stream_*|_http_*" OLD_SCRIPTS
+                     "native *|evalmachine*|chrome-extension:*|*node_modules/*",
     .standard = "node",
 };

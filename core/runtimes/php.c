@@ -61,6 +61,7 @@ const struct runtime php_runtime = {
     .roles = roles,
     .advice = advice,
     .package = package,
-    .library_paths = "php:internal|phar://*|/usr/share/php/*|/usr/share/pear/*|vendor/*|*/vendor/*|*/wp-includes/*",
+    .library_paths =
+        "php:internal|phar://*|/usr/share/php/*|/usr/share/pear/*|vendor/*|*/vendor/*|*/wp-includes/*",
     .popular = popular,
 };

@@ -93,8 +93,10 @@ static struct text package(const struct parsed_function *parsed, struct buffer *
     struct text name = text_from(parsed->name, parsed->parts.preface.length);
     scan_blanks(&name);
     scan_literal(&name, "#<Class:");
-    const size_t length = strspn(name.start, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
-    const bool is_constant = length > 0 && length < name.length && name.start[0] >= 'A' && name.start[0] <= 'Z';
+    const size_t length =
+        strspn(name.start, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
+    const bool is_constant =
+        length > 0 && length < name.length && name.start[0] >= 'A' && name.start[0] <= 'Z';
     return text_head(name, is_constant ? length : 0);
 }
 
@@ -103,8 +105,9 @@ const struct runtime ruby_runtime = {
     .execution = RUNS_SCRIPTS,
     .sources = "<internal:*|<cfunc>|*.rb|*.rake|*.ru|*.erb",
     .binaries = "ruby|ruby2*|ruby3*|ruby4*|libruby*",
-    .signs = "<main>|<top (required)>|block in *|(garbage collection)|Kernel#*|Integer#times|Array#*|Class#new|"
-             "vm_exec_core|rb_vm_exec",
+    .signs =
+        "<main>|<top (required)>|block in *|(garbage collection)|Kernel#*|Integer#times|Array#*|Class#new|"
+        "vm_exec_core|rb_vm_exec",
     .roles = roles,
     .listed_name = listed_name,
     .advice = advice,

@@ -17,26 +17,31 @@ static const struct advice general_advice[] = {
      "This is the cost of measuring, which a normal run does not pay. Leave it out when you judge the rest."},
     {CATEGORY_COLLECTOR, "The runtime is finding and freeing unused memory. Allocating less shrinks it."},
     {CATEGORY_SCHEDULER, "The runtime is switching between tasks, and looking for one to run."},
-    {CATEGORY_COMPILER,
-     "The runtime is compiling code as it runs. Most of that comes early, so record again once the program has "
-     "warmed up, unless starting is what is slow."},
+    {CATEGORY_COMPILER, "The runtime is compiling code as it runs. Most of that comes early, so record again "
+                        "once the program has "
+                        "warmed up, unless starting is what is slow."},
     {CATEGORY_ALLOCATOR,
      "This is the cost of allocating and freeing memory. Reuse objects, or reserve room ahead."},
     {CATEGORY_LOCKS,
-     "This is processor time for taking and releasing locks. The time spent blocked is not in it, and may be far "
+     "This is processor time for taking and releasing locks. The time spent blocked is not in it, and may be "
+     "far "
      "more. Take them less often, or split the data that they guard.",
      KIND_BIT(METRIC_CPU)},
-    {CATEGORY_LOCKS, "This goes to taking locks, or to waiting for whoever holds them. Hold them for less long, "
-                     "take them less often, or split the data that they guard."},
+    {CATEGORY_LOCKS,
+     "This goes to taking locks, or to waiting for whoever holds them. Hold them for less long, "
+     "take them less often, or split the data that they guard."},
     {CATEGORY_WAITING, "The processor had nothing to do.", KIND_BIT(METRIC_CPU)},
     {CATEGORY_WAITING,
-     "This is time spent blocked. It holds up work where a request waits for an answer, but not where a worker "
+     "This is time spent blocked. It holds up work where a request waits for an answer, but not where a "
+     "worker "
      "waits for a job.",
      KIND_BIT(METRIC_DELAY)},
-    {CATEGORY_WAITING, "This is sleeping, or waiting for input or for another thread. It uses no processor, so "
-                       "faster code will not shrink it: look at what is waited for."},
+    {CATEGORY_WAITING,
+     "This is sleeping, or waiting for input or for another thread. It uses no processor, so "
+     "faster code will not shrink it: look at what is waited for."},
     {CATEGORY_KERNEL,
-     "These threads were inside the kernel, running or blocked: the profile does not show which. Fewer, larger "
+     "These threads were inside the kernel, running or blocked: the profile does not show which. Fewer, "
+     "larger "
      "calls shrink it, unless they wait for a disk or for input.",
      KIND_BIT(METRIC_WALL)},
     {CATEGORY_KERNEL, "This was asked for inside the kernel.", KIND_BIT(METRIC_MEMORY)},
@@ -75,7 +80,8 @@ struct parsed_function parse_function(const struct function *function, struct bu
 /* The path of a C++ method starts with its class, if that is in no namespace. */
 static struct text outermost_class(const struct parsed_function *parsed)
 {
-    const struct text scopes = parsed->parts.package.length ? parsed->parts.package : parsed->parts.class_name;
+    const struct text scopes =
+        parsed->parts.package.length ? parsed->parts.package : parsed->parts.class_name;
     return text_holds(parsed->name, "::") && !text_starts(scopes, "(") ? first_scope(scopes) : text_of("");
 }
 

@@ -1,5 +1,5 @@
-/* What ncprof knows of one language and its runtime, mostly as data. Each has a file of its own in this folder.
- * All lists of names and paths are written as core/text/word_table.h takes them. */
+/* What ncprof knows of one language and its runtime, mostly as data. Each has a file of its own in this
+ * folder. All lists of names and paths are written as core/text/word_table.h takes them. */
 #ifndef NCPROF_CORE_RUNTIMES_RUNTIME_H
 #define NCPROF_CORE_RUNTIMES_RUNTIME_H
 
@@ -30,7 +30,7 @@ enum trait {
      * measured, and the other categories always do. */
     TRAIT_IDLE = 1 << 0,     /* it is waiting even in processor time */
     TRAIT_BY_CLOCK = 1 << 1, /* only where waiting is known to be measured */
-    TRAIT_LOOP = 1 << 2,     /* a thread that serves the category, and is in it unless it is waiting for work */
+    TRAIT_LOOP = 1 << 2, /* a thread that serves the category, and is in it unless it is waiting for work */
 
     TRAIT_EVERYDAY = 1 << 3,   /* a name that anyone might use, so only in a system library */
     TRAIT_GLUE = 1 << 4,       /* much passes through it, so the next frame says more */
@@ -41,8 +41,8 @@ enum trait {
 };
 
 /* Functions that play one part. None of them is the user's own code. Beside names, a list can hold
- * "module=BASE NAME" for all else in a binary, and "state=" or "thread=" for a sample's labels. In a script, a
- * name may follow its file, as "threading.py:wait". */
+ * "module=BASE NAME" for all else in a binary, and "state=" or "thread=" for a sample's labels. In a script,
+ * a name may follow its file, as "threading.py:wait". */
 struct role {
     enum category category; /* of every sample that holds one of them */
     const char *names;
@@ -51,7 +51,10 @@ struct role {
 };
 
 /* The first row of each table, for functions of which nothing is known. */
-#define UNKNOWN_ROLE {CATEGORY_PROGRAM, ""}
+#define UNKNOWN_ROLE         \
+    {                        \
+        CATEGORY_PROGRAM, "" \
+    }
 enum { NO_ROLE = 0 };
 
 #define KIND_BIT(kind) (1U << (kind))
@@ -101,7 +104,8 @@ struct runtime {
     const char *neutral_paths; /* of code that is inlined everywhere, and so can be given as anyone's file */
     const char *standard;      /* packages that are never the user's */
     const char *popular;       /* packages that are not, unless a path or the entry point says so */
-    /* The start of a package that all of one project share. Without this, an unknown package is the user's. */
+    /* The start of a package that all of one project share. Without this, an unknown package is the user's.
+     */
     struct text (*family)(struct text package);
     bool (*is_entry)(const struct parsed_function *parsed, struct text package);
     const char *private_mark; /* in a package that only its own family can call */

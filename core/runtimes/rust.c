@@ -49,7 +49,8 @@ static struct text package(const struct parsed_function *parsed, struct buffer *
     struct text path = parsed->parts.package;
     while (scan_literal(&path, "<") || scan_literal(&path, "&") || scan_literal(&path, "mut "))
         continue;
-    return text_holds(path, "::") || path.start == parsed->parts.package.start ? first_scope(path) : text_of("");
+    return text_holds(path, "::") || path.start == parsed->parts.package.start ? first_scope(path)
+                                                                               : text_of("");
 }
 
 static bool spells(const struct parsed_function *parsed)
@@ -89,8 +90,9 @@ static bool is_entry(const struct parsed_function *parsed, struct text package)
 const struct runtime rust_runtime = {
     .name = "Rust's runtime",
     .sources = "*.rs",
-    .signs = "__rust_*|__rustc::*|__rdl_*|core::ptr::drop_in_place*|core::ops::function::*|core::fmt::*|"
-             "core::iter::*|alloc::raw_vec::*|alloc::vec::*|std::sys::*|std::sync::*|<std::*|<core::*|<alloc::*",
+    .signs =
+        "__rust_*|__rustc::*|__rdl_*|core::ptr::drop_in_place*|core::ops::function::*|core::fmt::*|"
+        "core::iter::*|alloc::raw_vec::*|alloc::vec::*|std::sys::*|std::sync::*|<std::*|<core::*|<alloc::*",
     .starts = "std::rt::lang_start*|std::sys::backtrace::__rust_begin_short*|"
               "std::sys_common::backtrace::__rust_begin_short*",
     .spells = spells,
@@ -100,7 +102,8 @@ const struct runtime rust_runtime = {
     .package = package,
     .library_paths = "*/.cargo/*|*/cargo/registry/*|*/cargo/git/*|/rust/deps/*|*/vendor/*",
     .neutral_paths = "/rustc/*|library/*|*/rustlib/src/*|/usr/src/rustc*",
-    .standard = "std|core|alloc|hashbrown|compiler_builtins|panic_unwind|std_detect|rustc_demangle|__rustc|test",
+    .standard =
+        "std|core|alloc|hashbrown|compiler_builtins|panic_unwind|std_detect|rustc_demangle|__rustc|test",
     .popular = popular,
     .family = family,
     .is_entry = is_entry,

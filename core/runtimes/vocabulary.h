@@ -12,7 +12,8 @@ struct runtime_words {
 
 struct vocabulary {
     struct word_table sources, binaries, signs, starts; /* each to a runtime_id */
-    struct word_table system_folders, shared_libraries, system_binaries, c_library_signs, compiled_at_run_time;
+    struct word_table system_folders, shared_libraries, system_binaries, c_library_signs,
+        compiled_at_run_time;
     struct runtime_words *of_runtimes[RUNTIMES];
 };
 

@@ -130,16 +130,19 @@ void shorten_to_mention(struct buffer *to, const char *name, size_t columns, boo
     const struct name_parts parts = name_parse(text_of(name));
     const bool has_class = parts.class_name.length > 0;
     const struct text scope = has_class ? parts.class_name : last_scope(parts.package);
-    const struct text joint = {scope.start + scope.length, (size_t)(parts.own.start - scope.start) - scope.length};
+    const struct text joint = {scope.start + scope.length,
+                               (size_t)(parts.own.start - scope.start) - scope.length};
     /* Such as "block in Cart#add", "-[Cart add:]" and "<built-in method time.sleep>". */
-    const bool is_phrase = parts.preface.length || text_holds(text_head(text_of(name), 2), "[") || name[0] == '<';
+    const bool is_phrase =
+        parts.preface.length || text_holds(text_head(text_of(name), 2), "[") || name[0] == '<';
     if (is_phrase && !text_holds(joint, "::")) {
         shorten_name(to, name, columns, ascii);
         return;
     }
     struct buffer mention = {0};
     if (scope.length) {
-        buffer_add(&mention, text_head(scope, scope.start[0] == '<' ? scope.length : text_find_byte(scope, '<')));
+        buffer_add(&mention,
+                   text_head(scope, scope.start[0] == '<' ? scope.length : text_find_byte(scope, '<')));
         buffer_add(&mention, text_holds(joint, "::") ? text_of("::") : joint);
     }
     buffer_add(&mention, parts.own);

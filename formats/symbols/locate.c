@@ -149,8 +149,9 @@ struct binary *module_locate(struct symbolizer *symbolizer, struct recorded_modu
     struct buffer path = {0};
     struct binary *binary = find_file(symbolizer, module, &path);
     if (binary && is_given)
-        builder_note_as(symbolizer->builder, NOTE_ASIDE, "%s is not the build that was profiled, so %s was used.", given,
-                     buffer_string(&path));
+        builder_note_as(symbolizer->builder, NOTE_ASIDE,
+                        "%s is not the build that was profiled, so %s was used.", given,
+                        buffer_string(&path));
     buffer_free(&path);
     return binary;
 }

@@ -130,11 +130,13 @@ static bool drop_class_addresses(struct text name, struct buffer *clean)
     return has_changed;
 }
 
-/* .NET's perf map ends a method with how it was compiled, as in "void [Shop] Shop.App::Main()[QuickJitted]". */
+/* .NET's perf map ends a method with how it was compiled, as in "void [Shop] Shop.App::Main()[QuickJitted]".
+ */
 static bool drop_dotnet_tier(struct text name, struct buffer *clean)
 {
     struct text tier;
-    if (!text_ends(name, "]") || !scan_after_last(&name, ")[", &tier) || !text_holds(name, "] ") || !text_holds(name, "::"))
+    if (!text_ends(name, "]") || !scan_after_last(&name, ")[", &tier) || !text_holds(name, "] ") ||
+        !text_holds(name, "::"))
         return false;
     buffer_printf(clean, "%.*s)", TEXT_ARGS(name));
     return true;
@@ -197,10 +199,22 @@ static bool split_wasm_label(struct text label, struct function_spec *function)
     return true;
 }
 
+/* Under -X perf, Python calls each function through a stub named "py::Cart.add:/srv/shop/cart.py". */
+static bool split_python_label(struct text label, struct function_spec *function)
+{
+    struct text name;
+    if (!scan_literal(&label, "py::") || !scan_until(&label, ":", &name) ||
+        !(text_ends(label, ".py") || text_starts(label, "<")))
+        return false;
+    function->name = name;
+    function->file = label;
+    return true;
+}
+
 void names_split_jit_label(struct frame_spec *frame)
 {
     struct text label = frame->function.name;
-    if (!scan_jit_kind(&label))
+    if (split_python_label(label, &frame->function) || !scan_jit_kind(&label))
         return;
     /* perf inject writes each compilation to a file of its own. */
     if (text_starts(text_base_name(frame->function.module), "jitted-"))

@@ -8,7 +8,8 @@
 bool names_clean(const char *name, struct buffer *clean);
 
 /* If the frame's name is a label of V8's, such as "JS:*fib /dir/file.js:1:13", splits it into the
- * function, its file and its line, so that all the compiler's tiers are one function. */
+ * function, its file and its line, so that all the compiler's tiers are one function. Python's labels are
+ * split likewise. */
 void names_split_jit_label(struct frame_spec *frame);
 
 #endif

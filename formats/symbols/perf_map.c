@@ -85,7 +85,8 @@ void name_from_perf_map(struct symbolizer *symbolizer, struct recorded_module *m
     } else {
         module_explain(module,
                        "Cannot read %s. Have the runtime write that map (node --perf-basic-prof, python -X "
-                       "perf from 3.12, DOTNET_PerfMapEnabled=1, java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit), or give it with --perf-map.",
+                       "perf from 3.12, DOTNET_PerfMapEnabled=1, java -XX:+UnlockDiagnosticVMOptions "
+                       "-XX:+DumpPerfMapAtExit), or give it with --perf-map.",
                        error.message);
     }
     free(map.lookup_names);

@@ -120,8 +120,8 @@ void note_unnamed(const struct symbolizer *symbolizer)
     struct buffer share = {0};
     add_share(&share, others_self, whole);
     if (others)
-        builder_note_as(builder, NOTE_ASIDE, "Addresses in %u more module%s have no names: %s of %s by self.", others,
-                     others == 1 ? "" : "s", buffer_string(&share), metric->name);
+        builder_note_as(builder, NOTE_ASIDE, "Addresses in %u more module%s have no names: %s of %s by self.",
+                        others, others == 1 ? "" : "s", buffer_string(&share), metric->name);
     buffer_free(&share);
     free(order.items);
     free(unnamed);

@@ -106,7 +106,8 @@ static const char *category_to_state(const struct folded_parts *parts, uint32_t 
     if (!entrances->profile)
         return "";
     const uint32_t *set_clues = entrances->clues.of_label_sets;
-    const enum category category = sample_category(entrances->profile, sample, entrances->frame_clues, set_clues);
+    const enum category category =
+        sample_category(entrances->profile, sample, entrances->frame_clues, set_clues);
     const uint32_t by_stack = stack_clues(profile_stack(entrances->profile, sample), entrances->frame_clues);
     return category != category_of_clues(by_stack | set_clues[NO_LABELS]) ? category_name(category) : "";
 }

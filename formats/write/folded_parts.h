@@ -19,7 +19,8 @@ struct folded_parts {
 struct folded_parts folded_parts_new(const struct view *view);
 void folded_parts_free(struct folded_parts *parts);
 
-/* `functions` and `stack` are the same stack, as ids and as it is written. Adds nothing if it needs no parts. */
+/* `functions` and `stack` are the same stack, as ids and as it is written. Adds nothing if it needs no parts.
+ */
 void folded_parts_write(struct folded_parts *parts, struct buffer *to, const id_list *functions,
                         struct text stack);
 

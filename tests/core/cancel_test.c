@@ -187,7 +187,8 @@ static bool find_blame(struct session *session, struct buffer *answer)
     return !task.is_cancelled;
 }
 
-static bool add_view(struct session *session, const struct filter *filters, uint32_t count, struct buffer *answer)
+static bool add_view(struct session *session, const struct filter *filters, uint32_t count,
+                     struct buffer *answer)
 {
     struct error error = {0};
     struct view *view = view_new(session->view.profile, session->view.profile->default_metric, filters, count,
@@ -225,13 +226,14 @@ static bool filter_anew(struct session *session, struct buffer *answer)
         {FILTER_DROP, SUBJECT_CATEGORY, CATEGORY_ALLOCATOR},
         {FILTER_FOCUS, SUBJECT_PATTERN, .text = "a|b"},
     };
-    return add_view(session, filters, profile_has(session->view.profile, HAS_STACKS) ? COUNT_OF(filters) : 1, answer);
+    return add_view(session, filters, profile_has(session->view.profile, HAS_STACKS) ? COUNT_OF(filters) : 1,
+                    answer);
 }
 
 static query *const queries[] = {
     sort_by_name,     sort_by_total, search_anew,        describe_search, invert_tree,
     find_in_tree,     filter_anew,   find_heaviest_leaf, follow_path,     lay_out_flame,
-    look_along_trail, walk_far,      find_blame, hide_and_group,
+    look_along_trail, walk_far,      find_blame,         hide_and_group,
 };
 
 /* ---- Cancelling them ---- */

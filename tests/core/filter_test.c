@@ -81,7 +81,8 @@ Test(filter, a_pool_stands_for_its_numbered_threads)
 
 Test(filter, a_pattern_sees_no_return_type)
 {
-    const struct profile *profile = load_text("main;int geo::area<int>(int) 3\nmain;std::string show(geo::box) 4\n");
+    const struct profile *profile =
+        load_text("main;int geo::area<int>(int) 3\nmain;std::string show(geo::box) 4\n");
     expect_figure(total_of(view_filtered(profile, &PATTERN(FILTER_FOCUS, "^geo::"), 1), "main"), 3);
     cr_expect_eq(view_filtered(profile, &PATTERN(FILTER_FOCUS, "^std::"), 1)->unmatched, 0);
 }

@@ -27,7 +27,8 @@ Test(groups, samples_stay_in_their_categories)
 Test(groups, filters_speak_of_functions_and_leave_the_indexes)
 {
     const struct profile *profile = load_text(stacks);
-    const struct filter filters[] = {BY(FIELD_PACKAGE), {FILTER_DROP, SUBJECT_PATTERN, .text = "less"}, {FILTER_HIDE, SUBJECT_LIBRARY}};
+    const struct filter filters[] = {
+        BY(FIELD_PACKAGE), {FILTER_DROP, SUBJECT_PATTERN, .text = "less"}, {FILTER_HIDE, SUBJECT_LIBRARY}};
     const struct view *all = view_filtered(profile, filters, 1), *some = view_filtered(profile, filters, 3);
     expect_figure(self_of(some, "shop"), 2);
     expect_figure(self_of(some, "db"), 3);
@@ -39,7 +40,8 @@ Test(groups, filters_speak_of_functions_and_leave_the_indexes)
 
 Test(groups, a_comparison_keeps_its_sides)
 {
-    const struct profile *profile = compare_texts("a::f;b::g 4\na::f;c::h 1\n", "a::f;b::g 9\na::e 2\n", &(struct error){0});
+    const struct profile *profile =
+        compare_texts("a::f;b::g 4\na::f;c::h 1\n", "a::f;b::g 9\na::e 2\n", &(struct error){0});
     const struct view *view = view_filtered(profile, &BY(FIELD_PACKAGE), 1);
     const struct cost b = view->totals->functions[function_named(view->profile, "b")].self;
     expect_figure(b.on[BEFORE], 4);
@@ -50,17 +52,19 @@ Test(groups, a_comparison_keeps_its_sides)
 
 Test(groups, a_module_goes_by_its_base_name_and_a_file_as_it_was_recorded)
 {
-    const struct profile *profile = load_text("x 1 1.0: 4 cpu-clock:\n\t 10 area (/opt/libgeo.so)\n  /src/geo.c:3\n"
-                                              "\t 11 fill (/srv/libgeo.so)\n\t 20 main (/x)\n\n");
+    const struct profile *profile =
+        load_text("x 1 1.0: 4 cpu-clock:\n\t 10 area (/opt/libgeo.so)\n  /src/geo.c:3\n"
+                  "\t 11 fill (/srv/libgeo.so)\n\t 20 main (/x)\n\n");
     expect_holds(report_of(view_filtered(profile, &BY(FIELD_MODULE), 1), "folded"), "x;libgeo.so 4\n");
     expect_figure(self_of(view_filtered(profile, &BY(FIELD_FILE), 1), "/src/geo.c"), 4);
 }
 
 Test(groups, a_total_of_arcs_is_exact_unless_calls_come_back)
 {
-    const char *text = "events: Ir\nfn=a::main\n1 1\ncfn=a::run\ncalls=1 1\n1 14\ncfn=c::log\ncalls=3 1\n1 16\n"
-                       "fn=a::run\n1 2\ncfn=b::sort\ncalls=1 1\n1 12\nfn=b::sort\n1 4\ncfn=%s::less\ncalls=5 1\n1 8\n"
-                       "fn=%s::less\n1 8\nfn=c::log\n1 16\n";
+    const char *text =
+        "events: Ir\nfn=a::main\n1 1\ncfn=a::run\ncalls=1 1\n1 14\ncfn=c::log\ncalls=3 1\n1 16\n"
+        "fn=a::run\n1 2\ncfn=b::sort\ncalls=1 1\n1 12\nfn=b::sort\n1 4\ncfn=%s::less\ncalls=5 1\n1 8\n"
+        "fn=%s::less\n1 8\nfn=c::log\n1 16\n";
     const struct view *plain = view_filtered(load_text(format_string(text, "c", "c")), &BY(FIELD_PACKAGE), 1);
     expect_figure(self_of(plain, "a"), 3);
     expect_figure(total_of(plain, "c"), 24);
@@ -87,7 +91,8 @@ Test(groups, each_language_has_its_packages)
         {"{main};Twig\\Node\\Node->compile", "Twig"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const struct view *view = view_filtered(load_text(format_string("root;%s 2\n", cases[i][0])), &BY(FIELD_PACKAGE), 1);
+        const struct view *view =
+            view_filtered(load_text(format_string("root;%s 2\n", cases[i][0])), &BY(FIELD_PACKAGE), 1);
         expect_figure(self_of(view, cases[i][1]), 2);
     }
 }

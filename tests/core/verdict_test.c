@@ -29,9 +29,9 @@ Test(verdict, a_sample_belongs_to_the_first_category_of_its_frames)
 
 Test(verdict, a_user_s_function_is_never_taken_for_the_runtime_s)
 {
-    const char *const stacks[] = {"main.main;main.schedule;main.collectGarbage;myruntime.mallocgc;acme/runtime.mcall",
-                                  "schedule;poll;select;sleep;freeze;mallocator",
-                                  "run (a.py:1);free (a.py:7);os.x (a.py:9)"};
+    const char *const stacks[] = {
+        "main.main;main.schedule;main.collectGarbage;myruntime.mallocgc;acme/runtime.mcall",
+        "schedule;poll;select;sleep;freeze;mallocator", "run (a.py:1);free (a.py:7);os.x (a.py:9)"};
     for (size_t nth = 0; nth < COUNT_OF(stacks); nth++) {
         const struct view *view = view_of(load_text(format_string("%s 7\n", stacks[nth])), NULL);
         expect_figure(share(view, CATEGORY_PROGRAM), 7);
@@ -92,8 +92,10 @@ Test(verdict, knows_each_runtime_by_its_names)
         {"<main>;Shop#notify;Kernel#sleep", CATEGORY_WAITING},
         {"run - /srv/a.rb:3;sleep [c function] - (unknown)", CATEGORY_WAITING},
         {"{main};php::usleep", CATEGORY_WAITING},
-        {"Shop!Shop.Cart.Add();System.Private.CoreLib.il!System.Threading.Monitor.Enter(object)", CATEGORY_LOCKS},
-        {"coreclr_execute_assembly;void [System.Private.CoreLib] System.Threading.Thread::Sleep(int32)[Tier1]",
+        {"Shop!Shop.Cart.Add();System.Private.CoreLib.il!System.Threading.Monitor.Enter(object)",
+         CATEGORY_LOCKS},
+        {"coreclr_execute_assembly;void [System.Private.CoreLib] "
+         "System.Threading.Thread::Sleep(int32)[Tier1]",
          CATEGORY_WAITING},
         {"stg_gc_noregs;scheduleDoGC;evacuate", CATEGORY_COLLECTOR},
         {"vm_regular_engine;scm_jit_compute_mcode", CATEGORY_COMPILER},
@@ -105,9 +107,23 @@ Test(verdict, knows_each_runtime_by_its_names)
 
 Test(verdict, the_tiers_of_a_dotnet_method_are_one_function)
 {
-    const struct view *view = view_of(load_text("main;bool [Shop] Shop.App::Valid(string)[QuickJitted] 2\n"
-                                                "main;bool [Shop] Shop.App::Valid(string)[OptimizedTier1] 3\n"), NULL);
+    const struct view *view =
+        view_of(load_text("main;bool [Shop] Shop.App::Valid(string)[QuickJitted] 2\n"
+                          "main;bool [Shop] Shop.App::Valid(string)[OptimizedTier1] 3\n"),
+                NULL);
     expect_figure(self_of(view, "bool [Shop] Shop.App::Valid(string)"), 5);
+}
+
+Test(verdict, python_s_stubs_for_perf_are_its_functions)
+{
+    const struct view *view =
+        view_of(load_text("Py_RunMain;py::Cart.add:/srv/shop/cart.py;_PyEval_EvalFrameDefault;py::loads:/usr/"
+                          "lib/python3.12/"
+                          "json/__init__.py;py::detail::cast 4\n"),
+                NULL);
+    expect_figure(self_of(view, "Cart.add"), 0);
+    expect_figure(self_of(view, "loads"), 0);
+    expect_figure(self_of(view, "py::detail::cast"), 4);
 }
 
 Test(verdict, one_runtime_s_names_mean_nothing_in_another)
@@ -143,8 +159,9 @@ static const char *goroutine(const char *state, const char *function)
 Test(verdict, a_stated_state_decides)
 {
     const struct view *view = view_of(
-        load_text(format_string("%s%s%s%s", goroutine("chan send, 3 minutes", "main.a"), goroutine("sync.Mutex.Lock", "main.b"),
-                                goroutine("runnable", "time.Sleep"), goroutine("GC worker (idle)", "runtime.gcDrain"))),
+        load_text(format_string("%s%s%s%s", goroutine("chan send, 3 minutes", "main.a"),
+                                goroutine("sync.Mutex.Lock", "main.b"), goroutine("runnable", "time.Sleep"),
+                                goroutine("GC worker (idle)", "runtime.gcDrain"))),
         NULL);
     expect_figure(share(view, CATEGORY_WAITING), 2);
     expect_figure(share(view, CATEGORY_LOCKS), 1);
@@ -153,31 +170,34 @@ Test(verdict, a_stated_state_decides)
 
 Test(verdict, a_java_thread_is_blocked_by_its_state_and_reads_a_socket_by_its_stack)
 {
-    const struct view *view = view_of(
-        load_text("\"a\" #1 prio=5 tid=0x1\n   java.lang.Thread.State: BLOCKED (on object monitor)\n\tat a.B.c(B.java:1)\n\n"
-                  "\"b\" #2 prio=5 tid=0x2\n   java.lang.Thread.State: RUNNABLE\n"
-                  "\tat sun.nio.ch.SocketDispatcher.read0(java.base@17/Native Method)\n\n"),
-        NULL);
+    const struct view *view =
+        view_of(load_text("\"a\" #1 prio=5 tid=0x1\n   java.lang.Thread.State: BLOCKED (on object "
+                          "monitor)\n\tat a.B.c(B.java:1)\n\n"
+                          "\"b\" #2 prio=5 tid=0x2\n   java.lang.Thread.State: RUNNABLE\n"
+                          "\tat sun.nio.ch.SocketDispatcher.read0(java.base@17/Native Method)\n\n"),
+                NULL);
     expect_figure(share(view, CATEGORY_LOCKS), 1);
     expect_figure(share(view, CATEGORY_WAITING), 1);
 }
 
 Test(verdict, goroutines_as_text_wait_by_the_addresses_that_have_no_names)
 {
-    const struct view *view = view_of(load_text("goroutine profile: total 15\n"
-                                                "8 @ 0x11 0x12 0x13 0x21 0x9\n#\t0x20\tmain.send+0x1\t/a.go:1\n\n"
-                                                "4 @ 0x11 0x14 0x31 0x9\n#\t0x30\tmain.choose+0x1\t/a.go:2\n\n"
-                                                "2 @ 0x15 0x16 0x41 0x9\n#\t0x40\tmain.spin+0x1\t/a.go:3\n\n"
-                                                "1 @ 0x51 0x9\n#\t0x50\tmain.run+0x1\t/a.go:4\n\n"),
-                                      NULL);
+    const struct view *view =
+        view_of(load_text("goroutine profile: total 15\n"
+                          "8 @ 0x11 0x12 0x13 0x21 0x9\n#\t0x20\tmain.send+0x1\t/a.go:1\n\n"
+                          "4 @ 0x11 0x14 0x31 0x9\n#\t0x30\tmain.choose+0x1\t/a.go:2\n\n"
+                          "2 @ 0x15 0x16 0x41 0x9\n#\t0x40\tmain.spin+0x1\t/a.go:3\n\n"
+                          "1 @ 0x51 0x9\n#\t0x50\tmain.run+0x1\t/a.go:4\n\n"),
+                NULL);
     expect_figure(share(view, CATEGORY_WAITING), 12);
     expect_figure(share(view, CATEGORY_PROGRAM), 3);
 }
 
 Test(verdict, spindump_s_threads_wait_unless_they_are_marked_as_running)
 {
-    const char *report = "Process: a [1]\n\n  Thread 0x1    7 samples (1-7)    priority 31\n"
-                         "  7  main + 1 (a + 1) [0x1]\n   *5  0x2 + 1 (kernel + 2) [0x2]\n    2  spin + 1 (a + 3) [0x3]%s\n\n";
+    const char *report =
+        "Process: a [1]\n\n  Thread 0x1    7 samples (1-7)    priority 31\n"
+        "  7  main + 1 (a + 1) [0x1]\n   *5  0x2 + 1 (kernel + 2) [0x2]\n    2  spin + 1 (a + 3) [0x3]%s\n\n";
     const struct view *marked = view_of(load_text(format_string(report, " (running)")), "samples");
     expect_figure(share(marked, CATEGORY_WAITING), 5);
     expect_figure(share(marked, CATEGORY_PROGRAM), 2);
@@ -188,7 +208,8 @@ Test(verdict, a_count_of_samples_has_the_categories_of_its_time)
 {
     const struct profile *profile = load_example("gc-bound.pb.gz");
     for (enum category category = 0; category < CATEGORY_COUNT; category++)
-        expect_figure(share(view_of(profile, "samples"), category) * 1e7, share(view_of(profile, "cpu"), category));
+        expect_figure(share(view_of(profile, "samples"), category) * 1e7,
+                      share(view_of(profile, "cpu"), category));
 }
 
 Test(verdict, no_name_is_in_a_runtime_s_roles_twice)

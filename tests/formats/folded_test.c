@@ -151,7 +151,8 @@ Test(folded, a_log_s_line_among_stacks_is_left_out)
 Test(folded, rbspy_s_frames_have_files_and_lines)
 {
     const struct view *view = view_of(load_text("run - /srv/a.rb:3;(unknown) [c function] - (unknown) 2\n"
-                                                "run - /srv/a.rb:4 1\nthis - that 4\n"), NULL);
+                                                "run - /srv/a.rb:4 1\nthis - that 4\n"),
+                                      NULL);
     expect_figure(total_of(view, "run"), 3);
     expect_figure(self_of(view, "(unknown) [c function]"), 2);
     expect_figure(self_of(view, "this - that"), 4);

@@ -84,7 +84,8 @@ Test(statprof, refuses_what_has_no_meaning)
 Test(statprof, a_tree_that_has_lost_its_indentation_still_explains_its_addresses)
 {
     const char *message = load_error(text_of("80.0% #x221bfb4\n70.0% #x2215134\n---\nSample count: 10\n"
-                                             "Total time: 1.0 seconds (0.0 seconds in GC)\n"), NULL);
+                                             "Total time: 1.0 seconds (0.0 seconds in GC)\n"),
+                                     NULL);
     expect_holds(message, "lost its indentation");
     expect_holds(message, "0x221bfb4 are addresses of bytecode");
 }

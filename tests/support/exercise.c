@@ -71,7 +71,8 @@ static void exercise(struct profile *profile, bool browses, const struct error *
     require_unbroken(profile_broken_invariant(profile));
     check_filtered(profile, (struct filter){FILTER_HIDE, SUBJECT_LIBRARY});
     check_filtered(profile, (struct filter){FILTER_FOCUS, SUBJECT_CATEGORY, CATEGORY_PROGRAM});
-    check_filtered(profile, (struct filter){FILTER_GROUP, .id = FIELD_PACKAGE + profile->functions.count % 3});
+    check_filtered(profile,
+                   (struct filter){FILTER_GROUP, .id = FIELD_PACKAGE + profile->functions.count % 3});
     struct error error = {0};
     struct view *view = view_new(profile, profile->default_metric, NULL, 0, NULL, &error);
     for (const struct report_kind *kind = report_kinds; kind->name; kind++)

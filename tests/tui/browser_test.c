@@ -315,7 +315,9 @@ Test(browser, an_escape_on_trial_is_taken_back_whole)
 
 static struct browser *packaged(void)
 {
-    return open_browser(load_text("main;shop::run;std::sort;shop::less 5\nmain;shop::run;std::sort 9\nmain;shopping::go 3\n"), "vi");
+    return open_browser(
+        load_text("main;shop::run;std::sort;shop::less 5\nmain;shop::run;std::sort 9\nmain;shopping::go 3\n"),
+        "vi");
 }
 
 Test(browser, enter_opens_a_group_and_going_back_closes_it)

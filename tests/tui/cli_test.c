@@ -109,12 +109,16 @@ Test(cli, input_past_the_memory_gets_a_message, .disabled = !CAN_LIMIT_MEMORY)
 
 Test(cli, mine_comes_from_the_option_or_else_the_config_file)
 {
-    run_shell("echo 'main;a::f;b::g 2' >p; mkdir -p conf/ncprof; printf 'bind nonsense\\nmine ^a::\\n' >conf/ncprof/config");
+    run_shell("echo 'main;a::f;b::g 2' >p; mkdir -p conf/ncprof; printf 'bind nonsense\\nmine ^a::\\n' "
+              ">conf/ncprof/config");
     expect_outcome(run_shell("XDG_CONFIG_HOME=conf ncprof --report=folded --my-code p"), 0, "a::f; 2\n", "");
     expect_outcome(run_shell("XDG_CONFIG_HOME=conf ncprof --report=folded p"), 0, "main;a::f;b::g 2\n", "");
-    expect_outcome(run_shell("XDG_CONFIG_HOME=conf ncprof --report=folded --mine=^b --mine=main p"), 0, "main;b::g 2\n", "");
-    expect_outcome(run_shell("echo 'x;y 1' | XDG_CONFIG_HOME=conf ncprof --report=folded --my-code"), 0, "x;y 1\n", "");
-    expect_outcome(run_shell("echo 'mine (' >conf/ncprof/config; XDG_CONFIG_HOME=conf ncprof p"), 2, "", "line 1: bad pattern");
+    expect_outcome(run_shell("XDG_CONFIG_HOME=conf ncprof --report=folded --mine=^b --mine=main p"), 0,
+                   "main;b::g 2\n", "");
+    expect_outcome(run_shell("echo 'x;y 1' | XDG_CONFIG_HOME=conf ncprof --report=folded --my-code"), 0,
+                   "x;y 1\n", "");
+    expect_outcome(run_shell("echo 'mine (' >conf/ncprof/config; XDG_CONFIG_HOME=conf ncprof p"), 2, "",
+                   "line 1: bad pattern");
 }
 
 Test(cli, groups_and_tells_of_a_pattern_that_matches_nothing)

@@ -60,7 +60,8 @@ void do_copy(struct browser *browser, struct request request)
 static void save(struct browser *browser, const char *path, const struct saving *saving)
 {
     struct error error = {0};
-    if (found_inputs_check(path, view_ungrouped(browser->scene.view)->profile, browser->settings->source_folders, &error) &&
+    if (found_inputs_check(path, view_ungrouped(browser->scene.view)->profile,
+                           browser->settings->source_folders, &error) &&
         output_save(path, saving, &error))
         browser_tell(browser, "wrote %s", path);
     else

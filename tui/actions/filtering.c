@@ -4,8 +4,8 @@
 #include "core/base/scan.h"
 
 /* `added` is the number of a filter that is pointless if it matches nothing, or NO_ID. */
-static bool change_view(struct browser *browser, uint32_t metric, const struct filter *filters, uint32_t count,
-                        uint32_t added)
+static bool change_view(struct browser *browser, uint32_t metric, const struct filter *filters,
+                        uint32_t count, uint32_t added)
 {
     struct error error = {0};
     struct view *view = view_new(view_ungrouped(browser->scene.view)->profile, metric, filters, count,
@@ -42,8 +42,8 @@ bool edit_filters(struct browser *browser, filter_test *omits, const struct filt
             array_push(&filters, view->filters.items[i]);
     if (added)
         array_push(&filters, *added);
-    const bool changed =
-        change_view(browser, view->selection.metric, filters.items, filters.count, added ? filters.count - 1 : NO_ID);
+    const bool changed = change_view(browser, view->selection.metric, filters.items, filters.count,
+                                     added ? filters.count - 1 : NO_ID);
     free(filters.items);
     return changed;
 }
@@ -122,7 +122,8 @@ void do_undo(struct browser *browser, struct request request)
         return;
     const uint32_t undone = all ? view->filters.count : MIN_OF(MAX_OF(request.count, 1), view->filters.count);
     if (undone)
-        change_view(browser, view->selection.metric, view->filters.items, view->filters.count - undone, NO_ID);
+        change_view(browser, view->selection.metric, view->filters.items, view->filters.count - undone,
+                    NO_ID);
     else if (view->scaling.divides || view->scaling.by_share)
         browser_set_scaling(browser, NO_SCALING);
     else if (!was_narrowed)
@@ -189,8 +190,7 @@ void do_per_call(struct browser *browser, struct request request)
     else if (view->scaling.divides)
         browser_set_scaling(browser, NO_SCALING);
     else if (calls.on[AFTER] > 0 && (calls.on[BEFORE] > 0 || !profile_has(view->profile, HAS_TWO_SIDES)))
-        browser_set_scaling(browser,
-                            (struct scaling){calls, function, true});
+        browser_set_scaling(browser, (struct scaling){calls, function, true});
     else
         ask_for_divisor(browser);
 }

@@ -1,5 +1,5 @@
-/* Groups the functions by package, file or module, and opens a group. An open group is a last filter that groups
- * by function and has the group's name, while the flat pane is narrowed to its functions. */
+/* Groups the functions by package, file or module, and opens a group. An open group is a last filter that
+ * groups by function and has the group's name, while the flat pane is narrowed to its functions. */
 #include "tui/actions/handlers.h"
 
 #include "core/base/scan.h"
@@ -52,7 +52,8 @@ bool close_group(struct browser *browser)
 static bool has_any(const struct profile *profile, enum field field)
 {
     for (uint32_t i = 0; i < profile->functions.count && field != FIELD_PACKAGE; i++)
-        if (field == FIELD_MODULE ? *profile_function(profile, i)->module : *profile_function(profile, i)->file)
+        if (field == FIELD_MODULE ? *profile_function(profile, i)->module
+                                  : *profile_function(profile, i)->file)
             return true;
     /* A binary may know its files, and packages are in names. */
     return field == FIELD_PACKAGE || (field == FIELD_FILE && profile->modules.count > NO_MODULE + 1);
@@ -80,5 +81,6 @@ void do_group_by(struct browser *browser, struct request request)
     if (field == FIELDS)
         browser_complain(browser, "group by package, file, module or function");
     else
-        edit_filters(browser, is_grouping, field == FIELD_NAME ? NULL : &(struct filter){FILTER_GROUP, .id = field});
+        edit_filters(browser, is_grouping,
+                     field == FIELD_NAME ? NULL : &(struct filter){FILTER_GROUP, .id = field});
 }

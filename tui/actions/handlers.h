@@ -30,8 +30,9 @@ handler do_command;
 /* Filters by the subject, with the action's verb. */
 void filter_by(struct browser *browser, enum action action, struct filter filter);
 
-/* Each returns whether the view has changed, and otherwise says why not. The first leaves out the filters that
- * `omits` is true of, and then adds one, unless that is NULL. The second only adds, and shows the result. */
+/* Each returns whether the view has changed, and otherwise says why not. The first leaves out the filters
+ * that `omits` is true of, and then adds one, unless that is NULL. The second only adds, and shows the
+ * result. */
 typedef bool filter_test(const struct filter *filter, const struct filter *added);
 bool edit_filters(struct browser *browser, filter_test *omits, const struct filter *added);
 bool add_filter(struct browser *browser, struct filter filter);

@@ -23,8 +23,9 @@ void do_my_code(struct browser *browser, struct request request)
 
 static bool is_about_the_same(const struct filter *filter, const struct filter *added)
 {
-    return (filter->verb == FILTER_OWN || filter->verb == FILTER_DISOWN) && filter->subject == added->subject &&
-           filter->id == added->id && (!filter->text || strcmp(filter->text, added->text) == 0);
+    return (filter->verb == FILTER_OWN || filter->verb == FILTER_DISOWN) &&
+           filter->subject == added->subject && filter->id == added->id &&
+           (!filter->text || strcmp(filter->text, added->text) == 0);
 }
 
 void do_own(struct browser *browser, struct request request)
@@ -37,7 +38,8 @@ void do_own(struct browser *browser, struct request request)
         return;
     }
     if (!request.argument) {
-        const struct filter home = {.subject = SUBJECT_HOME, .id = profile_function(view->profile, function)->home};
+        const struct filter home = {.subject = SUBJECT_HOME,
+                                    .id = profile_function(view->profile, function)->home};
         filter = view->ungrouped ? view_subject(view, function) : home;
         filter.verb = view_is_mine(view, function) ? FILTER_DISOWN : FILTER_OWN;
     }

@@ -172,9 +172,11 @@ void browser_tell_mine(struct browser *browser)
     if (!keymap_hint(browser->settings->keymap, CONTEXT_EVERYWHERE, ACTION_OWN, &key))
         buffer_add_string(&key, action_table[ACTION_OWN].name);
     if (has_any)
-        browser_tell(browser, "yours: %s; %s adds or removes a package", buffer_string(&mine), buffer_string(&key));
+        browser_tell(browser, "yours: %s; %s adds or removes a package", buffer_string(&mine),
+                     buffer_string(&key));
     else
-        browser_complain(browser, "nothing here was taken to be yours; %s adds a package", buffer_string(&key));
+        browser_complain(browser, "nothing here was taken to be yours; %s adds a package",
+                         buffer_string(&key));
     buffer_free(&mine);
     buffer_free(&key);
 }

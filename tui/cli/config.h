@@ -8,7 +8,7 @@ struct config {
     struct keymap keymap;
     bool mouse;
     ARRAY(char *) mine; /* patterns */
-    char *path; /* where it was looked for, or NULL */
+    char *path;         /* where it was looked for, or NULL */
 };
 
 /* `keymap` is the map that the command line chose, or NULL. A missing file is no error. Free the config

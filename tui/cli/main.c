@@ -87,7 +87,8 @@ static bool print_report(const struct view *view, const struct options *options,
     }
     struct output output;
     line->subject = options->output;
-    if (!found_inputs_check(options->output, view_ungrouped(view)->profile, options->source_folders.items, error) ||
+    if (!found_inputs_check(options->output, view_ungrouped(view)->profile, options->source_folders.items,
+                            error) ||
         !output_open(&output, options->output, inputs, error))
         return false;
     /* A stream leaves nothing to tidy up, and may be the terminal that progress would be shown on. */
@@ -140,7 +141,8 @@ static enum status run(struct options *options, struct config *config, struct er
         error_set(error, "this report is binary: name a file for it with --output=FILE");
         return STATUS_BAD_USAGE;
     }
-    if (options->report ? !config_load_for_report(config, error) : !config_load(config, options->keymap, error))
+    if (options->report ? !config_load_for_report(config, error)
+                        : !config_load(config, options->keymap, error))
         return STATUS_BAD_USAGE;
     if (!options->report && !terminal_is_capable(error))
         return STATUS_BAD_INPUT;

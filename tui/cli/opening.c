@@ -96,7 +96,8 @@ bool choose_mine(struct profile *profile, const struct options *options, const s
     struct task task = {progress, "matching"};
     if (options->mine.count)
         return matching_make_mine(profile, options->mine.items, options->mine.count, true, &task, error);
-    return matching_make_mine(profile, (const char *const *)config->mine.items, config->mine.count, false, &task, error);
+    return matching_make_mine(profile, (const char *const *)config->mine.items, config->mine.count, false,
+                              &task, error);
 }
 
 struct view *open_view(const struct profile *profile, const struct options *options,

@@ -245,5 +245,6 @@ void options_print_help(FILE *file)
     for (const struct format *const *format = formats; *format; format++)
         fprintf(file, "  %-16s %s\n", (*format)->name, (*format)->summary);
     fputs("\nA PATTERN is a POSIX extended regular expression for a function's name. It may\n"
-          "start with module:, file: or package:. In the browser, H lists the keys.\n", file);
+          "start with module:, file: or package:. In the browser, H lists the keys.\n",
+          file);
 }

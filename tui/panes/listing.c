@@ -106,7 +106,8 @@ static void add_withheld(const struct source_listing *listing, const struct keym
 void listing_add_trouble(const struct source_listing *listing, const struct keymap *keymap, struct buffer *to)
 {
     if (listing->table.view->ungrouped)
-        buffer_add_string(to, "Costs per line are for functions. Open the group in the flat pane to see its own.");
+        buffer_add_string(
+            to, "Costs per line are for functions. Open the group in the flat pane to see its own.");
     else if (!*listing->name)
         buffer_add_string(to, "The profile names no source file for this function.");
     else if (listing->file->path.length == 0)

@@ -47,7 +47,11 @@ static unsigned match_style(unsigned style)
 
 static const struct search *highlighted(const struct row_pen *out)
 {
-    return out->context->highlighted ? out->context->highlighted : pane_narrowing(out->pane);
+    static const struct search nothing;
+    if (out->context->highlighted)
+        return out->context->highlighted;
+    /* Every row that is left is in that module, file or package, and no part of its name shows it. */
+    return pane_narrowing(out->pane)->is_by_field ? &nothing : pane_narrowing(out->pane);
 }
 
 bool draw_searched(struct row_pen *out, struct text text, unsigned added_style)
@@ -85,6 +89,7 @@ static void draw_table_row(struct row_pen *out, uint32_t number)
 {
     const struct row row = table_row(&out->pane->table, number);
     draw_cells(out, &row, " ");
+    pen_repeat(&out->pen, " ", row.indent, out->style);
     draw_label(out, &row, 0);
 }
 

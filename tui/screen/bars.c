@@ -166,7 +166,8 @@ static const char *hint_word(enum action action)
 
 static bool would_be_refused(const struct view *view, enum action action)
 {
-    return (action == ACTION_FOCUS || action == ACTION_DROP) && !filter_is_possible(view->profile, FILTER_FOCUS, NULL);
+    return (action == ACTION_FOCUS || action == ACTION_DROP) &&
+           !filter_is_possible(view->profile, FILTER_FOCUS, NULL);
 }
 
 static void add_hint(struct buffer *to, const struct browser *browser, enum action action)

@@ -46,8 +46,8 @@ static void push_addresses(struct legacy_text *text)
 static bool is_of_goroutines(const struct legacy_text *text)
 {
     const uint32_t metric = text->section.has_metrics ? text->section.metrics[0] : NO_ID;
-    return metric != NO_ID &&
-           strcmp(builder_profile(text->reader->builder)->metrics.items[metric].measures, MEASURES_GOROUTINES) == 0;
+    return metric != NO_ID && strcmp(builder_profile(text->reader->builder)->metrics.items[metric].measures,
+                                     MEASURES_GOROUTINES) == 0;
 }
 
 static void end_record(struct legacy_text *text)

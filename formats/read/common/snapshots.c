@@ -5,7 +5,8 @@
 struct metric_spec snapshots_of_threads(void)
 {
     return (struct metric_spec){text_of("samples"), UNIT_PLAIN, METRIC_WALL,
-                                "Each thread counts once in each dump, whether it runs or waits.", MEASURES_THREADS};
+                                "Each thread counts once in each dump, whether it runs or waits.",
+                                MEASURES_THREADS};
 }
 
 struct snapshots snapshots_begin(struct reader *reader, struct metric_spec metric)

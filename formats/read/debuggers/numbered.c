@@ -79,8 +79,9 @@ static void read_frame(struct backtraces *all, uint64_t number, struct text text
         all->starts_at_leaf = number == 0;
         all->first_line = reader->line_number;
     } else if (number > all->next_number) {
-        builder_note_as(reader->builder, NOTE_ASIDE, "Some backtraces skip frame numbers. The functions on either side of "
-                                      "a gap may not call each other.");
+        builder_note_as(reader->builder, NOTE_ASIDE,
+                        "Some backtraces skip frame numbers. The functions on either side of "
+                        "a gap may not call each other.");
     }
     buffer_set(&all->frame, text);
     all->frame_line = reader->line_number;

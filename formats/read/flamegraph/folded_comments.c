@@ -51,7 +51,9 @@ static void read_part(struct folded_comments *comments)
     const struct text lines = field_text(fields, "lines");
     const struct cost weight = {
         {[AFTER] = field_number(fields, "weight"), [BEFORE] = known_or(field_number(fields, "base"), 0)}};
-    array_push(&comments->parts, (struct stack_part){weight, comments->part_lines.length, lines.length, category_named(field_text(&comments->fields, "category"))});
+    array_push(&comments->parts,
+               (struct stack_part){weight, comments->part_lines.length, lines.length,
+                                   category_named(field_text(&comments->fields, "category"))});
     buffer_add(&comments->part_lines, lines);
 }
 

@@ -31,7 +31,7 @@ uint32_t stack_checksum(struct text stack);
 
 struct stack_part {
     struct cost weight;
-    size_t start, length; /* in `part_lines` */
+    size_t start, length;   /* in `part_lines` */
     enum category category; /* or CATEGORY_COUNT */
 };
 

@@ -92,7 +92,8 @@ static bool scan_ruby_position(struct frame_spec *frame)
         return false;
     const bool has_line = scan_line_number(&file, &line);
     const bool is_script = has_line && (text_starts(file, "/") || text_ends(file, ".rb"));
-    if (!is_script && !text_is(file, "(unknown)") && !(has_line && (text_starts(file, "(") || text_starts(file, "<"))))
+    if (!is_script && !text_is(file, "(unknown)") &&
+        !(has_line && (text_starts(file, "(") || text_starts(file, "<"))))
         return false;
     frame->function = (struct function_spec){.name = name, .file = file};
     frame->line = line;

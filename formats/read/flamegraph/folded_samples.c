@@ -49,7 +49,8 @@ static uint32_t base_labels(struct folded_samples *samples, uint32_t labels)
 }
 
 /* An export has no threads, so a part has no other label. */
-static uint32_t labels_of_part(const struct folded_samples *samples, const struct stack_part *part, uint32_t labels)
+static uint32_t labels_of_part(const struct folded_samples *samples, const struct stack_part *part,
+                               uint32_t labels)
 {
     if (part->category == CATEGORY_COUNT)
         return labels;
@@ -61,7 +62,8 @@ static uint32_t labels_of_part(const struct folded_samples *samples, const struc
 static void add_part(struct folded_samples *samples, uint32_t part, uint32_t labels, struct cost weight)
 {
     struct reader *reader = samples->reader;
-    const uint32_t sets[SIDES] = {[AFTER] = labels, [BEFORE] = samples->is_comparison ? base_labels(samples, labels) : NO_ID};
+    const uint32_t sets[SIDES] = {
+        [AFTER] = labels, [BEFORE] = samples->is_comparison ? base_labels(samples, labels) : NO_ID};
     for (int side = 0; side < SIDES; side++) {
         /* A stack that one side never saw is not among its samples, so that its functions are new or gone. */
         if (weight.on[side] == 0 && (side == BEFORE || weight.on[BEFORE] != 0))
@@ -79,7 +81,8 @@ void folded_samples_add(struct folded_samples *samples, struct text stack, struc
     struct folded_comments *comments = &samples->comments;
     struct thread_spec thread;
     comments_match_parts(comments, stack, weight);
-    const uint32_t labels = folded_scan_thread(&stack, &thread) ? builder_thread(samples->reader->builder, thread) : NO_LABELS;
+    const uint32_t labels =
+        folded_scan_thread(&stack, &thread) ? builder_thread(samples->reader->builder, thread) : NO_LABELS;
     split_frames(samples, stack);
     if (comments->parts.count == 0)
         add_part(samples, NO_ID, labels, weight);

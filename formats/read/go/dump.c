@@ -129,13 +129,15 @@ static void read_call(struct dump *dump, struct text line)
     struct frame_spec frame = {0};
     settle_call(dump);
     if (scan_literal(&line, "created by ")) {
-        go_labels_add(&dump->labels, text_of(LABEL_CREATOR), text_head(line, text_find(line, " in goroutine ")));
+        go_labels_add(&dump->labels, text_of(LABEL_CREATOR),
+                      text_head(line, text_find(line, " in goroutine ")));
         dump->is_complete = true;
     } else if (text_starts(line, "[originating from goroutine ")) {
         dump->is_complete = true;
     } else if (text_starts(line, "...") && text_ends(line, "frames elided...")) {
-        builder_note_as(reader->builder, NOTE_ASIDE, "Go left frames out of stacks more than 100 deep. The functions on "
-                                      "either side of a gap may not call each other.");
+        builder_note_as(reader->builder, NOTE_ASIDE,
+                        "Go left frames out of stacks more than 100 deep. The functions on "
+                        "either side of a gap may not call each other.");
     } else if (scan_literal(&line, "non-Go function at ")) {
         buffer_set(&dump->call, text_of("non-Go function"));
         push_call(dump, line);

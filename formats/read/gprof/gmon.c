@@ -94,8 +94,9 @@ static void define_function(void *context, uint32_t which, struct file_line foun
     if (gmon->recording.has_histogram)
         *builder_figure(builder, FUNCTION_SELF, gmon->functions[number], gmon->metric) = 0;
     if (!region->name)
-        builder_note_as(builder, NOTE_ASIDE, "Code that the executable has no symbol for is named by where it starts. Calls "
-                              "into shared libraries built with -pg are among it.");
+        builder_note_as(builder, NOTE_ASIDE,
+                        "Code that the executable has no symbol for is named by where it starts. Calls "
+                        "into shared libraries built with -pg are among it.");
 }
 
 static void add_line(void *context, uint32_t which, struct file_line found)
@@ -237,7 +238,8 @@ static bool gmon_read(struct reader *reader)
         return reader_fail(reader, "not the header of a gmon.out of version 1");
     char *found = reader->options->executable ? NULL : seek_executable(reader);
     if (found)
-        builder_note_as(reader->builder, NOTE_ASIDE, "The names are from ./%s, the one program here that fits.", found);
+        builder_note_as(reader->builder, NOTE_ASIDE,
+                        "The names are from ./%s, the one program here that fits.", found);
     else if (!reader->options->executable)
         return error_set(reader->error,
                          "it holds only addresses, so the executable that wrote it is needed too: ncprof "

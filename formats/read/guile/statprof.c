@@ -277,7 +277,8 @@ static void explain_addresses(struct buffer *to, const struct profile *profile)
 {
     for (uint32_t i = 0; i < profile->functions.count && to->length == 0; i++)
         if (profile_function(profile, i)->flags & FUNCTION_UNNAMED)
-            buffer_printf(to,
+            buffer_printf(
+                to,
                 "Names such as %s are addresses of bytecode in the Guile process, mostly stubs for "
                 "procedures written in C. No file holds them, so they cannot be named now. To get names, "
                 "record again: the flat style names primitives, and %s writes whole stacks with them.",

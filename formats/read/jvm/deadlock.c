@@ -4,8 +4,8 @@
 
 enum { MOST_WAITS_NAMED = 6 };
 
-/* "monitor 0x1 (object 0x2, a CLASS)," or "ownable synchronizer 0x2, (a CLASS),". The address that is wanted is
- * the one that the threads' own lines give. */
+/* "monitor 0x1 (object 0x2, a CLASS)," or "ownable synchronizer 0x2, (a CLASS),". The address that is wanted
+ * is the one that the threads' own lines give. */
 static void take_lock(struct deadlock *deadlock, struct text line)
 {
     struct text address, class_name, before;

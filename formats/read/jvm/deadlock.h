@@ -1,5 +1,5 @@
-/* The JVM's own report of a deadlock, at the end of a thread dump. It becomes a finding that names the threads and
- * their locks.
+/* The JVM's own report of a deadlock, at the end of a thread dump. It becomes a finding that names the
+ * threads and their locks.
  *
  *     Found one Java-level deadlock:
  *     "pay-1":

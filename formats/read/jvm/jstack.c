@@ -224,8 +224,9 @@ static void read_other_line(struct jstack *jstack, struct text line)
         jstack->in_dump = starts_dump(line);
         set_aside(jstack);
     } else if (text_is(line, "...") && jstack->has_title) {
-        builder_note_as(reader->builder, NOTE_ASIDE,
-                     "Some stacks end in \"...\": the tool that printed them left out their outer frames.");
+        builder_note_as(
+            reader->builder, NOTE_ASIDE,
+            "Some stacks end in \"...\": the tool that printed them left out their outer frames.");
     } else if (is_cut_record(jstack, line)) {
         reader_note_cut(reader);
     } else if (starts_exception(line)) {

@@ -131,7 +131,8 @@ void macos_add_row(struct macos_report *report, const struct macos_row *row, uin
 {
     indented_add(
         &report->tree,
-        &(struct indented_row){row->column, report->tree.reader->line_number, frame, {(double)row->count}, .labels = labels});
+        &(struct indented_row){
+            row->column, report->tree.reader->line_number, frame, {(double)row->count}, .labels = labels});
 }
 
 /* Reports that were sampled at different intervals can be added and compared only by this. */

@@ -26,6 +26,7 @@ void stopped_finish(struct stopped *stopped, struct builder *builder)
 {
     const struct label_spec state = {text_of(LABEL_STATE), text_of(stopped->has_marks ? "not running" : "")};
     for (uint32_t i = 0; i < stopped->threads.count; i++)
-        builder_define_labels_as(builder, stopped->threads.items[i].reserved, stopped->threads.items[i].labels, state);
+        builder_define_labels_as(builder, stopped->threads.items[i].reserved,
+                                 stopped->threads.items[i].labels, state);
     free(stopped->threads.items);
 }

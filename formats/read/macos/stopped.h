@@ -1,5 +1,5 @@
-/* spindump marks the samples of a thread that was running or runnable, so the others get the state "not running".
- * Old versions mark nothing, and which kind a report is shows only at its end. */
+/* spindump marks the samples of a thread that was running or runnable, so the others get the state "not
+ * running". Old versions mark nothing, and which kind a report is shows only at its end. */
 #ifndef NCPROF_FORMATS_READ_MACOS_STOPPED_H
 #define NCPROF_FORMATS_READ_MACOS_STOPPED_H
 

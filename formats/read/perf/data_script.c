@@ -145,9 +145,10 @@ static bool run_perf(struct recording *recording, int complaints, const char *ho
 bool read_through_perf(struct recording *recording, const char *holds, bool is_trace)
 {
     struct reader *reader = recording->reader;
-    builder_note_as(
-        reader->builder, NOTE_ASIDE, "The recording holds %s, so perf script read it and named its frames%s.", holds,
-        reader->options->executable || reader->options->perf_map ? ", without --exe or --perf-map" : "");
+    builder_note_as(reader->builder, NOTE_ASIDE,
+                    "The recording holds %s, so perf script read it and named its frames%s.", holds,
+                    reader->options->executable || reader->options->perf_map ? ", without --exe or --perf-map"
+                                                                             : "");
     const int complaints = open_temporary(reader->error);
     const bool ok = complaints >= 0 && run_perf(recording, complaints, holds, is_trace);
     if (complaints >= 0)

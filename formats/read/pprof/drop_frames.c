@@ -92,8 +92,9 @@ void drop_frames(struct builder *builder, struct text drop, struct text keep, ui
     if (!automaton_compile(&dropping, drop, &budget, &error) ||
         !automaton_compile(&keeping, keep, &budget, &error) ||
         !prune_matches(builder, &dropping, &keeping, budget, &error))
-        builder_note_as(builder, NOTE_ASIDE, "The file asks for some frames to be dropped, but they are shown: %s.",
-                     error.message);
+        builder_note_as(builder, NOTE_ASIDE,
+                        "The file asks for some frames to be dropped, but they are shown: %s.",
+                        error.message);
     automaton_free(&dropping);
     automaton_free(&keeping);
 }
