@@ -6,7 +6,7 @@
 
 enum { MOST_BLAMED = 3 };
 
-struct culprit {
+struct culprit {       /* NOLINT(clang-analyzer-optin.performance.Padding): there are only a few dozen */
     uint32_t function; /* NO_ID past the last */
     struct cost cost;
     bool is_estimate;

@@ -39,12 +39,10 @@ static const char *advice_on(const struct page *page, enum category category)
     const struct view *view = page->view;
     if (category == CATEGORY_WAITING && measure_is_census(view->metric))
         return "Many in one place, and more in a later dump, point to a leak. A few, or a pool of a fixed "
-               "size, are "
-               "most likely waiting for work.";
+               "size, are most likely waiting for work.";
     if (category == CATEGORY_LOCKS && strcmp(view->metric->measures, MEASURES_LOCK_HOLDERS) == 0)
         return "Others had to wait while these held a lock. Hold it for less long, or split the data that it "
-               "guards. "
-               "If it is a channel's, send fewer and larger messages, or use several channels.";
+               "guards. If it is a channel's, send fewer and larger messages, or use several channels.";
     return runtime_advice(runtime_behind(page, category), category,
                           effective_kind(view->profile, view->selection.metric));
 }

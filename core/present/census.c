@@ -1,6 +1,8 @@
 /* For goroutines and thread dumps: where they are stuck, and who started them. */
 #include "core/present/page.h"
 
+#include <assert.h>
+
 #include "core/base/scan.h"
 #include "core/base/sort.h"
 #include "core/model/threads.h"
@@ -88,6 +90,7 @@ static crowd_list gather_crowds(struct page *page, struct dictionary *descriptio
         const uint32_t number = dictionary_add(descriptions, buffer_text(&key));
         if (number == crowds.count)
             array_push(&crowds, (struct crowd){owner});
+        assert(number < crowds.count);
         view_add_sample(view, i, &crowds.items[number].cost);
     }
     buffer_free(&key);

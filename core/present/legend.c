@@ -20,11 +20,10 @@ static void add_columns(struct page *page)
             "calls counts every call. 53/160 is 53 calls along this arc, of 160 to that callee from all "
             "others; per call is how often it is called for each call of its caller.");
     if (profile_has(view->profile, HAS_TWO_SIDES))
-        page_paragraph(page, "+/- is after less before. own is a function of yours with the libraries that "
-                             "it calls. ? marks a change "
-                             "that is within the noise: given the samples behind it, two runs of one program "
-                             "would differ by as much "
-                             "more than once in a hundred times.");
+        page_paragraph(page,
+                       "+/- is after less before. own is a function of yours with the libraries that it "
+                       "calls. ? marks a change that is within the noise: given the samples behind it, two "
+                       "runs of one program would differ by as much more than once in a hundred times.");
     if (!profile_has(view->profile, HAS_PATH_COSTS))
         page_paragraph(
             page, "This file has callers and callees but no stacks, so deeper paths are estimates, marked ~. "

@@ -45,10 +45,11 @@ void page_lead(struct page *page, uint32_t category, uint32_t evidence, struct t
 void page_remark(struct page *page, struct text text);
 
 /* Phrases for a sentence. */
-void phrase_function(struct buffer *to, const struct page *page, uint32_t function);
+void phrase_function(struct buffer *to, const struct page *page, uint32_t id);
 void phrase_route(struct buffer *to, const struct page *page, const struct route *route);
-bool phrase_whole(struct buffer *to,
-                  const struct view *view); /* "the CPU time"; returns whether it is plural */
+
+/* Adds "the CPU time" or the like, and returns whether that is plural. */
+bool phrase_whole(struct buffer *to, const struct view *view);
 
 /* The sections. */
 void add_answer(struct page *page);

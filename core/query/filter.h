@@ -24,9 +24,8 @@ enum filter_subject {
     SUBJECT_HOME,     /* the functions of home `id` */
     SUBJECT_GROUP,    /* those of the group called `text`, by enum field `id` */
     SUBJECT_CATEGORY, /* enum category `id` */
-    SUBJECT_LABEL, /* `text` is KEY=VALUE, or a pool of threads; focusing on several of one key takes them all
-                    */
-    SUBJECT_LIBRARY, /* all that is not the user's own code */
+    SUBJECT_LABEL,    /* `text` is KEY=VALUE, or a pool; focusing on several of one key takes them all */
+    SUBJECT_LIBRARY,  /* all that is not the user's own code */
 };
 
 struct filter {

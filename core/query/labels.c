@@ -1,5 +1,7 @@
 #include "core/query/labels.h"
 
+#include <assert.h>
+
 #include "core/base/sort.h"
 #include "core/model/threads.h"
 
@@ -74,11 +76,12 @@ static void add_pools(label_list *labels, struct dictionary *names, struct task 
         if (pool == pools.count)
             array_push(&pools, (struct label_totals){
                                    {label.key, dictionary_key(names, pool).start + strlen(label.key) + 1}});
+        assert(pool < pools.count);
         pools.items[pool].total = cost_sum(pools.items[pool].total, labels->items[i].total);
         pools.items[pool].members++;
     }
     for (uint32_t i = 0; i < labels->count; i++)
-        labels->items[i].is_in_pool = pool_of[i] != NO_ID && pools.items[pool_of[i]].members > 1;
+        labels->items[i].is_in_pool = pool_of[i] < pools.count && pools.items[pool_of[i]].members > 1;
     for (uint32_t i = 0; i < pools.count; i++)
         if (pools.items[i].members > 1)
             array_push(labels, pools.items[i]);

@@ -80,6 +80,6 @@ const struct runtime ghc_runtime = {
     .standard =
         "GHC.*|Control.*|Data.*|Debug.*|Foreign.*|Numeric|Numeric.*|System.*|Text.*|Type.*|Unsafe.*|Codec.*|"
         "Crypto.*|Database.*|Network.*|Servant*|Utils.Containers.*|Prelude|base|ghczm*|integerzm*|containers|"
-        "bytestring|text|"
-        "array|vector|primitive|deepseq|transformers|mtl|stm|aeson|attoparsec|hashable|unorderedzm*",
+        "bytestring|text|array|vector|primitive|deepseq|transformers|mtl|stm|aeson|attoparsec|hashable|"
+        "unorderedzm*",
 };

@@ -114,9 +114,8 @@ const struct runtime python_runtime = {
     .roles = roles,
     .advice = advice,
     .package = package,
-    .library_paths =
-        "<frozen "
-        "*|*/site-packages/*|*/dist-packages/*|*/lib/python2*|*/lib/python3*|*/lib64/python3*|*/Lib/*",
+    .library_paths = "<frozen *|*/site-packages/*|*/dist-packages/*|*/lib/python2*|*/lib/python3*|"
+                     "*/lib64/python3*|*/Lib/*",
     .standard = standard,
     .popular = popular,
 };

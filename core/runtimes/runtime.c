@@ -18,14 +18,12 @@ static const struct advice general_advice[] = {
     {CATEGORY_COLLECTOR, "The runtime is finding and freeing unused memory. Allocating less shrinks it."},
     {CATEGORY_SCHEDULER, "The runtime is switching between tasks, and looking for one to run."},
     {CATEGORY_COMPILER, "The runtime is compiling code as it runs. Most of that comes early, so record again "
-                        "once the program has "
-                        "warmed up, unless starting is what is slow."},
+                        "once the program has warmed up, unless starting is what is slow."},
     {CATEGORY_ALLOCATOR,
      "This is the cost of allocating and freeing memory. Reuse objects, or reserve room ahead."},
     {CATEGORY_LOCKS,
      "This is processor time for taking and releasing locks. The time spent blocked is not in it, and may be "
-     "far "
-     "more. Take them less often, or split the data that they guard.",
+     "far more. Take them less often, or split the data that they guard.",
      KIND_BIT(METRIC_CPU)},
     {CATEGORY_LOCKS,
      "This goes to taking locks, or to waiting for whoever holds them. Hold them for less long, "
@@ -33,16 +31,14 @@ static const struct advice general_advice[] = {
     {CATEGORY_WAITING, "The processor had nothing to do.", KIND_BIT(METRIC_CPU)},
     {CATEGORY_WAITING,
      "This is time spent blocked. It holds up work where a request waits for an answer, but not where a "
-     "worker "
-     "waits for a job.",
+     "worker waits for a job.",
      KIND_BIT(METRIC_DELAY)},
     {CATEGORY_WAITING,
      "This is sleeping, or waiting for input or for another thread. It uses no processor, so "
      "faster code will not shrink it: look at what is waited for."},
     {CATEGORY_KERNEL,
      "These threads were inside the kernel, running or blocked: the profile does not show which. Fewer, "
-     "larger "
-     "calls shrink it, unless they wait for a disk or for input.",
+     "larger calls shrink it, unless they wait for a disk or for input.",
      KIND_BIT(METRIC_WALL)},
     {CATEGORY_KERNEL, "This was asked for inside the kernel.", KIND_BIT(METRIC_MEMORY)},
     {CATEGORY_KERNEL, "This is system time: system calls, page faults and interrupts, done on the program's "

@@ -43,7 +43,7 @@ enum trait {
 /* Functions that play one part. None of them is the user's own code. Beside names, a list can hold
  * "module=BASE NAME" for all else in a binary, and "state=" or "thread=" for a sample's labels. In a script,
  * a name may follow its file, as "threading.py:wait". */
-struct role {
+struct role { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order that its tables read best */
     enum category category; /* of every sample that holds one of them */
     const char *names;
     const char *meaning; /* a few words for the status line and the summary, or NULL */
@@ -61,7 +61,7 @@ enum { NO_ROLE = 0 };
 
 /* What a large share of a category is, and what to do next. It names no key, since keys can be rebound and
  * not every profile takes every filter. */
-struct advice {
+struct advice { /* NOLINT(clang-analyzer-optin.performance.Padding): as for a role */
     enum category category;
     const char *text;
     unsigned kinds; /* the KIND_BIT of each metric that it fits, or 0 for all */

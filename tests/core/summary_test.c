@@ -7,7 +7,7 @@ static const char *summary_of(const struct view *view)
     char *text = keep(alloc_string(report_of(view, "summary")), free), *to = text;
     for (const char *from = strchr(text, '\n') + 1; *from; from++)
         if (!strchr(" \n", *from) || (to > text && to[-1] != ' '))
-            *to++ = *from == '\n' ? ' ' : *from;
+            *to++ = (char)(*from == '\n' ? ' ' : *from);
     *to = '\0';
     return text;
 }

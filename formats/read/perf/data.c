@@ -291,8 +291,7 @@ static void note_gaps(const struct recording *recording)
     if (lost)
         builder_note(builder,
                      "perf lost %" PRIu64 " records and kept %" PRIu64
-                     " samples, so the figures are too low. "
-                     "Record with a lower -F or a larger -m.",
+                     " samples, so the figures are too low. Record with a lower -F or a larger -m.",
                      lost, recording->samples);
     if (recording->throttles)
         builder_note(builder, "The kernel paused the sampling at times, since it cost too much, so the "
