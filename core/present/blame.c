@@ -168,7 +168,7 @@ static void blame_category(struct category_blame *of, const struct view *view, s
             continue;
         for (uint32_t i = 0; i < count; i++)
             gains[side][i] = self_in(view, &clues, i, category).on[side];
-        crossing_take_side(crossing, side);
+        crossing_take_side(crossing, (enum side)side);
         crossing_pass_up(crossing, gains[side]);
     }
     for (uint32_t i = 0; i < count && task_goes_on(crossing->task, 1); i++) {

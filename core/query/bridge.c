@@ -192,7 +192,7 @@ static void bridge_ways_back(struct bridging *bridging, enum bridged wanted)
     totals->guesses = alloc_zeroed(crossing->profile->functions.count, sizeof *totals->guesses);
     for (int side = 0; side < profile_side_count(crossing->profile) && !crossing->task->is_cancelled;
          side++) {
-        crossing_take_side(crossing, side);
+        crossing_take_side(crossing, (enum side)side);
         bridge_selves(bridging);
         if (wanted == SELVES_AND_ARCS)
             bridge_arcs(bridging);

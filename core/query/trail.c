@@ -1,157 +1,65 @@
-/* Walking to callers from `leaf`, with these stacks:
- *
- *     x;shared;other        9
- *     y;shared;leaf         2
- *     z;shared;leaf         1
- *     w;shared;shared;leaf  5
- *
- * 1. The trail is `leaf`. Its arcs say that `shared` is its heaviest caller.
- * 2. The trail is `shared;leaf`. The arcs of `shared` would say `x`, which never leads to `leaf`. So the
- * stacks are read from the leaf up, to see where each that follows the whole trail turns off it: the second
- * into `y`, the third into `z`, and the last into `w`, after a loop. A stack that loops counts only if all
- * do, which keeps recursion from being a dead end. So `y` wins, with 2.
- * 3. The trail is `y;shared;leaf`. Only a stack that turned off into `y` can follow that, and it is read on
- * from there. So however long a walk is, it reads no frame again. This stack has ended, and so does the walk.
- */
 #include "core/query/trail.h"
 
 #include <assert.h>
 
-#include "core/query/trail_stacks.h"
-
-/* A function that the walk might go on to. */
-struct candidate {
-    uint32_t function;
-    uint32_t last_sample; /* that was added to its cost, since a stack counts once */
-    struct cost cost;
-};
+#include "core/base/ids.h"
+#include "core/query/trail_course.h"
 
 /* What choosing steps past one end of a trail needs. It is thrown away afterwards. */
 struct walker {
     struct course course;
-    uint32_t last; /* the function at the end of the course */
+    struct stack_walk stacks;
     struct task task;
-    turn_off_list turn_offs;
-    ARRAY(struct candidate) candidates;
-    uint32_t *candidate_of; /* for each function, while a step is chosen; NULL until stacks are read */
 };
 
-struct choice {
-    uint32_t function, index;
-    double weight, calls;
-};
-
-static bool is_better(struct choice a, struct choice b)
-{
-    if (a.weight != b.weight)
-        return a.weight > b.weight;
-    if (a.calls != b.calls)
-        return a.calls > b.calls;
-    return a.index < b.index;
-}
-
-static void consider(struct choice *best, const struct view *view, uint32_t function, struct cost cost,
-                     struct cost calls)
-{
-    const struct choice rival = {function, profile_function(view->profile, function)->index,
-                                 known_or(view_rank(view, cost), -1), cost_weight(calls)};
-    if (best->function == NO_ID || is_better(rival, *best))
-        *best = rival;
-}
-
-static uint32_t heaviest_arc(struct walker *walker)
-{
-    const struct view *view = walker->course.view;
-    const enum direction way = walker->course.way;
-    const uint32_t count = totals_arc_count(view->totals, walker->last, way);
-    struct choice best = {NO_ID};
-    for (uint32_t i = 0; i < count && task_goes_on(&walker->task, 1); i++) {
-        const struct arc_totals *arc = totals_arc(view->totals, walker->last, way, i);
-        if (walker->course.positions[arc_far_end(arc, way)] == OFF_TRAIL)
-            consider(&best, view, arc_far_end(arc, way), arc->total, arc->calls);
-    }
-    return best.function;
-}
-
-static void add_to_candidate(struct walker *walker, struct turn_off turn_off)
-{
-    uint32_t *number = &walker->candidate_of[turn_off.function];
-    if (*number == NO_ID) {
-        *number = walker->candidates.count;
-        array_push(&walker->candidates, (struct candidate){turn_off.function, NO_ID});
-    }
-    struct candidate *candidate = &walker->candidates.items[*number];
-    if (candidate->last_sample != turn_off.sample)
-        view_add_sample(walker->course.view, turn_off.sample, &candidate->cost);
-    candidate->last_sample = turn_off.sample;
-}
-
-static uint32_t heaviest_turn_off(struct walker *walker, bool has_looped)
-{
-    walker->candidates.count = 0;
-    for (uint32_t i = 0; i < walker->turn_offs.count && task_goes_on(&walker->task, 1); i++)
-        if (walker->turn_offs.items[i].has_looped == has_looped)
-            add_to_candidate(walker, walker->turn_offs.items[i]);
-    struct choice best = {NO_ID};
-    for (uint32_t i = 0; i < walker->candidates.count && task_goes_on(&walker->task, 1); i++) {
-        const struct candidate *candidate = &walker->candidates.items[i];
-        consider(&best, walker->course.view, candidate->function, candidate->cost, COST_UNKNOWN);
-        walker->candidate_of[candidate->function] = NO_ID;
-    }
-    return best.function;
-}
-
-static uint32_t heaviest_in_stacks(struct walker *walker)
-{
-    if (walker->candidate_of) {
-        turn_offs_advance(&walker->turn_offs, &walker->course, &walker->task);
-    } else {
-        walker->candidate_of = alloc_ids(walker->course.view->profile->functions.count);
-        walker->turn_offs = turn_offs_find(&walker->course, &walker->task);
-    }
-    const uint32_t direct = heaviest_turn_off(walker, false);
-    return direct != NO_ID ? direct : heaviest_turn_off(walker, true);
-}
-
-/* The step past the end of the course, or NO_ID. The course must grow by that before the next is chosen. */
+/* The course must grow by the step before the next is chosen. */
 static uint32_t choose_step(struct walker *walker)
 {
+    const struct course *course = &walker->course;
     if (!task_goes_on(&walker->task, 1))
         return NO_ID;
     /* For a trail of one function, the arcs are the same answer, ready made. */
-    const bool needs_stacks =
-        profile_has(walker->course.view->profile, HAS_STACKS) && walker->course.length > 1;
-    const uint32_t next = needs_stacks ? heaviest_in_stacks(walker) : heaviest_arc(walker);
+    const bool needs_stacks = profile_has(course->view->profile, HAS_STACKS) && course->length > 1;
+    const uint32_t next = needs_stacks ? step_by_stacks(&walker->stacks, course, &walker->task)
+                                       : step_by_arcs(course, &walker->task);
     return walker->task.is_cancelled ? NO_ID : next;
 }
 
-static void extend_course(struct walker *walker, uint32_t function)
+static void extend_course(struct course *course, uint32_t function)
 {
-    assert(walker->course.positions[function] == OFF_TRAIL);
-    walker->course.positions[function] = ++walker->course.length;
-    walker->last = function;
+    assert(course->ranks[function] == OFF_TRAIL);
+    course->ranks[function] = ++course->length;
+    course->sides[course->length] = course->way;
+    course->last = function;
 }
 
 static struct walker walker_start(const struct trail *trail, const struct view *view, enum direction way)
 {
-    struct walker walker = {{view, way}, .task = view_task(view, "following the stacks")};
-    walker.course.positions = alloc_zeroed(view->profile->functions.count, sizeof *walker.course.positions);
-    const uint32_t count = trail->functions.count;
-    for (uint32_t i = 0; i < count; i++)
-        extend_course(&walker, trail->functions.items[way == CALLEES ? i : count - 1 - i]);
-    return walker;
+    const uint32_t count = view->profile->functions.count;
+    struct course course = {view, way, .ranks = alloc_zeroed(count, sizeof *course.ranks),
+                            .sides = alloc((size_t)count + 1, sizeof *course.sides)};
+    for (uint32_t i = 0; i < trail->taken.count; i++)
+        extend_course(&course, trail->taken.items[i]);
+    enum direction side = CALLERS;
+    for (uint32_t i = trail->is_closed[CALLERS]; i + trail->is_closed[CALLEES] < trail->functions.count;
+         i++) {
+        const uint32_t rank = course.ranks[trail->functions.items[i]];
+        course.sides[rank] = side;
+        side = rank == 1 ? CALLEES : side;
+    }
+    course.last = way == CALLERS ? trail->functions.items[0] : array_last(&trail->functions);
+    return (struct walker){course, .task = view_task(view, "following the stacks")};
 }
 
 static void walker_free(struct walker *walker)
 {
-    free(walker->course.positions);
-    free(walker->turn_offs.items);
-    free(walker->candidates.items);
-    free(walker->candidate_of);
+    free(walker->course.ranks);
+    free(walker->course.sides);
+    stack_walk_free(&walker->stacks);
 }
 
-/* Puts functions, nearest first, past one end. */
-static void lengthen(struct trail *trail, enum direction way, const id_list *added)
+/* Puts functions, nearest first, past one end. If it `closes` that end, the last is on the trail already. */
+static void lengthen(struct trail *trail, enum direction way, const id_list *added, bool closes)
 {
     id_list *functions = &trail->functions;
     array_reserve(functions, (uint64_t)functions->count + added->count);
@@ -163,7 +71,13 @@ static void lengthen(struct trail *trail, enum direction way, const id_list *add
     for (uint32_t i = 0; i < added->count; i++)
         functions->items[way == CALLEES ? functions->count + i : added->count - 1 - i] = added->items[i];
     functions->count += added->count;
-    trail->knows_beyond[CALLEES] = trail->knows_beyond[CALLERS] = false;
+    for (uint32_t i = 0; i + closes < added->count; i++)
+        array_push(&trail->taken, added->items[i]);
+    trail->is_closed[way] = closes;
+    for (enum direction end = 0; end < DIRECTIONS; end++) {
+        trail->knows_beyond[end] = trail->is_closed[end];
+        trail->beyond[end] = NO_ID;
+    }
 }
 
 /* Lengthens the trail by up to `count`, or if cancelled by nothing, and then returns false. */
@@ -172,13 +86,15 @@ static bool explore(struct trail *trail, const struct view *view, enum direction
     struct walker walker = walker_start(trail, view, way);
     id_list added = {0};
     uint32_t next = trail->knows_beyond[way] ? trail->beyond[way] : choose_step(&walker);
-    while (next != NO_ID) {
+    while (next != NO_ID && walker.course.ranks[next] == OFF_TRAIL) {
         array_push(&added, next);
-        extend_course(&walker, next);
+        extend_course(&walker.course, next);
         next = added.count < count ? choose_step(&walker) : NO_ID;
     }
+    if (next != NO_ID)
+        array_push(&added, next);
     if (added.count && !walker.task.is_cancelled)
-        lengthen(trail, way, &added);
+        lengthen(trail, way, &added, next != NO_ID);
     free(added.items);
     walker_free(&walker);
     return !walker.task.is_cancelled;
@@ -192,9 +108,12 @@ static uint32_t steps_to_end(const struct trail *trail, enum direction way)
 
 void trail_start(struct trail *trail, uint32_t function)
 {
-    *trail = (struct trail){.functions = {trail->functions.items, 0, trail->functions.capacity}};
-    if (function != NO_ID)
+    trail_free(trail);
+    *trail = (struct trail){0};
+    if (function != NO_ID) {
         array_push(&trail->functions, function);
+        array_push(&trail->taken, function);
+    }
 }
 
 uint32_t trail_known_next(const struct trail *trail, enum direction way)
@@ -226,7 +145,30 @@ uint32_t trail_walk(struct trail *trail, const struct view *view, enum direction
     return steps > 0 ? trail->functions.items[trail->at] : NO_ID;
 }
 
+bool trail_has_gap(const struct trail *trail, const struct view *view, uint32_t nth)
+{
+    assert(nth > 0 && nth < trail->functions.count);
+    const uint32_t ends[DIRECTIONS] = {
+        [CALLEES] = trail->functions.items[nth - 1], [CALLERS] = trail->functions.items[nth]};
+    const bool has_fewer_callers = totals_arc_count(view->totals, ends[CALLERS], CALLERS) <
+                                   totals_arc_count(view->totals, ends[CALLEES], CALLEES);
+    const enum direction way = has_fewer_callers ? CALLERS : CALLEES;
+    for (uint32_t i = 0; i < totals_arc_count(view->totals, ends[way], way); i++)
+        if (arc_far_end(totals_arc(view->totals, ends[way], way, i), way) == ends[direction_reversed(way)])
+            return false;
+    return true;
+}
+
+struct trail trail_copy(const struct trail *trail)
+{
+    struct trail copy = *trail;
+    copy.functions = ids_copy(&trail->functions);
+    copy.taken = ids_copy(&trail->taken);
+    return copy;
+}
+
 void trail_free(struct trail *trail)
 {
     free(trail->functions.items);
+    free(trail->taken.items);
 }

@@ -75,11 +75,91 @@ Test(trail, a_long_walk_goes_where_single_steps_do)
     }
 }
 
-Test(trail, prefers_a_stack_that_does_not_loop)
+Test(trail, goes_by_weight_whether_or_not_a_stack_loops)
 {
     const struct view *view = view_of(
         load_text("x;shared;other 9\ny;shared;leaf 2\nz;shared;leaf 1\nw;shared;shared;leaf 5\n"), NULL);
-    cr_expect_str_eq(walk(view, "leaf", "<<<"), "shared y (none)");
+    cr_expect_str_eq(walk(view, "leaf", "<<<"), "shared w (none)");
+}
+
+Test(trail, leaves_a_recursion_wherever_it_entered_it)
+{
+    const struct view *view = view_of(load_text("main;outer;ping;pong;ping;pong;ping;deep 1\n"), NULL);
+    cr_expect_str_eq(walk(view, "deep", "<<<<<"), "ping pong outer main (none)");
+    cr_expect_str_eq(walk(view, "main", ">>>>>"), "outer ping pong deep (none)");
+    cr_expect_str_eq(walk(view, "pong", "<<<>>>>>"), "ping outer main outer ping pong deep (none)");
+}
+
+Test(trail, ends_where_the_stack_does_even_in_a_recursion)
+{
+    const struct view *view = view_of(load_text("a;b;a;c;d;c 1\n"), NULL);
+    cr_expect_str_eq(walk(view, "c", "<<<<"), "a b a (none)");
+    cr_expect_str_eq(walk(view, "b", ">>>>>"), "a c d c (none)");
+}
+
+Test(trail, stops_above_callees_that_cost_nothing)
+{
+    const struct view *view = view_of(load_text("main;work 5\nmain;work;idle 0\nmain;nap;doze 0\n"), NULL);
+    cr_expect_str_eq(walk(view, "main", ">>"), "work (none)");
+    cr_expect_str_eq(walk(view, "work", ">"), "(none)");
+    cr_expect_str_eq(walk(view, "nap", ">"), "doze");
+}
+
+/* Where a walk ends that first took a few steps the other way. */
+static uint32_t walk_to_end(const struct view *view, uint32_t start, enum direction way, uint32_t steps_back)
+{
+    struct trail trail = {0};
+    trail_start(&trail, start);
+    trail_walk(&trail, view, direction_reversed(way), steps_back);
+    for (uint32_t steps = 0; trail_step(&trail, view, way) != NO_ID; steps++)
+        cr_assert_leq(steps, view->profile->functions.count + 2);
+    const uint32_t end = trail.functions.items[trail.at];
+    trail_free(&trail);
+    return end;
+}
+
+Test(trail, always_reaches_a_root_and_a_function_with_cost_of_its_own)
+{
+    uint64_t seed = 11;
+    for (uint32_t round = 0; round < 200; round++) {
+        const struct filter hide = {FILTER_HIDE, SUBJECT_PATTERN, .text = "^g"};
+        const struct view *view =
+            view_filtered(load_text(random_stacks(&seed, 2 + round / 8)), &hide, round % 2);
+        struct tree *tree = tree_new(view, CALLEES, NO_ID);
+        for (uint32_t start = 0; start < view->profile->functions.count; start++) {
+            if (!view_lists(view, start) || view->totals->functions[start].total.on[AFTER] == 0)
+                continue;
+            cr_expect_neq(tree_child(tree, TREE_ROOT, walk_to_end(view, start, CALLERS, round % 3)), NO_ID);
+            cr_expect_gt(view->totals->functions[walk_to_end(view, start, CALLEES, round % 3)].self.on[AFTER],
+                         0);
+        }
+        tree_free(tree);
+    }
+}
+
+Test(trail, does_so_with_arcs_alone)
+{
+    const struct view *view = view_of(load_example("calc.gprof.txt"), NULL);
+    for (uint32_t start = 0; start < view->profile->functions.count; start++) {
+        if (!view_lists(view, start))
+            continue;
+        cr_expect_eq(totals_arc_count(view->totals, walk_to_end(view, start, CALLERS, 0), CALLERS), 0);
+        if (view->totals->functions[start].total.on[AFTER] > 0)
+            cr_expect_gt(view->totals->functions[walk_to_end(view, start, CALLEES, 0)].self.on[AFTER], 0);
+    }
+}
+
+Test(trail, with_arcs_alone_goes_round_a_loop_to_its_way_out)
+{
+    const struct view *view =
+        view_of(load_text("events: Ir\nfn=main\ncfn=ping\ncalls=1 1\n1 10\n"
+                          "fn=ping\ncfn=pong\ncalls=5 1\n1 30\ncfn=deep\ncalls=1 1\n1 10\n"
+                          "fn=pong\ncfn=ping\ncalls=5 1\n1 30\nfn=deep\n1 10\n"),
+                NULL);
+    cr_expect_str_eq(name_of(view, walk_to_end(view, function_named(view->profile, "deep"), CALLERS, 0)),
+                     "main");
+    cr_expect_str_eq(name_of(view, walk_to_end(view, function_named(view->profile, "main"), CALLEES, 0)),
+                     "deep");
 }
 
 static bool count_report(void *context, const char *doing, double fraction)

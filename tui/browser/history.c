@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "tui/common/ids.h"
+#include "core/base/ids.h"
 
 /* It is no `struct counted`, since those would release a long chain by recursion. */
 struct history_entry {

@@ -1,7 +1,6 @@
 #include "tui/browser/scene.h"
 
 #include "core/present/heading.h"
-#include "tui/common/ids.h"
 
 static void release_view(void *view)
 {
@@ -84,7 +83,7 @@ static struct scene scene_copy(const struct scene *scene)
     struct scene copy = *scene;
     counted_hold(copy.held_view);
     counted_hold(copy.heading);
-    copy.trail.functions = ids_copy(&scene->trail.functions);
+    copy.trail = trail_copy(&scene->trail);
     copy.tree = shared_tree_copy(&scene->tree);
     copy.history = history_copy(&scene->history);
     counted_hold(copy.search);

@@ -1,6 +1,6 @@
 #include "tui/browser/shared_tree.h"
 
-#include "tui/common/ids.h"
+#include "core/base/ids.h"
 
 struct shared_tree shared_tree_copy(const struct shared_tree *shared)
 {

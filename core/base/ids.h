@@ -1,6 +1,6 @@
-/* Lists of ids, as the browser's state holds them. */
-#ifndef NCPROF_TUI_COMMON_IDS_H
-#define NCPROF_TUI_COMMON_IDS_H
+/* Copies lists of ids. */
+#ifndef NCPROF_CORE_BASE_IDS_H
+#define NCPROF_CORE_BASE_IDS_H
 
 #include <string.h>
 
