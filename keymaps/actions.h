@@ -19,7 +19,15 @@
     ACTION(LAST, "last", "", "last row, or the row counted") \
     ACTION(SCROLL_DOWN, "scroll-down", "", "scroll a row down") \
     ACTION(SCROLL_UP, "scroll-up", "", "scroll a row up") \
+    ACTION(SCROLL_LEFT, "scroll-left", "", "scroll names or text to the left") \
+    ACTION(SCROLL_RIGHT, "scroll-right", "", "to the right; names are then whole") \
+    ACTION(SCROLL_HOME, "scroll-home", "", "back to their start") \
+    ACTION(SCROLL_END, "scroll-end", "", "to their end") \
+    ACTION(NEXT_SECTION, "next-section", "", "the next section, or line with a cost") \
+    ACTION(PREVIOUS_SECTION, "previous-section", "", "the one before") \
     ACTION(CENTRE, "centre", "", "put the row in the middle, and repaint") \
+    ACTION(ROW_TO_TOP, "row-to-top", "", "put the row at the top") \
+    ACTION(ROW_TO_BOTTOM, "row-to-bottom", "", "put it at the bottom") \
     ACTION(COUNT, "count", "", "repeat the next key 4 times, or as typed") \
     GROUP("Walking") \
     ACTION(FOLLOW, "follow", "", "follow the row; after 33, go to [33]") \
@@ -31,9 +39,12 @@
     GROUP("Searching") \
     ACTION(SEARCH, "search", "TEXT", "search forward as you type") \
     ACTION(SEARCH_BACK, "search-back", "TEXT", "search backward as you type") \
+    ACTION(SEARCH_PATTERN, "search-pattern", "PATTERN", "search for a pattern") \
     ACTION(NEXT_MATCH, "next-match", "", "repeat the search") \
     ACTION(PREVIOUS_MATCH, "previous-match", "", "repeat it the other way") \
     ACTION(SEARCH_NAME, "search-name", "", "search for this function's name") \
+    ACTION(SEARCH_NAME_BACK, "search-name-back", "", "the same, backward") \
+    ACTION(CLEAR_MATCHES, "clear-matches", "", "stop showing the matches") \
     ACTION(NARROW, "narrow", "TEXT", "narrow the list as you type") \
     ACTION(CANCEL, "cancel", "", "cancel; clear the search and the narrowing") \
     GROUP("Stacks and the flame graph") \
@@ -42,6 +53,8 @@
     ACTION(TOGGLE_FOLD, "toggle-fold", "", "fold or unfold") \
     ACTION(HOTTEST_PATH, "hottest-path", "", "open the hottest path") \
     ACTION(FOLD_ALL, "fold-all", "", "fold everything") \
+    ACTION(UNFOLD_ALL, "unfold-all", "", "unfold everything") \
+    ACTION(UNFOLD_BELOW, "unfold-below", "", "unfold all below this row") \
     ACTION(INVERT, "invert", "", "top-down or bottom-up") \
     ACTION(REROOT, "reroot", "", "from this function or from the roots") \
     ACTION(LEFT, "left", "", "the box to the left") \
@@ -67,16 +80,30 @@
     ACTION(LABELS, "labels", "KEY=VALUE", "pick a thread, process or label") \
     ACTION(UNDO, "undo", "", "undo the last filter") \
     ACTION(UNDO_ALL, "undo-all", "", "undo all filters") \
+    ACTION(REDO, "redo", "", "put back what was undone") \
     GROUP("Panes") \
     ACTION(NEXT_PANE, "next-pane", "", "the next pane") \
     ACTION(PREVIOUS_PANE, "previous-pane", "", "the previous pane") \
+    ACTION(PANE_LEFT, "pane-left", "", "the pane to the left") \
+    ACTION(PANE_BELOW, "pane-below", "", "the pane below") \
+    ACTION(PANE_ABOVE, "pane-above", "", "the pane above") \
+    ACTION(PANE_RIGHT, "pane-right", "", "the pane to the right") \
     ACTION(ZOOM_PANE, "zoom-pane", "", "this pane alone, or all again") \
+    ACTION(PANE_TALLER, "pane-taller", "", "make this pane taller") \
+    ACTION(PANE_SHORTER, "pane-shorter", "", "or shorter") \
+    ACTION(PANE_WIDER, "pane-wider", "", "or wider") \
+    ACTION(PANE_NARROWER, "pane-narrower", "", "or narrower") \
+    ACTION(PANE_CLOSE, "pane-close", "", "close it") \
+    ACTION(PANE_RESET, "pane-reset", "", "all panes, at their usual sizes") \
+    ACTION(OTHER_PAGE_DOWN, "other-page-down", "", "a page down in the next pane") \
+    ACTION(OTHER_PAGE_UP, "other-page-up", "", "a page up in it") \
     ACTION(FLAT, "flat", "", "the flat profile") \
     ACTION(CALLS, "calls", "", "callers and callees") \
     ACTION(STACKS, "stacks", "", "the tree of stacks") \
     ACTION(FLAME, "flame", "", "the flame graph") \
     ACTION(SOURCE, "source", "", "the source, with costs per line") \
     ACTION(SUMMARY, "summary", "", "the summary and notes") \
+    ACTION(ABOUT, "about", "", "the whole name, and where it is from") \
     GROUP("Other") \
     ACTION(EDIT, "edit", "", "open the source in $VISUAL or $EDITOR") \
     ACTION(COPY, "copy", "", "copy the function's name") \
@@ -86,6 +113,7 @@
     ACTION(HELP, "help", "", "this list of keys") \
     ACTION(SUSPEND, "suspend", "", "suspend to the shell") \
     ACTION(INTERRUPT, "interrupt", "", "stop what is going on, or else quit") \
+    ACTION(HALT, "halt", "", "stop what is going on, and never quit") \
     ACTION(QUIT, "quit", "", "quit")
 
 #define FOR_EACH_PROMPT_ACTION(GROUP, ACTION) \
@@ -106,6 +134,7 @@
     ACTION(KILL_WORD_RIGHT, "kill-word-right", "", "cut the word after") \
     ACTION(KILL_TO_START, "kill-to-start", "", "cut to the start") \
     ACTION(KILL_TO_END, "kill-to-end", "", "cut to the end") \
+    ACTION(TAKE_WORD, "take-word", "", "add a word of this function's name") \
     ACTION(YANK, "yank", "", "put back what was cut")
 
 #define FOR_EACH_ACTION(GROUP, ACTION) \

@@ -11,11 +11,28 @@ static bool take_digit(struct key_parser *parser, uint32_t key)
     return true;
 }
 
+/* Whether the key would go on from those that are pending to some binding. */
+static bool is_bound(const struct key_parser *parser, const struct keymap *keymap, enum context context,
+                     uint32_t key)
+{
+    struct sequence keys = parser->keys;
+    keys.keys[keys.length++] = key;
+    return keymap_find(keymap, context, &keys) != NULL;
+}
+
 enum typed key_parser_press(struct key_parser *parser, const struct keymap *keymap, enum context context,
                             uint32_t key, struct request *request, struct sequence *unbound)
 {
     key = key_normalised(key);
-    if (context != CONTEXT_PROMPT && take_digit(parser, key))
+    /* Some terminals send this for Backspace, whatever they say that their erase key is. */
+    if (key == CONTROL('h') && !is_bound(parser, keymap, context, key))
+        key = PRESS_BACKSPACE;
+    /* M-5 is a count, as 5 is. */
+    const bool has_meta = parser->keys.length == 1 && parser->keys.keys[0] == PRESS_ESCAPE;
+    if (has_meta && key >= '0' && key <= '9' && !context_is_prompt(context) &&
+        !is_bound(parser, keymap, context, key))
+        parser->keys.length = 0;
+    if (!context_is_prompt(context) && take_digit(parser, key))
         return TYPED_PENDING;
     /* A slip in a number should not send the user back through the history. */
     if (key == PRESS_BACKSPACE && parser->count && parser->keys.length == 0) {

@@ -5,10 +5,9 @@
 
 const char *context_name(enum context context)
 {
-    static const char *const names[CONTEXTS] = {[CONTEXT_EVERYWHERE] = "",
-                                                [CONTEXT_TREE] = "tree",
-                                                [CONTEXT_FLAME] = "flame",
-                                                [CONTEXT_PROMPT] = "prompt"};
+    static const char *const names[CONTEXTS] = {
+        [CONTEXT_EVERYWHERE] = "", [CONTEXT_TREE] = "tree",     [CONTEXT_FLAME] = "flame",
+        [CONTEXT_HELP] = "help",   [CONTEXT_PROMPT] = "prompt", [CONTEXT_SEARCH] = "search"};
     return names[context];
 }
 
@@ -25,13 +24,21 @@ static enum context scan_context(struct text *line)
     return CONTEXT_EVERYWHERE;
 }
 
+/* A binding for the prompt holds at every prompt, and one for everywhere in the help too. */
+static bool is_overruled(enum context old, enum context context)
+{
+    return old == context || (old == CONTEXT_SEARCH && context == CONTEXT_PROMPT) ||
+           (old == CONTEXT_HELP && context == CONTEXT_EVERYWHERE);
+}
+
 static void remove_clashes(struct keymap *keymap, const struct binding *binding)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < keymap->bindings.count; i++) {
         const struct binding *old = &keymap->bindings.items[i];
-        if (old->context != binding->context || !(sequence_starts(&old->sequence, &binding->sequence) ||
-                                                  sequence_starts(&binding->sequence, &old->sequence)))
+        if (!is_overruled(old->context, binding->context) ||
+            !(sequence_starts(&old->sequence, &binding->sequence) ||
+              sequence_starts(&binding->sequence, &old->sequence)))
             keymap->bindings.items[kept++] = *old;
     }
     keymap->bindings.count = kept;
@@ -51,7 +58,7 @@ static bool scan_keys(struct text line, struct binding *binding, struct error *e
                          TEXT_ARGS(word));
     }
     const uint32_t first = binding->sequence.keys[0];
-    if (first >= '1' && first <= '9' && binding->context != CONTEXT_PROMPT)
+    if (first >= '1' && first <= '9' && !context_is_prompt(binding->context))
         return error_set(error, "digits cannot be bound, since they type a count or an index");
     return true;
 }
@@ -61,7 +68,7 @@ bool keymap_apply(struct keymap *keymap, struct text line, struct error *error)
     const struct text verb = scan_word(&line);
     const bool binds = text_is(verb, "bind");
     if (!binds && !text_is(verb, "unbind"))
-        return error_set(error, "'%.*s' is not a setting; there are keymap, bind, unbind and mouse",
+        return error_set(error, "'%.*s' is not a setting; there are keymap, bind, unbind, mouse and mine",
                          TEXT_ARGS(verb));
     struct binding binding = {.context = scan_context(&line)};
     if (binds) {
@@ -71,7 +78,7 @@ bool keymap_apply(struct keymap *keymap, struct text line, struct error *error)
             return error_set(error, "bind needs a key and an action");
         if (binding.action == ACTION_NONE)
             return error_set(error, "'%.*s' is not an action; the help screen lists them", TEXT_ARGS(name));
-        if (action_is_for_prompt(binding.action) && binding.context != CONTEXT_PROMPT)
+        if (action_is_for_prompt(binding.action) && !context_is_prompt(binding.context))
             return error_set(error, "%.*s works only at the prompt: write 'bind prompt ...'",
                              TEXT_ARGS(name));
     }
@@ -125,7 +132,8 @@ const struct binding *keymap_find(const struct keymap *keymap, enum context cont
                                   const struct sequence *keys)
 {
     const struct binding *own = find_in(keymap, context, keys);
-    return own || context == CONTEXT_PROMPT ? own : find_in(keymap, CONTEXT_EVERYWHERE, keys);
+    return own ? own
+               : find_in(keymap, context_is_prompt(context) ? CONTEXT_PROMPT : CONTEXT_EVERYWHERE, keys);
 }
 
 bool keymap_hint(const struct keymap *keymap, enum context context, enum action action, struct buffer *to)
@@ -155,7 +163,7 @@ void keymap_list_keys(const struct keymap *keymap, enum action action, struct bu
     const size_t start = to->length;
     for (uint32_t i = 0; i < keymap->bindings.count; i++) {
         const struct binding *binding = &keymap->bindings.items[i];
-        if (binding->action == action && !is_repeat(keymap, binding)) {
+        if (binding->action == action && binding->context != CONTEXT_HELP && !is_repeat(keymap, binding)) {
             buffer_add_string(to, to->length > start ? ", " : "");
             sequence_describe(to, &binding->sequence);
         }

@@ -1,6 +1,6 @@
 /* Which keys do what. The built-in maps are written in the config file's own syntax:
- *     bind [tree|flame|prompt] KEY... ACTION
- *     unbind [tree|flame|prompt] KEY... */
+ *     bind [CONTEXT] KEY... ACTION
+ *     unbind [CONTEXT] KEY... */
 #ifndef NCPROF_KEYMAPS_KEYMAP_H
 #define NCPROF_KEYMAPS_KEYMAP_H
 
@@ -8,8 +8,21 @@
 #include "keymaps/actions.h"
 #include "keymaps/keys.h"
 
-/* The tree and the flame graph fall back on the keys for everywhere. The prompt does not. */
-enum context { CONTEXT_EVERYWHERE, CONTEXT_TREE, CONTEXT_FLAME, CONTEXT_PROMPT, CONTEXTS };
+/* A pane's context falls back on the keys for everywhere, and that of a search on the prompt's. */
+enum context {
+    CONTEXT_EVERYWHERE,
+    CONTEXT_TREE,
+    CONTEXT_FLAME,
+    CONTEXT_HELP,
+    CONTEXT_PROMPT,
+    CONTEXT_SEARCH,
+    CONTEXTS
+};
+
+static inline bool context_is_prompt(enum context context)
+{
+    return context == CONTEXT_PROMPT || context == CONTEXT_SEARCH;
+}
 
 struct binding {
     enum context context;
@@ -36,7 +49,7 @@ const struct binding *keymap_find(const struct keymap *keymap, enum context cont
 /* Adds the first key that does the action in that context. Returns false if none does. */
 bool keymap_hint(const struct keymap *keymap, enum context context, enum action action, struct buffer *to);
 
-/* Adds every key for the action, with commas between. */
+/* Adds every key for the action, with commas between, but for those that only the help has. */
 void keymap_list_keys(const struct keymap *keymap, enum action action, struct buffer *to);
 
 /* The config file's word for a context; empty for everywhere. */

@@ -21,8 +21,6 @@ static const struct {
 
 uint32_t key_normalised(uint32_t key)
 {
-    if (key == CONTROL('h'))
-        return PRESS_BACKSPACE;
     return key == '\n' ? PRESS_ENTER : key;
 }
 
@@ -34,8 +32,16 @@ static bool add_key(struct sequence *sequence, uint32_t key)
     return true;
 }
 
+static bool add_control(struct sequence *sequence, char character)
+{
+    const int letter = toupper((unsigned char)character);
+    return letter >= '@' && letter <= '_' && add_key(sequence, (uint32_t)CONTROL(letter));
+}
+
 bool sequence_add_named(struct sequence *sequence, struct text word)
 {
+    if (word.length == strlen("C-M-x") && text_starts(word, "C-M-"))
+        return add_key(sequence, PRESS_ESCAPE) && add_control(sequence, word.start[word.length - 1]);
     if (word.length > 2 && text_starts(word, "M-")) {
         word = text_from(word, 2);
         if (!add_key(sequence, PRESS_ESCAPE))
@@ -44,10 +50,8 @@ bool sequence_add_named(struct sequence *sequence, struct text word)
     for (size_t i = 0; i < COUNT_OF(named_keys); i++)
         if (text_is(word, named_keys[i].name))
             return add_key(sequence, named_keys[i].key);
-    if (word.length == 3 && text_starts(word, "C-")) {
-        const int letter = toupper((unsigned char)word.start[2]);
-        return letter >= '@' && letter <= '_' && add_key(sequence, (uint32_t)CONTROL(letter));
-    }
+    if (word.length == strlen("C-x") && text_starts(word, "C-"))
+        return add_control(sequence, word.start[word.length - 1]);
     /* Up to two plain characters, as in vi's gg. Any more would let a misspelt name pass. */
     for (int count = 0; count < 2 && word.length && !text_is(word, "C-") && !text_is(word, "M-"); count++) {
         const uint32_t key = scan_character(&word);
@@ -75,18 +79,19 @@ void sequence_describe(struct buffer *to, const struct sequence *sequence)
     const bool is_word = sequence->length == 2 && is_plain(sequence->keys[0]) && is_plain(sequence->keys[1]);
     for (size_t i = 0; i < sequence->length; i++) {
         buffer_add_string(to, i > 0 && !is_word ? " " : "");
-        if (sequence->keys[i] == PRESS_ESCAPE && i + 1 < sequence->length &&
-            sequence->keys[i + 1] != PRESS_ESCAPE) {
-            buffer_add_string(to, "M-");
-            i++;
-        }
+        const bool has_meta = sequence->keys[i] == PRESS_ESCAPE && i + 1 < sequence->length &&
+                              sequence->keys[i + 1] != PRESS_ESCAPE;
+        i += has_meta;
         const uint32_t key = sequence->keys[i];
-        if (name_of(key))
-            buffer_add_string(to, name_of(key));
-        else if (key < ' ')
-            buffer_printf(to, "C-%c", tolower((int)key + '@'));
-        else
+        const char *meta = has_meta ? "M-" : "";
+        if (key < ' ' && !name_of(key)) {
+            buffer_printf(to, "C-%s%c", meta, tolower((int)key + '@'));
+        } else if (name_of(key)) {
+            buffer_printf(to, "%s%s", meta, name_of(key));
+        } else {
+            buffer_add_string(to, meta);
             buffer_add_character(to, key);
+        }
     }
 }
 

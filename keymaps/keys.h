@@ -33,7 +33,7 @@ struct sequence {
     size_t length;
 };
 
-/* One key for each thing that terminals send in two ways: Backspace is ^H or ^?, and Enter ^M or ^J. */
+/* Terminals send Enter as ^M or as ^J. */
 uint32_t key_normalised(uint32_t key);
 
 static inline bool key_is_text(uint32_t key)

@@ -5,9 +5,8 @@
 #include "core/query/owners.h"
 #include "core/text/escape.h"
 #include "core/text/number.h"
-#include "core/text/shorten.h"
 
-enum { BAR_COLUMNS = 10 };
+enum { BAR_COLUMNS = 8 };
 
 static struct cost ratio(struct cost a, struct cost b)
 {
@@ -24,11 +23,23 @@ static bool is_of_self(enum quantity quantity)
 /* As opposed to a count of calls, or a cost for each. */
 static bool is_whole_cost(enum quantity quantity)
 {
-    return quantity == QUANTITY_SELF || quantity == QUANTITY_TOTAL || quantity == QUANTITY_OWN;
+    return quantity == QUANTITY_SELF || quantity == QUANTITY_TOTAL || quantity == QUANTITY_CHILDREN ||
+           quantity == QUANTITY_OWN;
+}
+
+static struct cost children_of(const struct row *row)
+{
+    struct cost children = row->total;
+    for (int side = 0; side < SIDES; side++)
+        children.on[side] =
+            children.on[side] < row->self.on[side] ? 0 : children.on[side] - row->self.on[side];
+    return children;
 }
 
 static struct cost raw_cost(const struct view *view, const struct row *row, enum quantity quantity)
 {
+    if (quantity == QUANTITY_CHILDREN)
+        return children_of(row);
     if (quantity == QUANTITY_OWN && row->function != NO_ID)
         return view->owners->costs[row->function];
     return is_of_self(quantity) ? row->self : row->total;
@@ -78,6 +89,8 @@ static bool shows_estimate(const struct view *view, const struct row *row, const
         return false;
     if (column->quantity == QUANTITY_TOTAL && column->form == FORM_SHARE)
         return row->share_is_estimate;
+    if (column->quantity == QUANTITY_CHILDREN)
+        return row->children_are_estimate;
     if (column->quantity == QUANTITY_OWN)
         return row->function != NO_ID && view->owners->guessed && view->owners->guessed[row->function];
     const unsigned sides = is_of_self(column->quantity) ? row->estimated.self : row->estimated.total;
@@ -98,23 +111,31 @@ double cell_value(const struct view *view, const struct row *row, const struct c
     return column->quantity == QUANTITY_OWN && order < 0 ? UNKNOWN : order;
 }
 
+int cell_trend(const struct view *view, const struct row *row, const struct column *column)
+{
+    const double value = signed_value(view, row, column);
+    if (!is_change(view, column) || !is_whole_cost(column->quantity) ||
+        view_change_is_noise(view, raw_cost(view, row, column->quantity)))
+        return 0;
+    return (value > 0) - (value < 0);
+}
+
 static int bar_length(struct cost cost, struct cost whole, int steps)
 {
     const double share = known_or(ratio(cost, whole).on[AFTER], 0);
     return (int)lround(fmin(fmax(share, 0), 1) * BAR_COLUMNS * steps);
 }
 
-/* Solid for self, and then light for the rest of the total. */
-static void add_bar(struct buffer *to, const struct row *row, bool ascii)
+static void add_bar(struct buffer *to, const struct row *row, struct cost cost, bool ascii)
 {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
-    const int self = ascii ? 8 * bar_length(row->self, row->whole, 1) : bar_length(row->self, row->whole, 8);
+    const int self = ascii ? 8 * bar_length(cost, row->whole, 1) : bar_length(cost, row->whole, 8);
     const int total = bar_length(row->total, row->whole, 1);
     for (int i = 0; i < BAR_COLUMNS; i++) {
         const int filled = MIN_OF(self - 8 * i, 8);
         /* A part of a block would leave a gap before the light ones. */
         const char *solid = i + 1 < total ? eighths[8] : eighths[MAX_OF(filled, 0)];
-        if (filled >= 4 || (filled > 0 && i >= total))
+        if (filled >= 4 || (filled > 0 && i + 1 >= total))
             buffer_add_string(to, ascii ? "#" : solid);
         else if (i < total)
             buffer_add_string(to, ascii ? "." : "░");
@@ -148,7 +169,7 @@ void cell_text(struct buffer *to, const struct view *view, const struct row *row
 {
     const double value = signed_value(view, row, column);
     if (column->form == FORM_BAR) {
-        add_bar(to, row, ascii);
+        add_bar(to, row, raw_cost(view, row, column->quantity), ascii);
         return;
     }
     if (!is_known(value)) {
@@ -191,19 +212,54 @@ void add_index(struct buffer *to, const struct function *function)
     buffer_add_string(to, "]");
 }
 
-static void add_suffix(struct buffer *to, const struct profile *profile, const struct function *function,
-                       bool in_full)
+void add_function_name(struct buffer *to, const struct function *function, struct shortening how)
 {
-    if (function->cycle != NO_ID && in_full)
-        buffer_printf(to, " <cycle %" PRIu32 ">", profile_function(profile, function->cycle)->cycle_number);
-    add_index(to, function);
-    /* An address says little without its module. */
-    if (function->flags & FUNCTION_UNNAMED && *function->module && in_full) {
-        buffer_add_string(to, " in ");
-        escape_text(to, text_base_name(text_of(function->module)), true);
+    struct buffer cycle = {0};
+    if (function->flags & FUNCTION_CYCLE && strlen(function->name) > how.columns) {
+        buffer_printf(&cycle, "<cycle %" PRIu32 ">", function->cycle_number);
+        shorten_end(to, buffer_text(&cycle), how.columns, how.ascii);
+    } else {
+        shorten(to, function->name, how);
     }
+    buffer_free(&cycle);
+}
+
+static void add_standing(struct buffer *to, const struct function *function)
+{
     if (function->flags & (FUNCTION_NEW | FUNCTION_GONE))
         buffer_add_string(to, function->flags & FUNCTION_NEW ? " new" : " gone");
+}
+
+static void add_cycle(struct buffer *to, const struct profile *profile, const struct function *function)
+{
+    if (function->cycle != NO_ID)
+        buffer_printf(to, " <cycle %" PRIu32 ">", profile_function(profile, function->cycle)->cycle_number);
+}
+
+void add_function_marks(struct buffer *to, const struct profile *profile, const struct function *function,
+                        size_t columns)
+{
+    const size_t start = to->length;
+    add_cycle(to, profile, function);
+    const size_t cycle_length = to->length - start;
+    add_index(to, function);
+    add_standing(to, function);
+    if (cycle_length > 0 && columns != SIZE_MAX &&
+        plain_name_columns(function->name) + (to->length - start) > columns)
+        buffer_splice(to, start, cycle_length, text_of(""));
+}
+
+/* An address says little without its module. */
+static void add_module_of_address(struct buffer *marks, const struct function *function, size_t columns)
+{
+    struct buffer module = {0};
+    if (!(function->flags & FUNCTION_UNNAMED) || !*function->module)
+        return;
+    buffer_add_string(&module, " in ");
+    escape_text(&module, text_base_name(text_of(function->module)), true);
+    if (strlen(function->name) + marks->length + module.length <= columns)
+        buffer_splice(marks, text_find_byte(buffer_text(marks), ']') + 1, 0, buffer_text(&module));
+    buffer_free(&module);
 }
 
 void add_row_label(struct buffer *to, const struct view *view, const struct row *row, size_t columns,
@@ -215,12 +271,9 @@ void add_row_label(struct buffer *to, const struct view *view, const struct row 
         shorten_end(to, buffer_text(&part), columns, ascii);
     } else {
         const struct function *function = profile_function(view->profile, row->function);
-        add_suffix(&part, view->profile, function, true);
-        if (strlen(function->name) + part.length > columns) {
-            buffer_cut(&part, 0);
-            add_suffix(&part, view->profile, function, false);
-        }
-        shorten_name(to, function->name, columns - MIN_OF(part.length, columns), ascii);
+        add_function_marks(&part, view->profile, function, columns);
+        add_module_of_address(&part, function, columns);
+        add_function_name(to, function, (struct shortening){columns - MIN_OF(part.length, columns), ascii});
         buffer_add(to, buffer_text(&part));
     }
     buffer_free(&part);

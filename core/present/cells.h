@@ -4,10 +4,12 @@
 #define NCPROF_CORE_PRESENT_CELLS_H
 
 #include "core/query/estimates.h"
+#include "core/text/shorten.h"
 
 enum quantity {
     QUANTITY_SELF,
     QUANTITY_TOTAL,
+    QUANTITY_CHILDREN, /* total less self */
     QUANTITY_CALLS,
     QUANTITY_SELF_PER_CALL,
     QUANTITY_TOTAL_PER_CALL,
@@ -28,7 +30,8 @@ struct row {
     struct cost caller_calls; /* for QUANTITY_CALLS_PER_CALL */
     unsigned blank;           /* bits of the quantities that do not apply */
     struct estimates estimated;
-    bool share_is_estimate; /* of its total in `whole`, which can be exact when neither of those is */
+    bool share_is_estimate;     /* of its total in `whole`, which can be exact when neither of those is */
+    bool children_are_estimate; /* in an entry */
 };
 
 enum form {
@@ -36,7 +39,7 @@ enum form {
     FORM_SHARE,
     FORM_BEFORE,
     FORM_AFTER,
-    FORM_BAR, /* self and total as shares */
+    FORM_BAR, /* the quantity as a share and, lighter, the rest of the total */
 };
 
 struct column {
@@ -45,6 +48,9 @@ struct column {
     enum form form;
     int priority; /* the highest is the last to go when room is short */
 };
+
+/* A column of less than this priority gives way to the names. */
+enum { ESSENTIAL = 7 };
 
 /* A row about that function, or NO_ID, with every figure unknown and shares of the whole run. */
 static inline struct row row_new(const struct view *view, uint32_t function)
@@ -74,6 +80,9 @@ double cell_value(const struct view *view, const struct row *row, const struct c
 void cell_text(struct buffer *to, const struct view *view, const struct row *row, const struct column *column,
                bool ascii);
 
+/* 1 or -1 for a change that is not within the noise, and otherwise 0. */
+int cell_trend(const struct view *view, const struct row *row, const struct column *column);
+
 /* A figure that has been through the view's scaling, in its unit. */
 void add_amount(struct buffer *to, const struct view *view, double amount);
 
@@ -82,6 +91,13 @@ void add_share(struct buffer *to, const struct view *view, struct cost cost, boo
 
 /* " [33]". */
 void add_index(struct buffer *to, const struct function *function);
+
+void add_function_name(struct buffer *to, const struct function *function, struct shortening how);
+
+/* What follows a name: its index, whether it is new or gone, and its cycle if the columns have room for all.
+ */
+void add_function_marks(struct buffer *to, const struct profile *profile, const struct function *function,
+                        size_t columns);
 
 /* The row's name with its cycle, its index and whether it is new or gone, in at most `columns`. */
 void add_row_label(struct buffer *to, const struct view *view, const struct row *row, size_t columns,

@@ -8,15 +8,26 @@
 static const struct column entry_columns[] = {
     {"  share", QUANTITY_TOTAL, FORM_SHARE, 9},
     {"total", QUANTITY_TOTAL, FORM_FIGURE, 8},
-    {"self", QUANTITY_SELF, FORM_FIGURE, 1},
+    {"self", QUANTITY_SELF, FORM_FIGURE, 4},
     {"calls", QUANTITY_CALLS, FORM_FIGURE, 7},
-    {"per call", QUANTITY_CALLS_PER_CALL, FORM_FIGURE, 5},
+    {"per call", QUANTITY_CALLS_PER_CALL, FORM_FIGURE, 3},
+    {0},
+};
+
+/* For a file that gives, as gprof does, the self and the calls of each arc. */
+static const struct column gprof_entry_columns[] = {
+    {"  share", QUANTITY_TOTAL, FORM_SHARE, 6},
+    {"total", QUANTITY_TOTAL, FORM_FIGURE, 1},
+    {"self", QUANTITY_SELF, FORM_FIGURE, 9},
+    {"children", QUANTITY_CHILDREN, FORM_FIGURE, 8},
+    {"calls", QUANTITY_CALLS, FORM_FIGURE, 10},
+    {"per call", QUANTITY_CALLS_PER_CALL, FORM_FIGURE, 3},
     {0},
 };
 
 static const struct column compared_entry_columns[] = {
-    {"before", QUANTITY_TOTAL, FORM_BEFORE, 7},
-    {"after", QUANTITY_TOTAL, FORM_AFTER, 7},
+    {"before", QUANTITY_TOTAL, FORM_BEFORE, 6},
+    {"after", QUANTITY_TOTAL, FORM_AFTER, 6},
     {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 9},
     {"before", QUANTITY_CALLS, FORM_BEFORE, 1},
     {"after", QUANTITY_CALLS, FORM_AFTER, 1},
@@ -39,12 +50,24 @@ static bool has_other_estimated_callee(const struct entry *entry, uint32_t item)
     return false;
 }
 
+/* A shared callee that calls nothing has no children to be unsure of. */
+static bool children_are_estimate(const struct view *view, const struct row *row, uint32_t callee)
+{
+    if (!row->estimated.total || row->total.on[AFTER] != row->self.on[AFTER])
+        return row->estimated.total;
+    const uint32_t entered = cycle_or_self(view->profile, callee);
+    const struct function_totals *totals = &view->totals->functions[entered];
+    return totals->total.on[AFTER] != totals->self.on[AFTER] || function_estimates(view, entered).total;
+}
+
 /* The share of a sole caller, or of a callee that surely takes everything, is exact whatever it is of. */
 static void mark_arc_row(struct row *row, const struct entry *entry, uint32_t item)
 {
     const struct view *view = entry->table.view;
     const struct arc_totals *arc = &entry->arcs.items[item];
     row_mark(row, estimates_of(view, arc));
+    row->children_are_estimate =
+        children_are_estimate(view, row, item < entry->own_row ? entry->function : row->function);
     const bool own_is_estimate = function_estimates(view, entry->function).total & SIDE_BIT(AFTER);
     const bool takes_all = row->total.on[AFTER] == row->whole.on[AFTER];
     if (item < entry->own_row && takes_all)
@@ -62,6 +85,7 @@ static struct row entry_row(const struct table *table, uint32_t item)
     struct row own = function_row(view, entry->function);
     own.whole = own.total;
     own.share_is_estimate = false;
+    own.children_are_estimate = own.estimated.total;
     own.blank = QUANTITY_BIT(QUANTITY_CALLS_PER_CALL);
     if (item == entry->own_row)
         return own;
@@ -82,6 +106,16 @@ static struct row entry_row(const struct table *table, uint32_t item)
     return row;
 }
 
+static const struct column *columns_for(const struct view *view, struct extent extent)
+{
+    if (profile_has(view->profile, HAS_TWO_SIDES))
+        return compared_entry_columns;
+    for (uint32_t i = 0; i < view->totals->arcs.count && extent.has_arcs; i++)
+        if (cost_is_known(view->totals->arcs.items[i].self))
+            return gprof_entry_columns;
+    return entry_columns;
+}
+
 void entry_init(struct entry *entry, const struct view *view)
 {
     const struct profile *profile = view->profile;
@@ -89,9 +123,10 @@ void entry_init(struct entry *entry, const struct view *view)
     struct extent extent = table_extent(view);
     extent.has_arcs = profile_has(profile, HAS_ARC_CALLS);
     if (view->sharing || view->totals->guesses)
-        extent.estimated = QUANTITY_BIT(QUANTITY_SELF) | QUANTITY_BIT(QUANTITY_TOTAL);
-    table_init(&entry->table, view,
-               profile_has(profile, HAS_TWO_SIDES) ? compared_entry_columns : entry_columns, extent);
+        extent.estimated =
+            QUANTITY_BIT(QUANTITY_SELF) | QUANTITY_BIT(QUANTITY_TOTAL) | QUANTITY_BIT(QUANTITY_CHILDREN);
+    extent.known |= QUANTITY_BIT(QUANTITY_CHILDREN);
+    table_init(&entry->table, view, columns_for(view, extent), extent);
     entry->table.make_row = entry_row;
     entry->table.source = entry;
     entry->outer_calls = alloc(profile->functions.count, sizeof *entry->outer_calls);

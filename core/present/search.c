@@ -1,46 +1,49 @@
 #include "core/present/search.h"
 
-#include <wctype.h>
-
 #include "core/present/cells.h"
 #include "core/query/samples.h"
+#include "core/text/name_parts.h"
 #include "core/text/number.h"
-#include "core/text/utf8.h"
 
-enum { STEPS_PER_NAME = 8, BYTES_PER_STEP = 16 };
+enum { STEPS_PER_NAME = 8, BYTES_PER_STEP = 16, STEPS_PER_PATTERN = 64 };
 
-static inline uint32_t lower(uint32_t character)
+static const char *end_of(struct text text)
 {
-    if (character < 0x80)
-        return character >= 'A' && character <= 'Z' ? character + ('a' - 'A') : character;
-    return (uint32_t)towlower((wint_t)character);
+    return text.start + text.length;
 }
 
-static bool starts_with(const struct search *search, struct text text)
+/* `found` lies in a string. */
+static bool stands_alone(struct text name, struct text found)
 {
-    for (struct text wanted = buffer_text(&search->text); wanted.length;) {
-        if (text.length == 0)
-            return false;
-        const uint32_t character = scan_character(&text);
-        if ((search->ignores_case ? lower(character) : character) != scan_character(&wanted))
-            return false;
-    }
-    return true;
+    return !is_in_name_word(*end_of(found)) &&
+           (found.start == name.start || !is_in_name_word(found.start[-1]));
 }
 
-size_t search_in(const struct search *search, struct text text)
+static enum match_grade grade_place(const struct name_parts *parts, struct text found)
 {
-    if (search->text.length == 0 || text.length < search->text.length)
-        return TEXT_NOT_FOUND;
-    /* The first and last bytes rule out nearly every place. Setting bit 5 folds ASCII's case. */
-    const size_t last = search->text.length - 1;
-    const char first_byte = search->text.bytes[0], last_byte = search->text.bytes[last];
-    for (size_t at = 0; at + last < text.length; at++)
-        if ((((text.start[at] ^ first_byte) & ~0x20) == 0 || first_byte & 0x80) &&
-            (((text.start[at + last] ^ last_byte) & ~0x20) == 0 || last_byte & 0x80) &&
-            starts_with(search, text_from(text, at)))
-            return at;
-    return TEXT_NOT_FOUND;
+    if (end_of(found) != end_of(parts->own))
+        return MATCH_PART;
+    if (found.start == parts->package.start)
+        return MATCH_WHOLE_NAME;
+    return found.start == parts->class_name.start || found.start == parts->own.start ? MATCH_OWN_NAME
+                                                                                     : MATCH_PART;
+}
+
+/* `found` is the first match. The name is parsed only if some match is a word by itself, which few are. */
+static enum match_grade grade_name(const struct finder *finder, struct text name, struct text found)
+{
+    if (found.length == name.length)
+        return MATCH_WHOLE_NAME;
+    struct name_parts parts = {0};
+    enum match_grade grade = MATCH_PART;
+    do {
+        if (!stands_alone(name, found))
+            continue;
+        parts = parts.own.start ? parts : name_parse(name);
+        grade = grade_place(&parts, found);
+    } while (grade == MATCH_PART &&
+             finder_find(finder, text_from(name, (size_t)(found.start - name.start) + 1), &found));
+    return grade;
 }
 
 struct matcher {
@@ -49,24 +52,38 @@ struct matcher {
     bool may_reach_index;
 };
 
+static void match_function(const struct matcher *matcher, uint32_t id, struct text name, struct buffer *label)
+{
+    struct search *search = matcher->search;
+    struct text found;
+    search->grades[id] = MATCH_PART;
+    if (search->finder.pattern) {
+        search->functions[id] =
+            finder_find(&search->finder, name, NULL) ||
+            (text_holds(name, " ") && finder_find(&search->finder, name_without_return_type(name), NULL));
+    } else if (finder_find(&search->finder, name, &found)) {
+        search->functions[id] = true;
+        search->grades[id] = (uint8_t)grade_name(&search->finder, name, found);
+    } else if (matcher->may_reach_index) {
+        buffer_set(label, name);
+        add_index(label, profile_function(matcher->view->profile, id));
+        search->functions[id] = finder_find(&search->finder, buffer_text(label), NULL);
+    }
+}
+
 static void match_functions(void *context, unsigned part, struct range functions, struct task *task)
 {
     (void)part;
     const struct matcher *matcher = context;
+    const uint64_t steps = matcher->search->finder.pattern ? STEPS_PER_PATTERN : STEPS_PER_NAME;
     struct buffer label = {0};
     for (uint32_t i = functions.begin; i < functions.end; i++) {
-        const struct function *function = profile_function(matcher->view->profile, i);
         if (!view_lists(matcher->view, i))
             continue;
-        struct text text = text_of(function->name);
-        if (!task_goes_on(task, STEPS_PER_NAME + text.length / BYTES_PER_STEP))
+        const struct text name = text_of(profile_function(matcher->view->profile, i)->name);
+        if (!task_goes_on(task, steps * (1 + name.length / BYTES_PER_STEP / STEPS_PER_NAME)))
             break;
-        if (matcher->may_reach_index) {
-            buffer_set(&label, text);
-            add_index(&label, function);
-            text = buffer_text(&label);
-        }
-        matcher->search->functions[i] = search_in(matcher->search, text) != TEXT_NOT_FOUND;
+        match_function(matcher, i, name, &label);
     }
     buffer_free(&label);
 }
@@ -77,80 +94,160 @@ static void match_names(struct search *search, const struct view *view, struct t
     struct matcher matcher = {search, view,
                               strchr(" []0123456789", search->text.bytes[search->text.length - 1]) != NULL};
     search->functions = alloc_zeroed(count, sizeof *search->functions);
-    const unsigned parts = parallel_parts(task, (uint64_t)count * STEPS_PER_NAME, 0);
+    search->grades = alloc(count, sizeof *search->grades);
+    /* The C library lets one thread at a time use a pattern. */
+    const unsigned parts =
+        search->finder.pattern ? 1 : parallel_parts(task, (uint64_t)count * STEPS_PER_NAME, 0);
     parallel_run((struct parallel_loop){{0, count}, parts, match_functions, &matcher}, task);
 }
 
-static bool value_holds(const void *search, enum field field, struct text value)
+static bool value_holds(const void *finder, enum field field, struct text value)
 {
-    const struct search *part = search;
-    const struct text searched = value.length ? value : field_group_name(field, value);
-    return part->text.length == 0 || search_in(part, searched) != TEXT_NOT_FOUND;
+    return finder_find(finder, value.length ? value : field_group_name(field, value), NULL);
 }
 
-/* Whether each function has the text in that field, or has just that if `is_whole`. */
-static bool *match_field(const struct search *search, const struct view *view, enum field field,
-                         struct text wanted, bool is_whole, struct task *task)
+static bool is_any_value(const void *context, enum field field, struct text value)
 {
-    struct search part = {.ignores_case = search->ignores_case};
-    buffer_add(&part.text, wanted);
-    bool *matches;
-    if (view->ungrouped) {
-        matches = alloc_zeroed(view->profile->functions.count, sizeof *matches);
-        for (uint32_t i = 0; i < view->profile->functions.count && field == view->grouped_by; i++) {
-            const struct text name = text_of(profile_function(view->profile, i)->name);
-            matches[i] = is_whole ? text_same(name, wanted) : value_holds(&part, field, name);
-        }
-    } else if (is_whole) {
-        matches = field_choose_group(view->profile, field, wanted, task);
-    } else {
-        matches = field_choose(view->profile, field, value_holds, &part, task);
+    (void)context;
+    (void)field;
+    (void)value;
+    return true;
+}
+
+/* What the text asks for. */
+struct quest {
+    enum field field;
+    struct text wanted;
+    bool is_whole; /* the name of a group */
+};
+
+static bool *match_field(const struct finder *finder, const struct view *view, struct quest quest,
+                         struct task *task)
+{
+    value_test *const test = quest.wanted.length ? value_holds : is_any_value;
+    if (!view->ungrouped)
+        return quest.is_whole ? field_choose_group(view->profile, quest.field, quest.wanted, task)
+                              : field_choose(view->profile, quest.field, test, finder, task);
+    bool *matches = alloc_zeroed(view->profile->functions.count, sizeof *matches);
+    for (uint32_t i = 0; i < view->profile->functions.count && quest.field == view->grouped_by; i++) {
+        const struct text name = text_of(profile_function(view->profile, i)->name);
+        matches[i] = quest.is_whole ? text_same(name, quest.wanted) : test(finder, quest.field, name);
     }
-    buffer_free(&part.text);
     return matches;
+}
+
+static void forget_matches(struct search *search)
+{
+    finder_free(&search->finder);
+    free(search->functions);
+    free(search->grades);
+    search->grades = NULL;
+}
+
+static void match_with(struct search *search, struct finder finder, const struct view *view,
+                       struct quest quest, struct task *task)
+{
+    forget_matches(search);
+    search->finder = finder;
+    if (search->is_by_field)
+        search->functions = match_field(&search->finder, view, quest, task);
+    else
+        match_names(search, view, task);
+    search->best = MATCH_PART;
+    for (uint32_t i = 0; i < view->profile->functions.count; i++) {
+        if (!search->functions[i])
+            continue;
+        search->functions[i] = view_lists(view, i);
+        search->count += search->functions[i];
+        if (search->grades && search->grades[i] > search->best)
+            search->best = search->grades[i];
+    }
 }
 
 static void find_matches(struct search *search, const struct view *view, struct task *task)
 {
-    struct text wanted = buffer_text(&search->text);
-    const enum field part = scan_field(&wanted, ':');
-    const enum field field = part != FIELD_NAME ? part : scan_field(&wanted, '=');
-    search->is_by_field = field != FIELD_NAME;
-    if (field == FIELD_NAME)
-        match_names(search, view, task);
-    else
-        search->functions = match_field(search, view, field, wanted, part == FIELD_NAME, task);
-    for (uint32_t i = 0; i < view->profile->functions.count; i++) {
-        search->functions[i] &= view_lists(view, i);
-        search->count += search->functions[i];
+    struct quest quest = {.wanted = buffer_text(&search->text)};
+    quest.field = scan_field(&quest.wanted, ':');
+    if (quest.field == FIELD_NAME) {
+        quest.field = scan_field(&quest.wanted, '=');
+        quest.is_whole = quest.field != FIELD_NAME;
     }
+    search->is_by_field = quest.field != FIELD_NAME;
+    const enum search_mode mode = quest.is_whole ? SEARCH_LITERAL : search->mode;
+    if (mode != SEARCH_PATTERN)
+        match_with(search, finder_of_literal(quest.wanted), view, quest, task);
+    if (mode == SEARCH_LITERAL ||
+        (mode == SEARCH_EITHER && (search->count || !could_be_pattern(quest.wanted))))
+        return;
+    struct finder finder = finder_of_pattern(quest.wanted);
+    if (finder.pattern || mode == SEARCH_PATTERN)
+        match_with(search, finder, view, quest, task);
 }
 
-bool search_set(struct search *search, const struct view *view, struct text text)
+bool search_set(struct search *search, const struct view *view, struct text text, enum search_mode mode)
 {
-    struct search fresh = {.ignores_case = true};
+    struct search fresh = {.mode = mode};
     buffer_add(&fresh.text, text);
-    while (text.length) {
-        const uint32_t character = scan_character(&text);
-        fresh.ignores_case &= lower(character) == character;
-    }
     struct task task = view_task(view, "searching");
-    if (fresh.text.length)
+    if (text.length)
         find_matches(&fresh, view, &task);
-    if (task.is_cancelled) {
-        search_free(&fresh);
-        return false;
-    }
-    search_free(search);
-    *search = fresh;
-    return true;
+    search_free(task.is_cancelled ? &fresh : search);
+    if (!task.is_cancelled)
+        *search = fresh;
+    return !task.is_cancelled;
 }
 
 void search_free(struct search *search)
 {
     buffer_free(&search->text);
-    free(search->functions);
+    forget_matches(search);
     *search = (struct search){0};
+}
+
+/* Whether some match lies outside all lists of arguments and parameters. */
+static bool matches_outside_lists(const struct finder *finder, struct text name)
+{
+    const char *at = name.start;
+    unsigned depth = 0;
+    for (struct text rest = name, found; finder_find(finder, rest, &found);
+         rest = text_from(name, (size_t)(at - name.start) + 1)) {
+        for (; at < found.start; at++) {
+            if (strchr("<([", *at) &&
+                (depth > 0 || (at > name.start && (is_in_name_word(at[-1]) || at[-1] == '>'))))
+                depth++;
+            else if (strchr(">)]", *at) && depth > 0)
+                depth--;
+        }
+        if (depth == 0)
+            return true;
+    }
+    /* If there was none at all, it was the index that matched. */
+    return at == name.start;
+}
+
+enum match_grade search_grade(const struct search *search, const struct view *view, uint32_t function)
+{
+    if (!search->grades || search->finder.pattern)
+        return MATCH_PART;
+    if (search->grades[function] != MATCH_PART)
+        return search->grades[function];
+    const struct text name = text_of(profile_function(view->profile, function)->name);
+    return matches_outside_lists(&search->finder, name) ? MATCH_PART : MATCH_HIDDEN;
+}
+
+bool *search_best(const struct search *search, const struct view *view)
+{
+    const uint32_t count = view->profile->functions.count;
+    bool *best = alloc_zeroed(count, sizeof *best), has_any = false;
+    struct task task = view_task(view, "searching");
+    for (uint32_t i = 0;
+         i < count && search->count && task_goes_on(&task, search->functions[i] ? STEPS_PER_NAME : 1); i++) {
+        best[i] = search->functions[i] && search_grade(search, view, i) >= search->best;
+        has_any |= best[i];
+    }
+    if (!has_any && search->count)
+        memcpy(best, search->functions, count * sizeof *best);
+    return best;
 }
 
 struct union_sum {
@@ -189,8 +286,13 @@ static struct cost combined_total(const struct search *search, const struct view
 
 bool search_describe(const struct search *search, const struct view *view, struct buffer *to)
 {
+    if (search->count == 0 && search->mode == SEARCH_PATTERN && !search->finder.pattern) {
+        buffer_add_string(to, "not yet a whole pattern");
+        return true;
+    }
     if (search->count == 0) {
-        buffer_printf(to, "no %s matches", field_word(view->grouped_by));
+        buffer_printf(to, "no %s matches%s", field_word(view->grouped_by),
+                      search->finder.pattern && search->mode == SEARCH_EITHER ? ", even as a pattern" : "");
         return true;
     }
     struct task task = view_task(view, "searching");
@@ -210,6 +312,7 @@ bool search_describe(const struct search *search, const struct view *view, struc
         total = combined_total(search, view, &task);
     if (task.is_cancelled)
         return false;
+    buffer_add_string(to, search->finder.pattern ? "as a pattern: " : "");
     number_count(to, search->count);
     buffer_printf(to, " %s%s, self ", field_word(view->grouped_by), search->count == 1 ? "" : "s");
     add_share(to, view, self, estimated.self);

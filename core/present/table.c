@@ -5,7 +5,7 @@
 #include "core/base/sort.h"
 #include "core/text/escape.h"
 
-enum { DEEPEST_WRITTEN_INDENT = 200 };
+enum { DEEPEST_WRITTEN_INDENT = 200, FAIR_LABEL_PERCENT = 30 };
 enum { STEPS_TO_MAKE_ROW = 4, STEPS_TO_WRITE_ROW = 32 };
 
 /* Past this, a count is written in G or T, which is shorter. */
@@ -38,10 +38,12 @@ static size_t usual_width(const struct view *view, const struct column *column, 
     const double calls = fmax(extent.most_calls.on[AFTER], extent.most_calls.on[BEFORE]);
     struct row largest = row_new(view, NO_ID);
     largest.self = largest.total = largest.whole = (struct cost){{cost, is_change ? 0 : cost}};
+    if (column->quantity == QUANTITY_CHILDREN)
+        largest.self = (struct cost){0};
     largest.calls = (struct cost){{calls, is_change ? 0 : calls}};
     largest.all_calls = extent.has_arcs ? largest.calls : COST_UNKNOWN;
     size_t width = cell_width(view, &largest, column);
-    if (!is_calls && column->form != FORM_SHARE && !view->scaling.by_share)
+    if (!is_calls && column->form != FORM_SHARE && column->form != FORM_BAR && !view->scaling.by_share)
         width = MAX_OF(width, least_width(view->metric->unit) + is_change);
     const bool has_tilde = extent.estimated & QUANTITY_BIT(column->quantity) && column->form != FORM_SHARE &&
                            column->form != FORM_BAR;
@@ -201,86 +203,85 @@ void table_measure(struct table *table, struct range rows)
     }
 }
 
-size_t table_fit(struct table *table, size_t room)
+/* The least needed of the columns that are left, or NOT_SORTED. The one that is sorted by goes last. */
+static int weakest_column(const struct table *table)
+{
+    int weakest = NOT_SORTED;
+    for (int i = 0; i < table->column_count; i++) {
+        if (table->is_dropped[i])
+            continue;
+        if (weakest == NOT_SORTED || weakest == table->sorted_by ||
+            (i != table->sorted_by && table->columns[i].priority < table->columns[weakest].priority))
+            weakest = i;
+    }
+    return weakest;
+}
+
+static size_t label_room(const struct table *table, size_t width)
+{
+    for (int i = 0; i < table->column_count; i++)
+        width -= table->is_dropped[i] ? 0 : MIN_OF(table->widths[i] + COLUMN_GAP, width);
+    return width;
+}
+
+size_t table_fit(struct table *table, size_t width, size_t wanted)
 {
     memset(table->is_dropped, 0, sizeof table->is_dropped);
-    for (;;) {
-        size_t used = COLUMN_GAP;
-        int weakest = -1;
-        for (int i = 0; i < table->column_count; i++) {
-            if (table->is_dropped[i])
-                continue;
-            used += table->widths[i] + COLUMN_GAP;
-            if (weakest < 0 || weakest == table->sorted_by ||
-                (i != table->sorted_by && table->columns[i].priority < table->columns[weakest].priority))
-                weakest = i;
-        }
-        if (used <= room || weakest < 0)
-            return used;
+    const size_t fair = MIN_OF(wanted, width * FAIR_LABEL_PERCENT / 100);
+    for (int weakest; (weakest = weakest_column(table)) != NOT_SORTED;) {
+        const bool is_essential =
+            table->columns[weakest].priority >= ESSENTIAL || weakest == table->sorted_by;
+        if (label_room(table, width) >= (is_essential ? fair : wanted))
+            break;
         /* Columns of one priority make sense only together, as a before and an after do. */
         for (int i = 0; i < table->column_count; i++)
             table->is_dropped[i] |=
                 i == weakest ||
                 (i != table->sorted_by && table->columns[i].priority == table->columns[weakest].priority);
     }
+    return label_room(table, width);
 }
 
-/* Pads what was added since `start` on its left. */
-static void align(struct buffer *to, size_t start, size_t width)
+void table_add_title(struct buffer *to, const struct table *table, int column)
+{
+    buffer_printf(to, "%*s", (int)table->widths[column], table->columns[column].title);
+}
+
+void table_add_cell(struct buffer *to, const struct table *table, const struct row *row, int column,
+                    bool ascii)
 {
     static const char spaces[] = "                                ";
+    const size_t start = to->length;
+    cell_text(to, table->view, row, &table->columns[column], ascii);
     const size_t used = text_columns(text_from(buffer_text(to), start));
-    if (used < width)
-        buffer_splice(to, start, 0, text_head(text_of(spaces), width - used));
-    buffer_repeat(to, ' ', COLUMN_GAP);
+    if (used < table->widths[column])
+        buffer_splice(to, start, 0, text_head(text_of(spaces), table->widths[column] - used));
 }
 
 /* A report has no use for a bar, and has room for all else. */
-static bool is_shown(const struct table *table, int column, bool in_report)
-{
-    return in_report ? table->columns[column].form != FORM_BAR : !table->is_dropped[column];
-}
-
-static void add_titles(struct buffer *to, const struct table *table, bool in_report)
-{
-    for (int i = 0; i < table->column_count; i++)
-        if (is_shown(table, i, in_report))
-            buffer_printf(to, "%*s%*s", (int)table->widths[i], table->columns[i].title, COLUMN_GAP, "");
-    buffer_repeat(to, ' ', COLUMN_GAP);
-}
-
-static void add_cells(struct buffer *to, const struct table *table, const struct row *row, bool ascii,
-                      bool in_report)
+void table_write_cells(struct buffer *to, const struct table *table, const struct row *row)
 {
     for (int i = 0; i < table->column_count; i++) {
-        if (!is_shown(table, i, in_report))
+        if (table->columns[i].form == FORM_BAR)
             continue;
-        const size_t start = to->length;
-        cell_text(to, table->view, row, &table->columns[i], ascii);
-        align(to, start, table->widths[i]);
+        if (row)
+            table_add_cell(to, table, row, i, true);
+        else
+            table_add_title(to, table, i);
+        buffer_add_string(to, " ");
     }
-    buffer_repeat(to, ' ', COLUMN_GAP);
-}
-
-void table_add_titles(struct buffer *to, const struct table *table)
-{
-    add_titles(to, table, false);
-}
-
-void table_add_cells(struct buffer *to, const struct table *table, const struct row *row, bool ascii)
-{
-    add_cells(to, table, row, ascii, false);
+    buffer_add_string(to, " ");
 }
 
 void table_write_titles(struct buffer *to, const struct table *table)
 {
-    add_titles(to, table, true);
+    table_write_cells(to, table, NULL);
     buffer_printf(to, "%s\n", table->label_title);
 }
 
 void table_write_row(struct buffer *to, const struct table *table, const struct row *row)
 {
-    add_cells(to, table, row, true, true);
+    table_write_cells(to, table, row);
     buffer_repeat(to, ' ', MIN_OF(row->indent, DEEPEST_WRITTEN_INDENT));
     if (row->indent > DEEPEST_WRITTEN_INDENT)
         buffer_printf(to, "(level %u) ", (unsigned)row->indent / 2 + 1);

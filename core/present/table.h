@@ -5,7 +5,10 @@
 
 #include "core/present/cells.h"
 
-enum { MOST_COLUMNS = 12, COLUMN_GAP = 1 };
+enum { MOST_COLUMNS = 12 };
+
+/* The blanks after each column on the screen. */
+enum { COLUMN_GAP = 2 };
 
 struct table {
     const struct view *view;
@@ -54,12 +57,17 @@ const char *table_sort_name(const struct table *table, int by);
 /* Gives the columns their usual widths, or more where these rows need it. */
 void table_measure(struct table *table, struct range rows);
 
-/* Drops columns until the figures take at most `room`, and returns what they take. */
-size_t table_fit(struct table *table, size_t room);
+/* Drops columns so that labels have the room that they want, or at least a fair part of the width, and
+ * returns what they have. */
+size_t table_fit(struct table *table, size_t width, size_t wanted);
 
-/* Each adds one line's figures, up to where its label starts. */
-void table_add_titles(struct buffer *to, const struct table *table);
-void table_add_cells(struct buffer *to, const struct table *table, const struct row *row, bool ascii);
+/* Each adds a cell of that column at its full width, and no gap. */
+void table_add_title(struct buffer *to, const struct table *table, int column);
+void table_add_cell(struct buffer *to, const struct table *table, const struct row *row, int column,
+                    bool ascii);
+
+/* Adds a report's line up to where its label starts: the row's figures or, if that is NULL, the titles. */
+void table_write_cells(struct buffer *to, const struct table *table, const struct row *row);
 
 /* Each adds a whole line of a report, in which nothing is shortened. */
 void table_write_titles(struct buffer *to, const struct table *table);

@@ -6,17 +6,17 @@ static const struct column flat_columns[] = {
     {"self%", QUANTITY_SELF, FORM_SHARE, 9},
     {"self", QUANTITY_SELF, FORM_FIGURE, 7},
     {"total%", QUANTITY_TOTAL, FORM_SHARE, 8},
-    {"total", QUANTITY_TOTAL, FORM_FIGURE, 6},
-    {"calls", QUANTITY_CALLS, FORM_FIGURE, 5},
+    {"total", QUANTITY_TOTAL, FORM_FIGURE, 3},
+    {"calls", QUANTITY_CALLS, FORM_FIGURE, 6},
     {"self/call", QUANTITY_SELF_PER_CALL, FORM_FIGURE, 1},
-    {"total/call", QUANTITY_TOTAL_PER_CALL, FORM_FIGURE, 3},
-    {"", QUANTITY_SELF, FORM_BAR, 2},
+    {"total/call", QUANTITY_TOTAL_PER_CALL, FORM_FIGURE, 2},
+    {"", QUANTITY_SELF, FORM_BAR, 4},
     {0},
 };
 
 static const struct column compared_flat_columns[] = {
-    {"before", QUANTITY_SELF, FORM_BEFORE, 7},
-    {"after", QUANTITY_SELF, FORM_AFTER, 7},
+    {"before", QUANTITY_SELF, FORM_BEFORE, 6},
+    {"after", QUANTITY_SELF, FORM_AFTER, 6},
     {"+/- self", QUANTITY_SELF, FORM_FIGURE, 9},
     {"before", QUANTITY_TOTAL, FORM_BEFORE, 4},
     {"after", QUANTITY_TOTAL, FORM_AFTER, 4},
@@ -30,16 +30,25 @@ static const struct column compared_flat_columns[] = {
 
 static const struct column plain_columns[] = {
     {"total%", QUANTITY_TOTAL, FORM_SHARE, 9},
-    {"total", QUANTITY_TOTAL, FORM_FIGURE, 8},
+    {"total", QUANTITY_TOTAL, FORM_FIGURE, 6},
     {"self", QUANTITY_SELF, FORM_FIGURE, 2},
+    {"", QUANTITY_TOTAL, FORM_BAR, 1},
     {0},
 };
 
 static const struct column compared_plain_columns[] = {
-    {"before", QUANTITY_TOTAL, FORM_BEFORE, 7},
-    {"after", QUANTITY_TOTAL, FORM_AFTER, 7},
+    {"before", QUANTITY_TOTAL, FORM_BEFORE, 6},
+    {"after", QUANTITY_TOTAL, FORM_AFTER, 6},
     {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 9},
     {"+/- self", QUANTITY_SELF, FORM_FIGURE, 1},
+    {0},
+};
+
+static const struct column line_columns[] = {
+    {"total%", QUANTITY_TOTAL, FORM_SHARE, 9},
+    {"total", QUANTITY_TOTAL, FORM_FIGURE, 3},
+    {"self", QUANTITY_SELF, FORM_FIGURE, 8},
+    {"", QUANTITY_SELF, FORM_BAR, 1},
     {0},
 };
 
@@ -110,17 +119,22 @@ bool flat_table(struct table *table, const struct view *view, const bool *only)
     return false;
 }
 
-static void start_plain(struct table *table, const struct view *view, bool has_self, bool has_estimates)
+static void start_plain(struct table *table, const struct view *view, const struct column *columns,
+                        bool has_self, bool has_estimates)
 {
     const unsigned known = QUANTITY_BIT(QUANTITY_TOTAL) | (has_self ? QUANTITY_BIT(QUANTITY_SELF) : 0);
-    table_init(table, view,
-               profile_has(view->profile, HAS_TWO_SIDES) ? compared_plain_columns : plain_columns,
+    table_init(table, view, profile_has(view->profile, HAS_TWO_SIDES) ? compared_plain_columns : columns,
                (struct extent){known, has_estimates ? known : 0});
 }
 
-void plain_table(struct table *table, const struct view *view, bool has_self)
+void plain_table(struct table *table, const struct view *view)
 {
-    start_plain(table, view, has_self, false);
+    start_plain(table, view, plain_columns, false, false);
+}
+
+void line_table(struct table *table, const struct view *view)
+{
+    start_plain(table, view, line_columns, true, false);
 }
 
 static struct row tree_row(const struct table *table, uint32_t item)
@@ -137,7 +151,8 @@ static struct row tree_row(const struct table *table, uint32_t item)
 
 void tree_table(struct table *table, const struct tree *tree)
 {
-    start_plain(table, tree->view, tree->way == CALLEES, !profile_has(tree->view->profile, HAS_PATH_COSTS));
+    start_plain(table, tree->view, plain_columns, tree->way == CALLEES,
+                !profile_has(tree->view->profile, HAS_PATH_COSTS));
     table->make_row = tree_row;
     table->source = tree;
 }
@@ -147,7 +162,9 @@ void tree_describe_node(struct buffer *to, const struct tree *tree, uint32_t nod
     struct table table;
     tree_table(&table, tree);
     const struct row row = tree_row(&table, node);
-    for (int i = 0; i < table.column_count && table.columns[i].quantity == QUANTITY_TOTAL; i++) {
+    for (int i = 0; i < table.column_count && table.columns[i].quantity == QUANTITY_TOTAL &&
+                    table.columns[i].form != FORM_BAR;
+         i++) {
         if (i > 0)
             buffer_add_string(to, table.columns[i].form == FORM_AFTER ? " -> " : ", ");
         cell_text(to, tree->view, &row, &table.columns[i], true);

@@ -19,7 +19,8 @@ void tree_table(struct table *table, const struct tree *tree);
 /* Adds the node's total in one phrase, as "1.20 s, 34.5%". */
 void tree_describe_node(struct buffer *to, const struct tree *tree, uint32_t node);
 
-/* Starts a table without rows, with columns for self and total or for total alone. */
-void plain_table(struct table *table, const struct view *view, bool has_self);
+/* Each starts a table without rows: of totals alone, or for lines of source. */
+void plain_table(struct table *table, const struct view *view);
+void line_table(struct table *table, const struct view *view);
 
 #endif

@@ -23,6 +23,9 @@ struct body_queries {
     void (*grow)(struct tree *tree, uint32_t node, struct task *task);
     uint8_t *(*mark_wanted)(const struct tree *tree, const bool *wanted, struct task *task);
     bool (*may_lead_to_wanted)(struct tree_search *search, uint32_t node);
+    /* Fills an empty path with the way to the function's heaviest node, if it has any. The tree has no start.
+     */
+    void (*find_place)(const struct tree *tree, uint32_t function, id_list *path, struct task *task);
 };
 
 const struct body_queries *body_queries(const struct profile *profile);
@@ -32,12 +35,14 @@ void tally_stacks(struct totals *totals, const struct profile *profile, const st
 void tree_stacks_grow(struct tree *tree, uint32_t node, struct task *task);
 uint8_t *tree_stacks_mark(const struct tree *tree, const bool *wanted, struct task *task);
 bool tree_stacks_may_lead(struct tree_search *search, uint32_t node);
+void tree_stacks_find_place(const struct tree *tree, uint32_t function, id_list *path, struct task *task);
 
 void tally_arcs(struct totals *totals, const struct profile *profile, const struct selection *selection,
                 struct task *task);
 void tree_arcs_grow(struct tree *tree, uint32_t node, struct task *task);
 uint8_t *tree_arcs_mark(const struct tree *tree, const bool *wanted, struct task *task);
 bool tree_arcs_may_lead(struct tree_search *search, uint32_t node);
+void tree_arcs_find_place(const struct tree *tree, uint32_t function, id_list *path, struct task *task);
 
 /* Finds the node's child for a function, or adds it, while the node grows. */
 static inline struct tree_node *tree_sprout(struct tree *tree, uint32_t node, uint32_t function)

@@ -173,6 +173,22 @@ uint32_t tree_follow(struct tree *tree, const id_list *path)
     return task.is_cancelled ? NO_ID : node;
 }
 
+uint32_t tree_heaviest_place(struct tree *tree, uint32_t function)
+{
+    assert(tree->start == NO_ID);
+    struct task task = growing(tree);
+    /* Most of its cost is often at the top, and then no other place can have more. */
+    const uint32_t top = find_child(tree, TREE_ROOT, function, &task);
+    if (top != NO_ID && 2 * cost_weight(tree_node(tree, top)->total) >=
+                            cost_weight(tree->view->totals->functions[function].total))
+        return top;
+    id_list path = {0};
+    body_queries(tree->view->profile)->find_place(tree, function, &path, &task);
+    const uint32_t node = task.is_cancelled || path.count == 0 ? NO_ID : tree_follow(tree, &path);
+    free(path.items);
+    return node != NO_ID && tree_node(tree, node)->function == function ? node : NO_ID;
+}
+
 uint32_t tree_past(const struct tree *tree, uint32_t node)
 {
     for (; node != TREE_ROOT; node = tree_node(tree, node)->parent)

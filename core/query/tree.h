@@ -67,6 +67,9 @@ enum category tree_category(const struct tree *tree, uint32_t node, const uint8_
 void tree_path(const struct tree *tree, uint32_t node, id_list *path);
 uint32_t tree_follow(struct tree *tree, const id_list *path);
 
+/* The function's node with the largest total, or NO_ID, in a tree that has no start. */
+uint32_t tree_heaviest_place(struct tree *tree, uint32_t function);
+
 /* The next or previous node, in the order of a fully open tree, whose function is wanted. It wraps
  * around, and gives NO_ID if there is none. */
 uint32_t tree_find(struct tree *tree, uint32_t from, const bool *wanted, bool backward);

@@ -68,7 +68,7 @@ static bool applies(const struct role *role, enum metric_kind kind)
     return role->category != CATEGORY_PROGRAM;
 }
 
-static uint8_t function_clue(const struct function *function, enum metric_kind kind)
+uint8_t function_clue(const struct function *function, enum metric_kind kind)
 {
     if (function->role != NO_ROLE && applies(function_role(function), kind))
         return role_clue(function_role(function));

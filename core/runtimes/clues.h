@@ -25,6 +25,8 @@ struct clues {
     uint32_t *of_label_sets; /* as bits, with the metric's own */
 };
 
+uint8_t function_clue(const struct function *function, enum metric_kind kind);
+
 /* Only those of the functions, for the caller to free. */
 uint8_t *function_clues(const struct profile *profile, uint32_t metric);
 

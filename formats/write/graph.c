@@ -40,17 +40,6 @@ static void add_figure_cell(struct graph *graph, double figure, bool is_estimate
                   is_known(figure) ? buffer_string(&graph->cell) : "-");
 }
 
-/* A shared callee that calls nothing has no children to be unsure of. */
-static bool children_are_estimate(const struct graph *graph, const struct row *row, uint32_t callee)
-{
-    const struct view *view = graph->report->view;
-    if (!row->estimated.total || row->total.on[AFTER] != row->self.on[AFTER])
-        return row->estimated.total;
-    const uint32_t entered = cycle_or_self(view->profile, callee);
-    const struct function_totals *totals = &view->totals->functions[entered];
-    return totals->total.on[AFTER] != totals->self.on[AFTER] || function_estimates(view, entered).total;
-}
-
 static void add_costs(struct graph *graph, const struct row *row, bool has_estimated_children)
 {
     /* Where an arc's cost comes unsplit, all of it stands under children. */
@@ -81,9 +70,8 @@ static void add_arc_line(struct graph *graph, uint32_t number)
 {
     const struct row row = table_row(&graph->entry.table, number);
     buffer_repeat(&graph->report->text, ' ', INDEX_WIDTH + PERCENT_WIDTH);
-    const uint32_t callee = number < graph->entry.own_row ? graph->entry.function : row.function;
     if (is_known(row.total.on[AFTER]))
-        add_costs(graph, &row, children_are_estimate(graph, &row, callee));
+        add_costs(graph, &row, row.children_are_estimate);
     else
         buffer_repeat(&graph->report->text, ' ', 2 * ((size_t)graph->width + 1));
     add_calls(graph, row.calls.on[AFTER], "/", row.all_calls.on[AFTER]);

@@ -64,7 +64,7 @@ static void session_start(struct session *session, const struct view *view)
 {
     *session = (struct session){*view};
     flat_table(&session->table, &session->view, NULL);
-    search_set(&session->search, &session->view, text_of("a"));
+    search_set(&session->search, &session->view, text_of("a"), SEARCH_EITHER);
     session->tree = tree_new(&session->view, CALLEES, NO_ID);
     flame_lay_out(&session->boxes, session->tree, TREE_ROOT, 80, 1);
     trail_start(&session->trail, function_named(view->profile, "main"));
@@ -97,7 +97,7 @@ static bool sort_by_total(struct session *session, struct buffer *answer)
 static bool search_anew(struct session *session, struct buffer *answer)
 {
     (void)answer;
-    return search_set(&session->search, &session->view, text_of("e"));
+    return search_set(&session->search, &session->view, text_of("e"), SEARCH_EITHER);
 }
 
 static bool describe_search(struct session *session, struct buffer *answer)

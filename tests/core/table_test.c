@@ -101,7 +101,7 @@ static const char *matches(const struct view *view, const char *text)
 {
     struct search search = {0};
     struct buffer description = {0};
-    search_set(&search, view, text_of(text));
+    search_set(&search, view, text_of(text), SEARCH_EITHER);
     search_describe(&search, view, &description);
     search_free(&search);
     return kept(&description);

@@ -6,22 +6,44 @@
 
 typedef ARRAY(const char *) name_list;
 
-/* The action of that name, or the only one that starts so. */
+/* What a user of vim would type. */
+static const struct {
+    const char *name;
+    enum action action;
+} aliases[] = {
+    {"noh", ACTION_CLEAR_MATCHES},
+    {"nohl", ACTION_CLEAR_MATCHES},
+    {"nohlsearch", ACTION_CLEAR_MATCHES},
+    {"h", ACTION_HELP},
+    {"qa", ACTION_QUIT},
+    {"qall", ACTION_QUIT},
+    {"u", ACTION_UNDO},
+    {"$", ACTION_LAST},
+    {"only", ACTION_ZOOM_PANE},
+    {"close", ACTION_PANE_CLOSE},
+};
+
+static bool name_starts(enum action action, struct text start)
+{
+    return !action_is_for_prompt(action) &&
+           text_same(text_head(text_of(action_table[action].name), start.length), start);
+}
+
+/* The action whose name starts so, and is the start of any other's that does. */
 static enum action action_meant(struct text name)
 {
-    const enum action named = action_named(name);
-    if (named != ACTION_NONE && !action_is_for_prompt(named))
-        return named;
-    enum action starts = ACTION_NONE;
-    int count = 0;
-    for (enum action action = ACTION_NONE + 1; action < ACTIONS; action++) {
-        if (!action_is_for_prompt(action) &&
-            text_same(text_head(text_of(action_table[action].name), name.length), name)) {
-            starts = action;
-            count++;
-        }
-    }
-    return count == 1 ? starts : ACTION_NONE;
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (text_is(name, aliases[i].name))
+            return aliases[i].action;
+    enum action shortest = ACTION_NONE;
+    for (enum action action = ACTION_NONE + 1; action < ACTIONS; action++)
+        if (name_starts(action, name) && (shortest == ACTION_NONE || strlen(action_table[action].name) <
+                                                                         strlen(action_table[shortest].name)))
+            shortest = action;
+    for (enum action action = ACTION_NONE + 1; action < ACTIONS; action++)
+        if (name_starts(action, name) && !name_starts(action, text_of(action_table[shortest].name)))
+            return ACTION_NONE;
+    return shortest;
 }
 
 static void list_commands(name_list *names)
@@ -101,7 +123,7 @@ static void describe(struct browser *browser, struct buffer *to)
 
 void do_command(struct browser *browser, struct request request)
 {
-    static const struct question question = {":", ACTION_COMMAND, .act = complete, .describe = describe};
+    static const struct question question = {NULL, ACTION_COMMAND, .act = complete, .describe = describe};
     if (!request.argument) {
         prompt_open(browser, &question, "");
         return;

@@ -1,21 +1,17 @@
 /* Hands each request to the pane with the focus, or else to its handler. */
 #include "tui/actions/handlers.h"
 
-#include <assert.h>
-
 #include "tui/browser/layout.h"
-
-void uncover(struct browser *browser)
-{
-    if (pane_covers_screen(scene_pane(&browser->scene)))
-        browser_focus(browser, browser->scene.covered);
-}
 
 static void grant(struct browser *browser, struct wish wish, struct request request)
 {
     switch (wish.kind) {
     case WISH_FOLLOW_CURSOR:
         browser_follow_cursor(browser, browser->scene.focus);
+        break;
+    case WISH_TELL:
+        browser_follow_cursor(browser, browser->scene.focus);
+        browser_tell(browser, "%s", wish.text);
         break;
     case WISH_FILTER:
         filter_by(browser, request.action, wish.filter);
@@ -49,49 +45,27 @@ static bool offer_to_pane(struct browser *browser, struct request request)
     return wish.kind != WISH_PASS;
 }
 
-static void do_next_pane(struct browser *browser, struct request request)
-{
-    const unsigned times = MAX_OF(request.count, 1) % TABS;
-    const unsigned steps = request.action == ACTION_NEXT_PANE ? times : TABS - times;
-    if (pane_covers_screen(scene_pane(&browser->scene)))
-        uncover(browser);
-    else
-        browser_focus(browser, pane_tabs[(pane_tab(browser->scene.focus) + steps) % TABS]);
-}
-
-static void do_show_pane(struct browser *browser, struct request request)
-{
-    const enum pane_id pane = pane_shown_by(request.action);
-    assert(pane != PANES);
-    if (pane == browser->scene.focus)
-        uncover(browser);
-    else
-        browser_focus(browser, pane);
-}
-
-static void do_zoom_pane(struct browser *browser, struct request request)
-{
-    (void)request;
-    browser->scene.is_zoomed = !browser->scene.is_zoomed;
-    layout_panes(browser);
-}
-
-static void go_to_tree(struct browser *browser)
+/* The flame graph if that is the one in view, unless the request is for folds. */
+static void go_to_tree(struct browser *browser, enum action action)
 {
     const struct scene *scene = &browser->scene;
     const uint32_t function = browser_function(browser);
+    const bool is_for_folds = action == ACTION_UNFOLD_ALL || action == ACTION_UNFOLD_BELOW;
+    const bool shows_flame =
+        scene->panes[PANE_FLAME]->rect.height > 0 && scene->panes[PANE_STACKS]->rect.height == 0;
     browser_remember(browser);
     if (function != NO_ID)
         browser_select(browser, function);
-    browser_focus(browser, scene->panes[scene->lower]->ops->shows_tree ? scene->lower : PANE_STACKS);
+    browser_focus(browser, shows_flame && !is_for_folds ? PANE_FLAME : PANE_STACKS);
 }
 
 /* Asked of another pane, these go to the tree, which is where their effect can be seen. */
 static void do_in_tree(struct browser *browser, struct request request)
 {
     struct scene *scene = &browser->scene;
-    if (!scene_pane(scene)->ops->shows_tree)
-        go_to_tree(browser);
+    const bool was_in_tree = scene_pane(scene)->ops->shows_tree;
+    if (!was_in_tree || request.action == ACTION_UNFOLD_ALL || request.action == ACTION_UNFOLD_BELOW)
+        go_to_tree(browser, request.action);
     if (offer_to_pane(browser, request))
         return;
     if (request.action == ACTION_INVERT)
@@ -99,7 +73,7 @@ static void do_in_tree(struct browser *browser, struct request request)
     else if (request.action == ACTION_REROOT)
         shared_tree_reroot(&scene->tree, scene->selected);
     else if (request.action == ACTION_HOTTEST_PATH)
-        browser_move_in_tree(browser, shared_tree_hottest_leaf(&scene->tree));
+        browser_move_in_tree(browser, shared_tree_hottest_leaf(&scene->tree, !was_in_tree));
 }
 
 static void do_sort(struct browser *browser, struct request request)
@@ -116,6 +90,22 @@ static void do_cancel(struct browser *browser, struct request request)
     if (!was_narrowed && !scene->shows_matches)
         uncover(browser);
     scene->shows_matches = false;
+}
+
+static void do_clear_matches(struct browser *browser, struct request request)
+{
+    (void)request;
+    browser->scene.shows_matches = false;
+}
+
+/* There was nothing to stop, or the key would not have come here. */
+static void do_halt(struct browser *browser, struct request request)
+{
+    (void)request;
+    struct buffer key = {0};
+    if (keymap_hint(browser->settings->keymap, CONTEXT_EVERYWHERE, ACTION_QUIT, &key))
+        browser_tell(browser, "%s quits", buffer_string(&key));
+    buffer_free(&key);
 }
 
 static void do_effect(struct browser *browser, struct request request)
@@ -141,10 +131,15 @@ static handler *const handlers[ACTIONS] = {
     [ACTION_NEXT_MATCH] = do_repeat_search,
     [ACTION_PREVIOUS_MATCH] = do_repeat_search,
     [ACTION_SEARCH_NAME] = do_repeat_search,
+    [ACTION_SEARCH_NAME_BACK] = do_repeat_search,
+    [ACTION_SEARCH_PATTERN] = do_search,
+    [ACTION_CLEAR_MATCHES] = do_clear_matches,
     [ACTION_NARROW] = do_narrow,
     [ACTION_CANCEL] = do_cancel,
     [ACTION_HOTTEST_PATH] = do_in_tree,
     [ACTION_FOLD_ALL] = do_in_tree,
+    [ACTION_UNFOLD_ALL] = do_in_tree,
+    [ACTION_UNFOLD_BELOW] = do_in_tree,
     [ACTION_INVERT] = do_in_tree,
     [ACTION_REROOT] = do_in_tree,
     [ACTION_SORT] = do_sort,
@@ -164,15 +159,29 @@ static handler *const handlers[ACTIONS] = {
     [ACTION_LABELS] = do_labels,
     [ACTION_UNDO] = do_undo,
     [ACTION_UNDO_ALL] = do_undo,
+    [ACTION_REDO] = do_redo,
     [ACTION_NEXT_PANE] = do_next_pane,
     [ACTION_PREVIOUS_PANE] = do_next_pane,
     [ACTION_ZOOM_PANE] = do_zoom_pane,
+    [ACTION_PANE_LEFT] = do_pane_beside,
+    [ACTION_PANE_BELOW] = do_pane_beside,
+    [ACTION_PANE_ABOVE] = do_pane_beside,
+    [ACTION_PANE_RIGHT] = do_pane_beside,
+    [ACTION_PANE_TALLER] = do_resize_pane,
+    [ACTION_PANE_SHORTER] = do_resize_pane,
+    [ACTION_PANE_WIDER] = do_resize_pane,
+    [ACTION_PANE_NARROWER] = do_resize_pane,
+    [ACTION_PANE_CLOSE] = do_close_pane,
+    [ACTION_PANE_RESET] = do_reset_panes,
+    [ACTION_OTHER_PAGE_DOWN] = do_page_other,
+    [ACTION_OTHER_PAGE_UP] = do_page_other,
     [ACTION_FLAT] = do_show_pane,
     [ACTION_CALLS] = do_show_pane,
     [ACTION_STACKS] = do_show_pane,
     [ACTION_FLAME] = do_show_pane,
     [ACTION_SOURCE] = do_show_pane,
     [ACTION_SUMMARY] = do_show_pane,
+    [ACTION_ABOUT] = do_show_pane,
     [ACTION_HELP] = do_show_pane,
     [ACTION_EDIT] = do_edit,
     [ACTION_COPY] = do_copy,
@@ -181,6 +190,7 @@ static handler *const handlers[ACTIONS] = {
     [ACTION_MOUSE] = do_effect,
     [ACTION_SUSPEND] = do_effect,
     [ACTION_INTERRUPT] = do_effect,
+    [ACTION_HALT] = do_halt,
     [ACTION_QUIT] = do_effect,
 };
 

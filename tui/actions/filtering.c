@@ -48,6 +48,11 @@ bool edit_filters(struct browser *browser, filter_test *omits, const struct filt
     return changed;
 }
 
+bool set_filters(struct browser *browser, const struct filter *filters, uint32_t count)
+{
+    return change_view(browser, browser->scene.view->selection.metric, filters, count, NO_ID);
+}
+
 bool add_filter(struct browser *browser, struct filter filter)
 {
     if (!edit_filters(browser, NULL, &filter))
@@ -109,25 +114,6 @@ void do_labels(struct browser *browser, struct request request)
         browser_complain(browser, "this profile has no threads or labels");
     else
         browser_focus(browser, PANE_LABELS);
-}
-
-void do_undo(struct browser *browser, struct request request)
-{
-    const bool all = request.action == ACTION_UNDO_ALL;
-    if (!all && close_group(browser))
-        return;
-    const struct view *view = browser->scene.view;
-    const bool was_narrowed = clear_narrowing(browser, PANE_FLAT);
-    if (was_narrowed && !all)
-        return;
-    const uint32_t undone = all ? view->filters.count : MIN_OF(MAX_OF(request.count, 1), view->filters.count);
-    if (undone)
-        change_view(browser, view->selection.metric, view->filters.items, view->filters.count - undone,
-                    NO_ID);
-    else if (view->scaling.divides || view->scaling.by_share)
-        browser_set_scaling(browser, NO_SCALING);
-    else if (!was_narrowed)
-        browser_complain(browser, "there is no filter to undo");
 }
 
 void do_metric(struct browser *browser, struct request request)

@@ -13,7 +13,14 @@ handler do_follow, do_go_to, do_hop, do_travel;
 handler do_search, do_repeat_search, do_narrow;
 
 /* filtering.c */
-handler do_filter, do_labels, do_undo, do_metric, do_per_call, do_shares;
+handler do_filter, do_labels, do_metric, do_per_call, do_shares;
+
+/* undoing.c */
+handler do_undo, do_redo;
+
+/* arranging.c */
+handler do_next_pane, do_show_pane, do_zoom_pane, do_pane_beside, do_close_pane, do_reset_panes,
+    do_resize_pane, do_page_other;
 
 /* owning.c */
 handler do_my_code, do_own;
@@ -32,10 +39,11 @@ void filter_by(struct browser *browser, enum action action, struct filter filter
 
 /* Each returns whether the view has changed, and otherwise says why not. The first leaves out the filters
  * that `omits` is true of, and then adds one, unless that is NULL. The second only adds, and shows the
- * result. */
+ * result. The third replaces them all. */
 typedef bool filter_test(const struct filter *filter, const struct filter *added);
 bool edit_filters(struct browser *browser, filter_test *omits, const struct filter *added);
 bool add_filter(struct browser *browser, struct filter filter);
+bool set_filters(struct browser *browser, const struct filter *filters, uint32_t count);
 
 /* Lists the functions of a group. */
 void open_group(struct browser *browser, uint32_t group);

@@ -3,7 +3,9 @@
 
 #include <assert.h>
 
-static const struct question search_forward, search_backward;
+#include "tui/panes/finding.h"
+
+static const struct question search_forward, search_backward, search_pattern;
 
 static struct text typed(const struct browser *browser)
 {
@@ -29,34 +31,35 @@ static void start_over(struct browser *browser)
     browser->scene.searches_backward = backward;
 }
 
-static void search_for(struct scene *scene, struct text text)
+static void search_for(struct scene *scene, struct text text, enum search_mode mode)
 {
-    counted_replace(&scene->search, matches_new(scene->view, text));
+    counted_replace(&scene->search, matches_new(scene->view, text, mode));
 }
 
-static bool move_to_match(struct browser *browser, bool backward, bool may_stay)
+static bool move_to_match(struct browser *browser, struct seeking seeking)
 {
     struct scene *scene = &browser->scene;
     struct pane *pane = browser_pane(browser);
     const struct search *search = scene_search(scene);
     if (pane->ops->shows_tree)
-        return browser_move_in_tree(browser, shared_tree_find(&scene->tree, search, backward, may_stay));
-    if (!pane_find(pane, scene->view, search, backward, may_stay))
+        return browser_move_in_tree(browser, shared_tree_find(&scene->tree, search, seeking));
+    if (!pane_find(pane, scene->view, search, seeking))
         return false;
     browser_follow_cursor(browser, scene->focus);
     return true;
 }
 
-static void find(struct browser *browser, bool backward, bool may_stay)
+static void find(struct browser *browser, bool backward, bool is_first)
 {
     browser->scene.shows_matches = true;
-    browser->prompt.has_failed = !move_to_match(browser, backward, may_stay);
+    browser->prompt.has_failed = !move_to_match(browser, (struct seeking){backward, is_first});
 }
 
 static void search_changed(struct browser *browser)
 {
     start_over(browser);
-    search_for(&browser->scene, typed(browser));
+    search_for(&browser->scene, typed(browser),
+               browser->prompt.question == &search_pattern ? SEARCH_PATTERN : SEARCH_EITHER);
     browser->prompt.has_failed = false;
     if (typed(browser).length)
         find(browser, browser->scene.searches_backward, true);
@@ -96,7 +99,8 @@ static bool search_act(struct browser *browser, struct request request)
         return false;
     const bool backward = request.action == ACTION_SEARCH_BACK;
     browser->scene.searches_backward = backward;
-    browser->prompt.question = backward ? &search_backward : &search_forward;
+    if (browser->prompt.question != &search_pattern)
+        browser->prompt.question = backward ? &search_backward : &search_forward;
     if (typed(browser).length == 0) {
         prompt_set_text(browser, buffer_text(&scene_search(origin_of(browser))->text));
         start_over(browser);
@@ -116,15 +120,15 @@ static void search_remark(struct browser *browser, struct buffer *to)
         buffer_add_string(to, by_text ? "no match" : "; none in this pane");
 }
 
-static const struct question search_forward = {"search: ",
-                                               ACTION_SEARCH,
-                                               .changed = search_changed,
-                                               .closed = search_closed,
-                                               .act = search_act,
-                                               .describe = search_remark};
-static const struct question search_backward = {"search back: ",           ACTION_SEARCH,
-                                                .changed = search_changed, .closed = search_closed,
-                                                .act = search_act,         .describe = search_remark};
+#define SEARCH_QUESTION(label)                                                                       \
+    {                                                                                                \
+        label, ACTION_SEARCH, .changed = search_changed, .closed = search_closed, .act = search_act, \
+                              .describe = search_remark                                              \
+    }
+
+static const struct question search_forward = SEARCH_QUESTION("search: ");
+static const struct question search_backward = SEARCH_QUESTION("search back: ");
+static const struct question search_pattern = SEARCH_QUESTION("search for a pattern: ");
 
 /* From the command prompt, the text comes all at once. */
 static void answer_with(struct browser *browser, const char *argument)
@@ -140,7 +144,10 @@ void do_search(struct browser *browser, struct request request)
     const bool backward = request.action == ACTION_SEARCH_BACK;
     mark_origin(browser);
     browser->scene.searches_backward = backward;
-    prompt_open(browser, backward ? &search_backward : &search_forward, "");
+    if (request.action == ACTION_SEARCH_PATTERN)
+        prompt_open(browser, &search_pattern, "");
+    else
+        prompt_open(browser, backward ? &search_backward : &search_forward, "");
     answer_with(browser, request.argument);
 }
 
@@ -149,9 +156,10 @@ void do_repeat_search(struct browser *browser, struct request request)
     enum { MOST_REPEATS = 1000 };
     struct scene *scene = &browser->scene;
     const uint32_t function = browser_function(browser);
-    if (request.action == ACTION_SEARCH_NAME && function != NO_ID) {
-        search_for(scene, text_of(profile_function(scene->view->profile, function)->name));
-        scene->searches_backward = false;
+    if ((request.action == ACTION_SEARCH_NAME || request.action == ACTION_SEARCH_NAME_BACK) &&
+        function != NO_ID) {
+        search_for(scene, text_of(profile_function(scene->view->profile, function)->name), SEARCH_LITERAL);
+        scene->searches_backward = request.action == ACTION_SEARCH_NAME_BACK;
     }
     if (!scene->search) {
         browser_complain(browser, "there is no search to repeat");
@@ -183,6 +191,7 @@ static void narrow_changed(struct browser *browser)
 {
     const enum pane_id id = browser->scene.focus;
     pane_narrow(browser->scene.panes[id], typed(browser));
+    counted_replace(&browser->scene.undone, NULL);
     list_place(&browser_ready(browser, id)->list, 0, 0);
     browser_follow_cursor(browser, id);
 }

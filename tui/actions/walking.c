@@ -13,7 +13,7 @@ static void arrive(struct browser *browser, bool prefers_flat)
     const bool is_listed = scene->selected != NO_ID && view_lists(scene->view, scene->selected);
     if (is_listed && !search_matches(pane_narrowing(flat), scene->selected))
         clear_narrowing(browser, PANE_FLAT);
-    scene->lower = PANE_CALLS;
+    scene_show(scene, PANE_CALLS);
     browser_focus(browser, prefers_flat && is_listed ? PANE_FLAT : PANE_CALLS);
     pane_go_home(browser_ready(browser, PANE_CALLS));
 }

@@ -114,10 +114,10 @@ void browser_focus(struct browser *browser, enum pane_id id)
     if (!pane_covers_screen(scene_pane(scene)))
         scene->covered = scene->focus;
     scene->focus = id;
-    if (ops->role == ROLE_CALLS || ops->role == ROLE_DETAIL)
-        scene->lower = id;
-    if (ops->role == ROLE_DETAIL)
-        scene->third = id;
+    scene_show(scene, id);
+    /* While one pane has the whole screen, the places are not the usual ones. */
+    if (!scene->arrangement.is_zoomed && !pane_covers_screen(scene_pane(scene)))
+        scene->arrangement.is_closed[layout_place(browser, id)] = false;
     layout_panes(browser);
     /* A selection that the pane does not list gives way to the row under its cursor. */
     if (ops->selects && browser_function(browser) != scene->selected)

@@ -38,7 +38,8 @@ struct browser {
     struct counted *fallback;       /* the snapshot that cancelling goes back to */
 
     struct rect screen;
-    bool ascii, has_colour;
+    bool ascii;
+    enum colours colours;
 
     struct buffer message;
     bool message_is_complaint;

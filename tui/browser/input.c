@@ -11,7 +11,9 @@ static bool is_started(struct browser *browser)
 
 enum context browser_context(const struct browser *browser)
 {
-    return prompt_is_open(&browser->prompt) ? CONTEXT_PROMPT : scene_pane(&browser->scene)->ops->context;
+    if (!prompt_is_open(&browser->prompt))
+        return scene_pane(&browser->scene)->ops->context;
+    return browser->prompt.question->action == ACTION_SEARCH ? CONTEXT_SEARCH : CONTEXT_PROMPT;
 }
 
 /* Returns whether the prompt had no use for the keys and has closed, leaving them to the panes. */
@@ -21,13 +23,13 @@ static bool press_one(struct browser *browser, uint32_t key, struct sequence *un
     const enum context context = browser_context(browser);
     struct request request;
     const enum typed typed = key_parser_press(&browser->parser, keymap, context, key, &request, unbound);
-    if (typed == TYPED_REQUEST && context == CONTEXT_PROMPT)
+    if (typed == TYPED_REQUEST && context_is_prompt(context))
         prompt_act(browser, request);
     else if (typed == TYPED_REQUEST)
         browser_act(browser, request);
     if (typed != TYPED_UNBOUND)
         return false;
-    if (context == CONTEXT_PROMPT)
+    if (context_is_prompt(context))
         return prompt_take_keys(browser, unbound);
     const struct binding *last = keymap_find(keymap, context, &(struct sequence){{key}, 1});
     if (!last || last->action != ACTION_CANCEL) {
@@ -63,15 +65,15 @@ void browser_paste(struct browser *browser, struct text text)
     browser_finish(browser);
 }
 
-static bool move_cursor_to(struct browser *browser, int x, int y)
+static bool move_cursor_to(struct browser *browser, enum pane_id id, int x, int y)
 {
-    struct pane *pane = browser_pane(browser);
+    struct pane *pane = browser_ready(browser, id);
     const int64_t row = (int64_t)pane->list.top + y - pane_list_rect(pane).y;
     if (row < pane->list.top || row >= pane->list.count)
         return false;
     pane->list.cursor = (uint32_t)row;
     pane_moved(pane, x - pane->rect.x);
-    browser_follow_cursor(browser, browser->scene.focus);
+    browser_follow_cursor(browser, id);
     return true;
 }
 
@@ -80,8 +82,9 @@ bool browser_point(struct browser *browser, int x, int y, bool moves_cursor, str
     const enum pane_id pane = layout_pane_at(browser, x, y);
     if (pane == PANES || prompt_is_open(&browser->prompt) || !is_started(browser))
         return false;
+    /* Before the focus, which can move the rows. */
+    const bool is_hit = !moves_cursor || move_cursor_to(browser, pane, x, y);
     browser_focus(browser, pane);
-    const bool is_hit = !moves_cursor || move_cursor_to(browser, x, y);
     if (is_hit)
         buffer_cut(&browser->message, 0);
     if (is_hit && request.action != ACTION_NONE)

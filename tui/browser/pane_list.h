@@ -12,6 +12,7 @@ enum pane_id {
     PANE_SOURCE,
     PANE_SUMMARY,
     PANE_LABELS,
+    PANE_ABOUT,
     PANE_HELP,
     PANES
 };

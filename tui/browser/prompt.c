@@ -1,5 +1,6 @@
 #include "tui/browser/prompt.h"
 
+#include "core/text/name_parts.h"
 #include "core/text/utf8.h"
 #include "tui/browser/browser.h"
 
@@ -60,6 +61,32 @@ void prompt_close(struct browser *browser, bool accepted)
         prompt_abandon(prompt);
 }
 
+/* A search goes on with the next word of the name that it has found. Any other text gets the function's own
+ * name. */
+static void take_word(struct browser *browser)
+{
+    const uint32_t function = browser_function(browser);
+    if (function == NO_ID)
+        return;
+    const struct text name = text_of(profile_function(browser->scene.view->profile, function)->name),
+                      own = name_parse(name).own;
+    struct finder typed = finder_of_literal(buffer_text(&browser->prompt.editor.text));
+    struct text found;
+    if (browser->prompt.question->changed &&
+        (finder_find(&typed, own, &found) || finder_find(&typed, name, &found))) {
+        const char *end = found.start + found.length;
+        while (*end && !is_in_name_word(*end))
+            end++;
+        while (is_in_name_word(*end))
+            end++;
+        /* All in the name's own case, since one capital makes the case count. */
+        prompt_set_text(browser, (struct text){found.start, (size_t)(end - found.start)});
+    } else {
+        prompt_paste(browser, own);
+    }
+    finder_free(&typed);
+}
+
 void prompt_act(struct browser *browser, struct request request)
 {
     struct prompt *prompt = &browser->prompt;
@@ -71,7 +98,9 @@ void prompt_act(struct browser *browser, struct request request)
         return;
     if (action == ACTION_ACCEPT) {
         prompt_close(browser, true);
-    } else if (action == ACTION_CANCEL || action == ACTION_INTERRUPT ||
+    } else if (action == ACTION_TAKE_WORD && !question->is_one_key) {
+        take_word(browser);
+    } else if (action == ACTION_CANCEL || action == ACTION_INTERRUPT || action == ACTION_HALT ||
                (action == ACTION_DELETE_LEFT && prompt->editor.text.length == 0)) {
         prompt_close(browser, false);
     } else if (action == ACTION_SUSPEND || action == ACTION_QUIT) {

@@ -9,7 +9,7 @@
 struct browser;
 
 struct question {
-    const char *label;
+    const char *label; /* NULL for the key that asks it */
     enum action action;
     const char *closers; /* characters that accept, as Enter does */
     bool is_one_key;     /* any key answers it */

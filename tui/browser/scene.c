@@ -29,6 +29,7 @@ static void invalidate(struct scene *scene)
 void scene_set_scaling(struct scene *scene, struct scaling scaling)
 {
     invalidate(scene);
+    counted_replace(&scene->undone, NULL);
     scene->scaling = scaling;
     apply_scaling(scene);
     scene->verdict = verdict_of(scene->view);
@@ -54,8 +55,11 @@ static void forget_functions(struct scene *scene)
 
 void scene_set_view(struct scene *scene, struct view *view)
 {
-    if (scene->view && scene->view->grouped_by != view->grouped_by)
+    const bool is_regrouped = scene->view && scene->view->grouped_by != view->grouped_by;
+    if (is_regrouped)
         forget_functions(scene);
+    if (is_regrouped || !scene->view)
+        scene->needs = needs_of(view);
     invalidate(scene);
     counted_replace(&scene->held_view, counted_new(view, release_view));
     scene->view = view;
@@ -69,8 +73,6 @@ void scene_init(struct scene *scene, struct view *view)
         .scaling = view->scaling,
         .selected = NO_ID,
         .focus = PANE_FLAT,
-        .lower = PANE_CALLS,
-        .third = PANE_STACKS,
         .covered = PANE_FLAT,
     };
     for (int i = 0; i < PANES; i++)
@@ -83,6 +85,7 @@ static struct scene scene_copy(const struct scene *scene)
     struct scene copy = *scene;
     counted_hold(copy.held_view);
     counted_hold(copy.heading);
+    counted_hold(copy.undone);
     copy.trail = trail_copy(&scene->trail);
     copy.tree = shared_tree_copy(&scene->tree);
     copy.history = history_copy(&scene->history);
@@ -101,6 +104,7 @@ void scene_free(struct scene *scene)
     shared_tree_free(&scene->tree);
     trail_free(&scene->trail);
     counted_drop(scene->heading);
+    counted_drop(scene->undone);
     counted_drop(scene->held_view);
 }
 

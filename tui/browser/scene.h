@@ -4,8 +4,21 @@
 #ifndef NCPROF_TUI_BROWSER_SCENE_H
 #define NCPROF_TUI_BROWSER_SCENE_H
 
+#include "core/present/needs.h"
 #include "core/present/verdict.h"
 #include "tui/browser/history.h"
+
+/* See tui/browser/layout.h. */
+enum place { PLACE_LIST, PLACE_CALLS, PLACE_SIDE, PLACE_BOTTOM, PLACES };
+
+/* What the user has asked of the layout. */
+struct arrangement {
+    uint32_t shown_at[PANES]; /* by `clock`: of those that share a place, the latest has it */
+    uint32_t clock;
+    int growth[PLACES]; /* in rows, or for the side in columns; the list has what the others leave */
+    bool is_closed[PLACES];
+    bool is_zoomed;
+};
 
 struct scene {
     const struct view *view;
@@ -13,6 +26,8 @@ struct scene {
     struct scaling scaling; /* the view's, which snapshots that share it may differ in */
     struct verdict verdict;
     struct counted *heading;
+    struct needs needs;
+    struct counted *undone; /* what can be redone, or NULL: see tui/actions/undoing.c */
 
     uint32_t selected; /* what links the panes; NO_ID if nothing is listed */
     struct trail trail;
@@ -23,10 +38,8 @@ struct scene {
 
     struct pane *panes[PANES];
     enum pane_id focus;
-    enum pane_id lower;   /* shown under the flat pane, where there is room for just one more */
-    enum pane_id third;   /* shown beside flat and calls, where there is room for three */
     enum pane_id covered; /* what had the focus before a pane took the whole screen */
-    bool is_zoomed;
+    struct arrangement arrangement;
 };
 
 /* Takes over the view. */
@@ -41,6 +54,12 @@ void scene_set_scaling(struct scene *scene, struct scaling scaling);
 /* The snapshot's thing is a struct scene. Going back to one replaces the panes, so pointers to them lapse. */
 struct counted *scene_snapshot(const struct scene *scene);
 void scene_go_back(struct scene *scene, const struct counted *snapshot);
+
+/* Gives the pane its turn in its place, from the next layout on. */
+static inline void scene_show(struct scene *scene, enum pane_id pane)
+{
+    scene->arrangement.shown_at[pane] = ++scene->arrangement.clock;
+}
 
 /* Where the user is. The pane with the focus must be up to date. */
 struct bookmark scene_bookmark(const struct scene *scene);

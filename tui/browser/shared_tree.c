@@ -58,20 +58,40 @@ static void release_tree(void *tree)
     tree_free(tree);
 }
 
+/* A cursor that is on the function already stays, wherever that is. */
+static void go_to_selection(struct shared_tree *shared)
+{
+    struct tree *tree = counted_changeable(shared->tree);
+    if (shared->is_rerooted || shared->selection == NO_ID ||
+        tree_node(tree, shared->node)->function == shared->selection)
+        return;
+    const uint32_t place = tree_heaviest_place(tree, shared->selection);
+    if (place != NO_ID)
+        shared->node = place;
+}
+
+static bool plant(struct shared_tree *shared, const struct view *view)
+{
+    struct tree *tree = tree_new(view, shared->way, top_function(shared));
+    if (!tree)
+        return false;
+    shared->tree = counted_new(tree, release_tree);
+    follow_path(shared, &shared->path);
+    return true;
+}
+
 bool shared_tree_update(struct shared_tree *shared, const struct view *view, uint32_t selected)
 {
     if (shared->is_rerooted && shared->selection != selected) {
         start_anew(shared);
         shared->start = selected;
     }
-    shared->selection = selected;
-    if (shared->tree)
+    if (shared->tree && shared->selection == selected)
         return true;
-    struct tree *tree = tree_new(view, shared->way, top_function(shared));
-    if (!tree)
+    shared->selection = selected;
+    if (!shared->tree && !plant(shared, view))
         return false;
-    shared->tree = counted_new(tree, release_tree);
-    follow_path(shared, &shared->path);
+    go_to_selection(shared);
     return true;
 }
 
@@ -95,21 +115,26 @@ uint32_t shared_tree_move(struct shared_tree *shared, uint32_t node, uint32_t se
     return shared->selection;
 }
 
-uint32_t shared_tree_hottest_leaf(struct shared_tree *shared)
+uint32_t shared_tree_hottest_leaf(struct shared_tree *shared, bool from_top)
 {
     struct tree *tree = counted_changeable(shared->tree);
-    return tree ? tree_heaviest_leaf(tree, shared->node) : NO_ID;
+    return tree ? tree_heaviest_leaf(tree, from_top ? TREE_ROOT : shared->node) : NO_ID;
 }
 
-uint32_t shared_tree_find(struct shared_tree *shared, const struct search *search, bool backward,
-                          bool may_stay)
+uint32_t shared_tree_find(struct shared_tree *shared, const struct search *search, struct seeking seeking)
 {
     struct tree *tree = counted_changeable(shared->tree);
     if (!tree || search->count == 0)
         return NO_ID;
-    if (may_stay && search_matches(search, tree_node(tree, shared->node)->function))
-        return shared->node;
-    return tree_find(tree, shared->node, search->functions, backward);
+    bool *best = seeking.is_first ? search_best(search, tree->view) : NULL;
+    const uint32_t function = tree_node(tree, shared->node)->function;
+    uint32_t found = NO_ID;
+    if (best)
+        found = function != NO_ID && best[function]
+                    ? shared->node
+                    : tree_find(tree, shared->node, best, seeking.is_backward);
+    free(best);
+    return found != NO_ID ? found : tree_find(tree, shared->node, search->functions, seeking.is_backward);
 }
 
 struct tree_mark shared_tree_save(const struct shared_tree *shared)
@@ -129,6 +154,6 @@ void shared_tree_restore(struct shared_tree *shared, const struct view *view, ui
     shared->is_rerooted = mark->start != NO_ID;
     shared->start = mark->start;
     shared->selection = selected;
-    if (shared_tree_update(shared, view, selected))
+    if (shared->tree || plant(shared, view))
         follow_path(shared, &mark->path);
 }

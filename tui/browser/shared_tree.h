@@ -2,9 +2,8 @@
 #ifndef NCPROF_TUI_BROWSER_SHARED_TREE_H
 #define NCPROF_TUI_BROWSER_SHARED_TREE_H
 
-#include "core/present/search.h"
 #include "core/query/tree.h"
-#include "tui/common/counted.h"
+#include "tui/common/matches.h"
 
 /* A tree and a node in it, in terms that outlast the tree. */
 struct tree_mark {
@@ -27,7 +26,8 @@ struct shared_tree {
 struct shared_tree shared_tree_copy(const struct shared_tree *shared);
 void shared_tree_free(struct shared_tree *shared);
 
-/* Makes the tree, or brings it up to date. Returns false if that was cancelled. */
+/* Makes the tree, or brings it up to date. When the selection has moved, the cursor goes to its heaviest
+ * place. Returns false if there is no tree, since that was cancelled. */
 bool shared_tree_update(struct shared_tree *shared, const struct view *view, uint32_t selected);
 
 /* Throws the tree away, as when the view changes, and keeps the cursor's path. */
@@ -43,9 +43,8 @@ void shared_tree_reroot(struct shared_tree *shared, uint32_t selected);
 uint32_t shared_tree_move(struct shared_tree *shared, uint32_t node, uint32_t selected);
 
 /* Each gives a node, or NO_ID. */
-uint32_t shared_tree_hottest_leaf(struct shared_tree *shared);
-uint32_t shared_tree_find(struct shared_tree *shared, const struct search *search, bool backward,
-                          bool may_stay);
+uint32_t shared_tree_hottest_leaf(struct shared_tree *shared, bool from_top);
+uint32_t shared_tree_find(struct shared_tree *shared, const struct search *search, struct seeking seeking);
 
 /* The caller frees the path's items. */
 struct tree_mark shared_tree_save(const struct shared_tree *shared);

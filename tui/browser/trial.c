@@ -13,7 +13,7 @@ static bool can_take_back(const struct browser *browser)
     if (typed == TYPED_REQUEST)
         return request.action == ACTION_CANCEL;
     /* Keys that mean nothing at a prompt may accept it. */
-    return typed == TYPED_PENDING || context != CONTEXT_PROMPT;
+    return typed == TYPED_PENDING || !context_is_prompt(context);
 }
 
 void trial_start(struct browser *browser)

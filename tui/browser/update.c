@@ -13,11 +13,12 @@ struct pane_context browser_pane_context(const struct browser *browser, enum pan
         .selected = scene->selected,
         .trail = &scene->trail,
         .highlighted = scene->shows_matches ? scene_search(scene) : NULL,
+        .needs = &scene->needs,
         .settings = browser->settings,
         .agreed = &browser->consent.agreed,
         .has_focus = pane == scene->focus,
         .ascii = browser->ascii,
-        .has_colour = browser->has_colour,
+        .colours = browser->colours,
     };
 }
 
@@ -63,7 +64,8 @@ static void update_scene(struct browser *browser)
         if (scene->panes[id]->rect.height == 0 && id != scene->focus)
             continue;
         struct pane *pane = browser_ready(browser, id);
-        pane_fit(pane);
+        const struct pane_context context = browser_pane_context(browser, id);
+        pane_fit(pane, &context);
         if (pane->ops->marks_trail)
             look_along_trail(scene);
     }

@@ -6,13 +6,14 @@ static void release(void *search)
     free(search);
 }
 
-struct counted *matches_new(const struct view *view, struct text text)
+struct counted *matches_new(const struct view *view, struct text text, enum search_mode mode)
 {
     if (text.length == 0)
         return NULL;
     struct search *search = alloc_zeroed(1, sizeof *search);
+    search->mode = mode;
     if (view)
-        search_set(search, view, text);
+        search_set(search, view, text, mode);
     else
         buffer_set(&search->text, text);
     return counted_new(search, release);
@@ -26,5 +27,6 @@ const struct search *matches_search(const struct counted *matches)
 
 void matches_renew(struct counted **matches, const struct view *view)
 {
-    counted_replace(matches, matches_new(view, buffer_text(&matches_search(*matches)->text)));
+    const struct search *search = matches_search(*matches);
+    counted_replace(matches, matches_new(view, buffer_text(&search->text), search->mode));
 }

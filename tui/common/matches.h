@@ -5,8 +5,15 @@
 #include "core/present/search.h"
 #include "tui/common/counted.h"
 
+/* A move to a match. */
+struct seeking {
+    bool is_backward;
+    bool is_first; /* with this text: it takes the best match, which may be under the cursor, and not the next
+                    */
+};
+
 /* Without a view it only keeps the text, for later. */
-struct counted *matches_new(const struct view *view, struct text text);
+struct counted *matches_new(const struct view *view, struct text text, enum search_mode mode);
 
 /* Never NULL. */
 const struct search *matches_search(const struct counted *matches);

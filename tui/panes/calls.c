@@ -8,6 +8,8 @@ enum { TRAIL_NAME_COLUMNS = 24 };
 struct calls {
     struct pane pane;
     uint32_t function; /* whose calls it last showed */
+    bool had_focus;
+    uint32_t height; /* of the list, when it last went to its own row */
 };
 
 /* Starting an entry takes a pass over all functions. So that is done once for a view, and each function's
@@ -73,8 +75,12 @@ static void calls_update(struct pane *pane, const struct pane_context *context)
         counted_replace(&pane->narrowing, NULL);
     if (needs_rows)
         make_rows(pane, context);
-    if (needs_rows || !context->has_focus)
+    const bool is_resized =
+        calls->height != pane->list.height && pane->list.cursor == entry_of(pane)->own_row;
+    if (needs_rows || is_resized || (calls->had_focus && !context->has_focus))
         go_to_own_row(pane);
+    calls->had_focus = context->has_focus;
+    calls->height = pane->list.height;
 }
 
 static void add_trail_step(struct buffer *to, const struct pane_context *context, uint32_t step)
@@ -82,6 +88,12 @@ static void add_trail_step(struct buffer *to, const struct pane_context *context
     const struct row row = row_new(context->view, context->trail->functions.items[step]);
     buffer_cut(to, 0);
     add_row_label(to, context->view, &row, TRAIL_NAME_COLUMNS, context->ascii);
+}
+
+/* Two arrows stand for a recursion that was passed over. */
+static const char *joint_before(const struct pane_context *context, uint32_t step)
+{
+    return trail_has_gap(context->trail, context->view, step) ? " >> " : " > ";
 }
 
 /* Shows as much of the trail as fits around where the walk stands. */
@@ -94,14 +106,14 @@ static void draw_trail(const struct pane_context *context, struct pen *pen)
     uint32_t first = last + 1;
     for (size_t used = strlen("... "); first > 0; first--) {
         add_trail_step(&step, context, first - 1);
-        used += text_columns(buffer_text(&step)) + strlen(" > ");
+        used += text_columns(buffer_text(&step)) + strlen(" >> ");
         if (used > pen_room(pen) && first <= trail->at)
             break;
     }
     pen_put(pen, first ? "... " : "", STYLE_FAINT);
     for (uint32_t i = first; i < trail->functions.count && pen_room(pen); i++) {
         add_trail_step(&step, context, i);
-        pen_put(pen, i > first ? " > " : "", STYLE_FAINT);
+        pen_put(pen, i > first ? joint_before(context, i) : "", STYLE_FAINT);
         pen_write_raw(pen, buffer_text(&step), i == trail->at ? STYLE_BOLD : STYLE_PLAIN, context->ascii);
     }
     buffer_free(&step);
@@ -114,11 +126,9 @@ static void draw_row(struct row_pen *out, uint32_t number)
     const uint32_t own = entry_of(out->pane)->own_row;
     const enum direction way = number < own ? CALLERS : CALLEES;
     const bool is_next = number != own && trail_known_next(out->context->trail, way) == row.function;
-    if (number == own)
-        out->style |= STYLE_BOLD;
-    draw_cells(out, &row, is_next ? arrows[way] : " ");
+    draw_cells(out, &row, row.function, is_next ? arrows[way] : NULL);
     pen_repeat(&out->pen, " ", row.indent, out->style);
-    draw_label(out, &row, 0);
+    draw_caption(out, number == own && !(out->style & STYLE_CURSOR) ? STYLE_ACCENT : 0);
 }
 
 static void calls_draw(const struct pane *pane, const struct pane_context *context)
@@ -168,7 +178,6 @@ static void calls_restore(struct pane *pane, const struct cursor_mark *mark)
 const struct pane_ops calls_pane = {
     .name = "calls",
     .size = sizeof(struct calls),
-    .role = ROLE_CALLS,
     .shown_by = ACTION_CALLS,
     .hints = {ACTION_FOLLOW, ACTION_CALLER, ACTION_CALLEE, ACTION_BACK},
     .can_narrow = true,

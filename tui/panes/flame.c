@@ -2,7 +2,7 @@
 #include "core/query/flame.h"
 #include "core/present/tables.h"
 #include "core/runtimes/clues.h"
-#include "core/text/shorten.h"
+#include "tui/panes/boxes.h"
 #include "tui/panes/rows.h"
 
 struct flame_pane {
@@ -139,6 +139,21 @@ static void zoom_out(struct flame_pane *graph)
         pane->node = node_of(pane, pane->node)->parent;
 }
 
+/* Zoomed in, the whole graph moves to the box beside the one that it is zoomed to. */
+static void pan(struct flame_pane *graph, int64_t steps)
+{
+    struct pane *pane = &graph->pane;
+    uint32_t node = graph->shown;
+    while (node != TREE_ROOT && range_length(node_of(pane, node_of(pane, node)->parent)->children) == 1)
+        node = node_of(pane, node)->parent;
+    if (node == TREE_ROOT) {
+        move_along(pane, steps);
+        return;
+    }
+    const struct range siblings = node_of(pane, node_of(pane, node)->parent)->children;
+    pane->node = graph->zoom = (uint32_t)MAX_OF(MIN_OF(node + steps, siblings.end - 1), siblings.begin);
+}
+
 static struct wish flame_act(struct pane *pane, const struct pane_context *context, struct request request)
 {
     (void)context;
@@ -155,6 +170,10 @@ static struct wish flame_act(struct pane *pane, const struct pane_context *conte
         pane->node = graph->zoom = TREE_ROOT;
     else if (request.action == ACTION_LEFT || request.action == ACTION_RIGHT)
         move_along(pane, request.action == ACTION_RIGHT ? times : -times);
+    else if (request.action == ACTION_SCROLL_LEFT || request.action == ACTION_SCROLL_RIGHT)
+        pan(graph, request.action == ACTION_SCROLL_RIGHT ? times : -times);
+    else if (request.action == ACTION_SCROLL_HOME || request.action == ACTION_SCROLL_END)
+        move_along(pane, request.action == ACTION_SCROLL_END ? INT32_MAX : -INT32_MAX);
     else
         return (struct wish){WISH_PASS};
     return (struct wish){WISH_FOLLOW_CURSOR};
@@ -171,71 +190,10 @@ static void flame_restore(struct pane *pane, const struct cursor_mark *mark)
     pane->list.top = cursor_depth(pane) - MIN_OF(mark->offset, cursor_depth(pane));
 }
 
-static unsigned box_colour(const struct pane *pane, const struct view *view, uint32_t node)
-{
-    if (profile_has(view->profile, HAS_TWO_SIDES))
-        return (unsigned)(STYLE_TREND_BOX + flame_trend(view, node_of(pane, node)->total));
-    if (node == TREE_ROOT)
-        return STYLE_TREND_BOX;
-    const struct flame_rows *rows = pane_rows(pane);
-    const unsigned category = tree_category(pane_tree(pane), node, counted_thing(rows->clues));
-    const bool is_library = !view_is_mine(view, node_of(pane, node)->function);
-    return category == CATEGORY_PROGRAM && is_library ? STYLE_LIBRARY_BOX : STYLE_CATEGORY_BOX + category;
-}
-
-static unsigned box_style(const struct pane *pane, const struct pane_context *context, uint32_t node)
-{
-    const uint32_t function = node_of(pane, node)->function;
-    if (node == pane->node && context->has_focus)
-        return STYLE_REVERSE | STYLE_BOLD;
-    if (context->highlighted && search_matches(context->highlighted, function))
-        return STYLE_WARNING | STYLE_REVERSE | STYLE_UNDERLINE;
-    const unsigned emphasis = function == context->selected ? STYLE_BOLD | STYLE_UNDERLINE : 0;
-    return box_colour(pane, context->view, node) | emphasis;
-}
-
-/* Without colour, the edge tells one box from the next, in a comparison which way it went, and whether
- * its width is an estimate. */
-static const char *box_edge(const struct view *view, const struct tree_node *node)
-{
-    const int trend = profile_has(view->profile, HAS_TWO_SIDES) ? flame_trend(view, node->total) : 0;
-    if (trend != 0)
-        return trend > 0 ? "+" : "-";
-    return node->estimated.total ? "~" : "|";
-}
-
-static const char *box_filling(const struct pane_context *context)
-{
-    if (context->has_colour)
-        return " ";
-    return context->ascii ? "_" : "─";
-}
-
 static void flame_draw(const struct pane *pane, const struct pane_context *context)
 {
-    const struct rect rect = pane_list_rect(pane);
-    const flame *boxes = boxes_of(pane);
-    struct buffer name = {0};
-    for (uint32_t i = 0; i < boxes->count; i++) {
-        const struct flame_box *box = &boxes->items[i];
-        const struct tree_node *node = node_of(pane, box->node);
-        const struct range columns = flame_columns(box);
-        const struct rect cell = {rect.x + (int)columns.begin, rect.y, (int)(columns.end - columns.begin),
-                                  rect.height};
-        struct pen pen = pen_at(cell, (int)node->depth - (int)pane->list.top);
-        if (pen_room(&pen) == 0)
-            continue;
-        const unsigned style = box_style(pane, context, box->node);
-        pen_put(&pen, box_edge(context->view, node), style);
-        buffer_cut(&name, 0);
-        shorten_to_label(
-            &name,
-            box->node == TREE_ROOT ? "all" : profile_function(context->view->profile, node->function)->name,
-            pen_room(&pen), context->ascii);
-        pen_write(&pen, buffer_text(&name), style);
-        pen_repeat(&pen, box_filling(context), SIZE_MAX, style);
-    }
-    buffer_free(&name);
+    const struct flame_rows *rows = pane_rows(pane);
+    draw_boxes(pane, context, &rows->boxes, counted_thing(rows->clues));
 }
 
 static void flame_describe(const struct pane *pane, const struct pane_context *context, struct buffer *title)
@@ -243,6 +201,8 @@ static void flame_describe(const struct pane *pane, const struct pane_context *c
     describe_tree(pane, context, title);
     buffer_add_string(title, ((const struct flame_pane *)pane)->shown != TREE_ROOT ? ", zoomed: " : ": ");
     tree_describe_node(title, pane_tree(pane), pane->node);
+    if (profile_has(context->view->profile, HAS_TWO_SIDES))
+        buffer_add_string(title, "; + grew, - shrank");
 }
 
 /* The boxes in view, as the rows of a tree. */
@@ -272,7 +232,6 @@ static void flame_write(const struct pane *pane, struct buffer *to)
 const struct pane_ops flame_pane = {
     .name = "flame",
     .size = sizeof(struct flame_pane),
-    .role = ROLE_DETAIL,
     .shown_by = ACTION_FLAME,
     .context = CONTEXT_FLAME,
     .hints = {ACTION_ZOOM_IN, ACTION_ZOOM_OUT, ACTION_INVERT, ACTION_ZOOM_PANE},

@@ -87,7 +87,6 @@ static struct wish flat_act(struct pane *pane, const struct pane_context *contex
 const struct pane_ops flat_pane = {
     .name = "flat",
     .size = sizeof(struct flat),
-    .role = ROLE_LIST,
     .shown_by = ACTION_FLAT,
     .hints = {ACTION_FOLLOW, ACTION_CALLER, ACTION_CALLEE, ACTION_SUMMARY},
     .header_rows = 1,

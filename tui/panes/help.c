@@ -1,71 +1,81 @@
-/* The keys now in force. */
+/* The keys that matter most, and then all that are in force. */
 #include "core/text/escape.h"
-#include "tui/panes/rows.h"
+#include "tui/panes/text_rows.h"
 
-enum { KEYS_WIDTH = 20, NAME_WIDTH = 15 };
+enum { KEYS_WIDTH = 20, NAME_WIDTH = 17, FIRST_KEYS_WIDTH = 14 };
 
-typedef ARRAY(struct buffer) help_lines;
+static const struct {
+    enum action actions[3];
+    const char *help;
+} first_keys[] = {
+    {{ACTION_DOWN, ACTION_UP}, "move; the other panes follow"},
+    {{ACTION_FOLLOW, ACTION_BACK}, "jump to the row's function, and go back; 33 first jumps to [33]"},
+    {{ACTION_CALLER, ACTION_CALLEE}, "walk to the heaviest caller, or callee"},
+    {{ACTION_SEARCH, ACTION_NARROW}, "search as you type, or narrow the list"},
+    {{ACTION_SUMMARY}, "the summary: where the time went, in words"},
+    {{ACTION_STACKS, ACTION_FLAME, ACTION_SOURCE},
+     "this function in the stacks, the flame graph, the source"},
+    {{ACTION_MY_CODE, ACTION_GROUP_BY}, "only my code; group by package, file or module"},
+    {{ACTION_FOCUS, ACTION_DROP, ACTION_UNDO}, "keep only the samples with this function, drop them, undo"},
+    {{ACTION_SORT, ACTION_METRIC}, "the next order, the next metric"},
+    {{ACTION_ABOUT}, "the whole name, and where it is from"},
+    {{ACTION_NEXT_PANE, ACTION_ZOOM_PANE}, "the next pane; this pane alone"},
+    {{ACTION_QUIT}, "leave this help, and then quit"},
+};
 
-static struct buffer *add_line(help_lines *lines)
+static void pad_to(struct buffer *line, size_t columns)
 {
-    array_push(lines, (struct buffer){0});
-    return &array_last(lines);
+    buffer_repeat(line, ' ', columns + 1 - MIN_OF(text_columns(buffer_text(line)), columns));
 }
 
-static void add_action(help_lines *lines, const struct pane_context *context, enum action action)
+static void add_first_keys(text_rows *rows, const struct pane_context *context)
 {
-    struct buffer keys = {0}, *line = add_line(lines);
+    buffer_add_string(text_rows_add(rows), "To start with");
+    for (size_t nth = 0; nth < COUNT_OF(first_keys); nth++) {
+        struct buffer keys = {0}, *line = text_rows_add(rows);
+        for (size_t i = 0; i < COUNT_OF(first_keys[nth].actions) && first_keys[nth].actions[i] != ACTION_NONE;
+             i++) {
+            buffer_add_string(&keys, i > 0 ? "  " : " ");
+            if (!keymap_hint(context->settings->keymap, CONTEXT_EVERYWHERE, first_keys[nth].actions[i],
+                             &keys))
+                buffer_add_string(&keys, action_table[first_keys[nth].actions[i]].name);
+        }
+        escape_text(line, buffer_text(&keys), context->ascii);
+        pad_to(line, FIRST_KEYS_WIDTH);
+        buffer_add_string(line, first_keys[nth].help);
+        buffer_free(&keys);
+    }
+    text_rows_add(rows);
+    buffer_add_string(text_rows_add(rows), " Every key is below, with the name of its action.");
+}
+
+static void add_action(text_rows *rows, const struct pane_context *context, enum action action)
+{
+    struct buffer keys = {0}, *line = text_rows_add(rows);
     keymap_list_keys(context->settings->keymap, action, &keys);
     buffer_add_string(line, " ");
     escape_text(line, buffer_text(&keys), context->ascii);
     if (line->length > KEYS_WIDTH)
-        line = add_line(lines);
-    buffer_repeat(line, ' ', KEYS_WIDTH + 1 - MIN_OF(text_columns(buffer_text(line)), KEYS_WIDTH));
+        line = text_rows_add(rows);
+    pad_to(line, KEYS_WIDTH);
     buffer_printf(line, "%-*s %s", NAME_WIDTH, action_table[action].name, action_table[action].help);
     buffer_free(&keys);
-}
-
-static void release_rows(void *argument)
-{
-    help_lines *lines = argument;
-    for (uint32_t i = 0; i < lines->count; i++)
-        buffer_free(&lines->items[i]);
-    free(lines->items);
-    free(lines);
 }
 
 static void help_update(struct pane *pane, const struct pane_context *context)
 {
     if (pane->rows)
         return;
-    help_lines *lines = alloc_zeroed(1, sizeof *lines);
+    text_rows rows = {0};
+    add_first_keys(&rows, context);
     for (enum action action = ACTION_NONE + 1; action < ACTIONS; action++) {
         if (action_group(action)) {
-            if (lines->count)
-                add_line(lines);
-            buffer_add_string(add_line(lines), action_group(action));
+            text_rows_add(&rows);
+            buffer_add_string(text_rows_add(&rows), action_group(action));
         }
-        add_action(lines, context, action);
+        add_action(&rows, context, action);
     }
-    pane_set_rows(pane, lines, release_rows, NULL);
-    pane->list.count = lines->count;
-}
-
-static struct text help_text_at(const struct pane *pane, uint32_t row)
-{
-    return buffer_text(&((const help_lines *)pane_rows(pane))->items[row]);
-}
-
-static void draw_row(struct row_pen *out, uint32_t row)
-{
-    const struct text line = help_text_at(out->pane, row);
-    pen_put(&out->pen, " ", out->style);
-    draw_searched(out, line, text_starts(line, " ") ? 0 : STYLE_BOLD);
-}
-
-static void help_draw(const struct pane *pane, const struct pane_context *context)
-{
-    draw_rows(pane, context, draw_row);
+    pane_set_text_rows(pane, rows);
 }
 
 static void help_describe(const struct pane *pane, const struct pane_context *context, struct buffer *title)
@@ -79,9 +89,11 @@ const struct pane_ops help_pane = {
     .size = sizeof(struct pane),
     .role = ROLE_PASSING,
     .shown_by = ACTION_HELP,
+    .context = CONTEXT_HELP,
     .hints = {ACTION_PAGE_DOWN, ACTION_COMMAND, ACTION_CANCEL},
     .update = help_update,
-    .draw = help_draw,
+    .draw = text_rows_draw,
     .describe = help_describe,
-    .text_at = help_text_at,
+    .text_at = text_rows_at,
+    .is_landmark = text_rows_is_heading,
 };

@@ -3,7 +3,7 @@
 #include "core/present/tables.h"
 #include "tui/panes/rows.h"
 
-enum { MEMBER_INDENT = 2 };
+enum { MEMBER_INDENT = 2, LABEL_COLUMNS = 40 };
 
 struct label_rows {
     struct table table;
@@ -43,7 +43,7 @@ static void labels_update(struct pane *pane, const struct pane_context *context)
     if (pane->rows)
         return;
     struct label_rows *rows = alloc_zeroed(1, sizeof *rows);
-    plain_table(&rows->table, context->view, false);
+    plain_table(&rows->table, context->view);
     rows->table.make_row = label_row;
     rows->table.source = rows;
     rows->table.label_title = "label";
@@ -56,7 +56,7 @@ static void labels_update(struct pane *pane, const struct pane_context *context)
         if (rows->totals.items[i].members)
             buffer_printf(&text, "  (%u)", (unsigned)rows->totals.items[i].members);
         array_push(&rows->texts, text.bytes);
-        if (!pane->narrowing || search_in(pane_narrowing(pane), buffer_text(&text)) != TEXT_NOT_FOUND)
+        if (!pane->narrowing || finder_find(&pane_narrowing(pane)->finder, buffer_text(&text), NULL))
             array_push(&rows->table.items, i);
     }
     pane_set_rows(pane, rows, release_rows, &rows->table);
@@ -86,6 +86,7 @@ const struct pane_ops labels_pane = {
     .shown_by = ACTION_LABELS,
     .hints = {ACTION_FOCUS, ACTION_DROP, ACTION_NARROW, ACTION_CANCEL},
     .header_rows = 1,
+    .text_columns = LABEL_COLUMNS,
     .can_narrow = true,
     .update = labels_update,
     .draw = draw_table,

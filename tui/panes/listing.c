@@ -52,10 +52,10 @@ struct source_listing *listing_new(const struct pane_context *context, uint32_t 
     const struct view *view = context->view;
     struct source_listing *listing = alloc(1, sizeof *listing);
     *listing = (struct source_listing){.function = function, .name = ""};
-    plain_table(&listing->table, view, true);
+    line_table(&listing->table, view);
     listing->table.make_row = listing_row;
     listing->table.source = listing;
-    listing->table.label_title = " line";
+    listing->table.label_title = "line";
     if (function != NO_ID) {
         listing->costs = view_lines(view, function);
         listing->name = profile_function(view->profile, function)->file;

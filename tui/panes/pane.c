@@ -4,9 +4,7 @@
 
 #include "core/present/heading.h"
 #include "core/text/escape.h"
-
-/* Names keep this part of a pane's width, or this many columns if that is less. */
-enum { LABEL_PERCENT = 36, ROOMY_LABEL = 48 };
+#include "tui/panes/sideways.h"
 
 enum { ROWS_WRITTEN_AT_ONCE = 16384 };
 
@@ -90,13 +88,25 @@ void pane_update(struct pane *pane, const struct pane_context *context)
     list_settle(&pane->list);
 }
 
-void pane_fit(struct pane *pane)
+/* A tree's names are indented, and an entry's a little. */
+static size_t wanted_columns(const struct pane *pane, const struct pane_context *context)
 {
-    if (!pane_has_table(pane))
-        return;
-    const size_t width = (size_t)MAX_OF(pane->rect.width - 1, 0);
-    table_measure(&pane->table, list_visible(&pane->list));
-    table_fit(&pane->table, width - MIN_OF(width * LABEL_PERCENT / 100, ROOMY_LABEL));
+    enum { TREE_LEAD = 10, ENTRY_LEAD = 2 };
+    if (!pane_lists_functions(pane))
+        return pane->ops->text_columns;
+    if (pane->ops->shows_tree)
+        return context->needs->plain_name + TREE_LEAD;
+    return context->needs->plain_name + (pane->ops->marks_trail ? ENTRY_LEAD : 0);
+}
+
+void pane_fit(struct pane *pane, const struct pane_context *context)
+{
+    pane->label_columns = (size_t)MAX_OF(pane->rect.width - 1, 0);
+    if (pane_has_table(pane)) {
+        table_measure(&pane->table, list_visible(&pane->list));
+        pane->label_columns = table_fit(&pane->table, pane->label_columns, wanted_columns(pane, context));
+    }
+    sideways_settle(pane, context);
 }
 
 void pane_clear(struct pane *pane)
@@ -121,10 +131,10 @@ void pane_invalidate(struct pane *pane)
 void pane_narrow(struct pane *pane, struct text text)
 {
     pane_invalidate(pane);
-    counted_replace(&pane->narrowing, matches_new(NULL, text));
+    counted_replace(&pane->narrowing, matches_new(NULL, text, SEARCH_EITHER));
 }
 
-static uint32_t function_at(const struct pane *pane, uint32_t row)
+uint32_t pane_function_at(const struct pane *pane, uint32_t row)
 {
     if (pane->ops->function_at)
         return pane->ops->function_at(pane, row);
@@ -133,13 +143,20 @@ static uint32_t function_at(const struct pane *pane, uint32_t row)
 
 uint32_t pane_function(const struct pane *pane)
 {
-    return pane->rows ? function_at(pane, pane->list.cursor) : NO_ID;
+    return pane->rows ? pane_function_at(pane, pane->list.cursor) : NO_ID;
+}
+
+size_t pane_lead(const struct pane *pane, uint32_t row)
+{
+    if (pane->ops->lead_at)
+        return pane->ops->lead_at(pane, row);
+    return pane_has_table(pane) ? table_row(&pane->table, row).indent : 0;
 }
 
 uint32_t pane_row_of(const struct pane *pane, uint32_t function, struct range rows)
 {
     for (uint32_t row = rows.begin; row < rows.end && function != NO_ID; row++)
-        if (function_at(pane, row) == function)
+        if (pane_function_at(pane, row) == function)
             return row;
     return NO_ID;
 }
@@ -150,39 +167,36 @@ void pane_moved(struct pane *pane, int column)
         pane->ops->moved(pane, column);
 }
 
+/* Past the last, it goes to the end of the rows. */
+static void go_to_landmark(struct pane *pane, struct request request)
+{
+    const uint32_t last = MAX_OF(pane->list.count, 1) - 1,
+                   end = request.action == ACTION_NEXT_SECTION ? last : 0;
+    uint32_t row = pane->list.cursor;
+    for (uint32_t left = MAX_OF(request.count, 1); left > 0 && row != end;) {
+        row = row < end ? row + 1 : row - 1;
+        left -= pane->ops->is_landmark(pane, row);
+    }
+    list_jump(&pane->list, row);
+}
+
 struct wish pane_act(struct pane *pane, const struct pane_context *context, struct request request)
 {
+    const bool is_by_section =
+        request.action == ACTION_NEXT_SECTION || request.action == ACTION_PREVIOUS_SECTION;
     if (!pane->rows)
         return (struct wish){WISH_NOTHING};
+    if (is_by_section && pane->ops->is_landmark) {
+        go_to_landmark(pane, request);
+        return (struct wish){WISH_FOLLOW_CURSOR};
+    }
     if (list_move(&pane->list, request)) {
         pane_moved(pane, NO_COLUMN);
         return (struct wish){WISH_FOLLOW_CURSOR};
     }
+    if (!pane->ops->is_picture && sideways_move(pane, context, request))
+        return (struct wish){WISH_NOTHING};
     return pane->ops->act ? pane->ops->act(pane, context, request) : (struct wish){WISH_PASS};
-}
-
-static bool row_matches(const struct pane *pane, const struct search *search, uint32_t row)
-{
-    if (pane->ops->text_at)
-        return search_in(search, pane->ops->text_at(pane, row)) != TEXT_NOT_FOUND;
-    return search_matches(search, function_at(pane, row));
-}
-
-bool pane_find(struct pane *pane, const struct view *view, const struct search *search, bool backward,
-               bool may_stay)
-{
-    const uint64_t count = pane->list.count;
-    struct task task = view_task(view, "searching");
-    for (uint64_t i = 0; i < count && task_goes_on(&task, ROW_STEPS); i++) {
-        const uint64_t step = may_stay ? i : i + 1;
-        const uint32_t row = (uint32_t)((pane->list.cursor + (backward ? count - step : step)) % count);
-        if (row_matches(pane, search, row)) {
-            list_jump(&pane->list, row);
-            pane_moved(pane, NO_COLUMN);
-            return true;
-        }
-    }
-    return false;
 }
 
 struct cursor_mark pane_save(const struct pane *pane)

@@ -7,6 +7,7 @@
 #ifndef NCPROF_TUI_PANES_PANE_H
 #define NCPROF_TUI_PANES_PANE_H
 
+#include "core/present/needs.h"
 #include "core/present/table.h"
 #include "core/query/trail.h"
 #include "core/query/tree.h"
@@ -20,9 +21,11 @@ struct pane_context {
     uint32_t selected;
     const struct trail *trail;
     const struct search *highlighted; /* NULL unless a search's matches are shown */
+    const struct needs *needs;
     const struct settings *settings;
     const struct dictionary *agreed; /* the private files that may be read */
-    bool has_focus, ascii, has_colour;
+    enum colours colours;
+    bool has_focus, ascii;
 };
 
 /* What a pane wants of the browser after a request. */
@@ -34,6 +37,7 @@ struct wish {
         WISH_REMEMBER,      /* where it was, in the history */
         WISH_FILTER,        /* by `filter`, with the request's verb */
         WISH_CONSENT,       /* to read the file `text` */
+        WISH_TELL,          /* the user `text`, and follow the cursor */
         WISH_COMPLAIN,      /* that there is no such `text` as the request's argument */
     } kind;
     struct filter filter;
@@ -57,6 +61,8 @@ struct pane {
     struct list list;
     struct counted *rows;      /* NULL until it is updated */
     struct table table;        /* if it has a `make_row`; the rows own its items, and the pane its widths */
+    size_t label_columns;      /* what the figures leave */
+    size_t sideways;           /* how far the labels have scrolled: see tui/panes/sideways.h */
     struct counted *narrowing; /* matches */
     bool is_private;           /* its rows hold text that others may not read */
     bool has_mark;             /* to go back to when it next has rows */
@@ -69,9 +75,7 @@ struct pane {
 };
 
 enum pane_role {
-    ROLE_LIST,    /* comes first */
-    ROLE_CALLS,   /* keeps a place of its own where there is room for three */
-    ROLE_DETAIL,  /* takes turns in the last place */
+    ROLE_TAB,     /* shares the screen */
     ROLE_PAGE,    /* takes the whole screen */
     ROLE_PASSING, /* likewise, but is left by the key that quits, and has no place in the history */
 };
@@ -89,6 +93,7 @@ struct pane_ops {
     enum context context;
     enum action hints[4]; /* beside those of every pane */
     int header_rows;      /* unless its update says otherwise */
+    size_t text_columns;  /* that it wants beside its figures, if it shows text and not functions */
     bool can_narrow;
     bool selects;     /* its cursor is the selection */
     bool shows_tree;  /* its cursor is that of the browser's shared tree */
@@ -107,6 +112,10 @@ struct pane_ops {
     uint32_t (*function_at)(const struct pane *pane, uint32_t row);
     /* A row's text, in a pane that is searched by text and not by function. */
     struct text (*text_at)(const struct pane *pane, uint32_t row);
+    /* The columns that come before a row's name or text, after its figures. By default the row's indent. */
+    size_t (*lead_at)(const struct pane *pane, uint32_t row);
+    /* Whether a section starts there. */
+    bool (*is_landmark)(const struct pane *pane, uint32_t row);
     struct wish (*act)(struct pane *pane, const struct pane_context *context, struct request request);
     /* After the user has put the cursor on a row, by a click on that column or with NO_COLUMN. */
     void (*moved)(struct pane *pane, int column);
@@ -116,9 +125,12 @@ struct pane_ops {
 };
 
 extern const struct pane_ops flat_pane, calls_pane, stacks_pane, flame_pane, source_pane, summary_pane,
-    labels_pane, help_pane;
+    labels_pane, about_pane, help_pane;
 
 /* For the browser. */
+
+/* With NO_ID, it is about the selection. */
+void about_pane_choose(struct pane *pane, uint32_t function);
 
 struct pane *pane_new(const struct pane_ops *ops);
 struct pane *pane_copy(const struct pane *pane);
@@ -129,7 +141,7 @@ void pane_set_tree(struct pane *pane, struct counted *tree, uint32_t node);
 void pane_update(struct pane *pane, const struct pane_context *context);
 
 /* Sizes the table's columns for the rows in view. */
-void pane_fit(struct pane *pane);
+void pane_fit(struct pane *pane, const struct pane_context *context);
 
 /* Each throws away the rows. The first marks the cursor's place for when they are made again. */
 void pane_invalidate(struct pane *pane);
@@ -140,10 +152,6 @@ void pane_narrow(struct pane *pane, struct text text);
 
 struct wish pane_act(struct pane *pane, const struct pane_context *context, struct request request);
 void pane_moved(struct pane *pane, int column);
-
-/* Moves to the next row that matches, and returns whether there is one. */
-bool pane_find(struct pane *pane, const struct view *view, const struct search *search, bool backward,
-               bool may_stay);
 
 struct cursor_mark pane_save(const struct pane *pane);
 void pane_restore(struct pane *pane, const struct cursor_mark *mark);
@@ -164,7 +172,11 @@ void pane_set_header(struct pane *pane, int rows);
 struct rect pane_header_rect(const struct pane *pane);
 struct rect pane_list_rect(const struct pane *pane);
 
+/* Under the cursor, or on that row. */
 uint32_t pane_function(const struct pane *pane);
+uint32_t pane_function_at(const struct pane *pane, uint32_t row);
+
+size_t pane_lead(const struct pane *pane, uint32_t row);
 
 /* The first row of that function in the range, or NO_ID. */
 uint32_t pane_row_of(const struct pane *pane, uint32_t function, struct range rows);
@@ -177,6 +189,11 @@ static inline const void *pane_rows(const struct pane *pane)
 static inline bool pane_has_table(const struct pane *pane)
 {
     return pane->table.make_row != NULL;
+}
+
+static inline bool pane_lists_functions(const struct pane *pane)
+{
+    return pane_has_table(pane) && !pane->ops->text_at;
 }
 
 static inline const struct search *pane_narrowing(const struct pane *pane)

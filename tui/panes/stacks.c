@@ -1,18 +1,18 @@
 /* The tree of stacks, as rows that fold. */
 #include "core/present/tables.h"
+#include "tui/panes/folds.h"
 #include "tui/panes/rows.h"
 
 /* Indents give way to the figures and a name of this length. */
-enum { INDENT = 2, FIGURE_COLUMNS = 28, NAME_COLUMNS = 24 };
+enum { INDENT = 2, MARKER_COLUMNS = 2, FIGURE_COLUMNS = 20, NAME_COLUMNS = 32 };
+
+/* A graph can have exponentially many paths, so opening them all has to stop somewhere. */
+enum { MOST_UNFOLDED = 100000 };
 
 struct stacks {
     struct pane pane;
     uint32_t shift; /* columns of indent that all the rows in view are spared */
-};
-
-struct folds {
-    const struct tree *tree;
-    ARRAY(bool) is_open; /* for each node; may be short */
+    bool had_focus;
 };
 
 struct stacks_rows {
@@ -26,38 +26,10 @@ static const struct stacks_rows *rows_of(const struct pane *pane)
     return pane_rows(pane);
 }
 
-static bool is_open(const struct folds *folds, uint32_t node)
-{
-    return node < folds->is_open.count && folds->is_open.items[node] &&
-           tree_node(folds->tree, node)->has_children;
-}
-
-static void set_open(struct folds *folds, uint32_t node, bool open)
-{
-    while (folds->is_open.count <= node)
-        array_push(&folds->is_open, false);
-    folds->is_open.items[node] = open;
-}
-
 /* The pane's own, to change and then pass to `show`. */
 static struct folds copy_folds(const struct pane *pane)
 {
-    const struct folds *own = &rows_of(pane)->folds;
-    struct folds folds = {pane_tree(pane)};
-    array_reserve(&folds.is_open, own->is_open.count);
-    folds.is_open.count = own->is_open.count;
-    memcpy(folds.is_open.items, own->is_open.items, own->is_open.count * sizeof(bool));
-    return folds;
-}
-
-/* There is no choice to make along a chain, so it opens as far as the next fork. */
-static void unfold(struct folds *folds, struct tree *tree, uint32_t node)
-{
-    while (node != TREE_ROOT) {
-        const struct range children = tree_children(tree, node);
-        set_open(folds, node, true);
-        node = children.end - children.begin == 1 ? children.begin : TREE_ROOT;
-    }
+    return folds_copy(&rows_of(pane)->folds);
 }
 
 static bool is_only_child(const struct tree *tree, uint32_t node)
@@ -87,8 +59,9 @@ static void list_nodes(struct stacks_rows *rows, struct tree *tree)
         array_push(&indent_at_depth, indent);
         array_push(&rows->indents, indent);
         array_push(&rows->table.items, node);
-        const struct range children =
-            is_open(&rows->folds, node) ? tree_children_in_task(tree, node, &task) : (struct range){0, 0};
+        const struct range children = folds_is_open(&rows->folds, node)
+                                          ? tree_children_in_task(tree, node, &task)
+                                          : (struct range){0, 0};
         node = children.begin < children.end ? children.begin : tree_past(tree, node);
     }
     free(indent_at_depth.items);
@@ -107,9 +80,7 @@ static void release_rows(void *argument)
 static void show(struct pane *pane, struct folds folds)
 {
     const struct tree *tree = folds.tree;
-    set_open(&folds, TREE_ROOT, true);
-    for (uint32_t node = pane->node; node != TREE_ROOT; node = tree_node(tree, node)->parent)
-        set_open(&folds, tree_node(tree, node)->parent, true);
+    folds_open_way(&folds, pane->node);
     struct stacks_rows *rows = alloc_zeroed(1, sizeof *rows);
     rows->folds = folds;
     tree_table(&rows->table, tree);
@@ -135,19 +106,29 @@ static void update_shift(struct stacks *stacks)
         stacks->shift = at_cursor > most ? (at_cursor - most * 3 / 4) / INDENT * INDENT : 0;
 }
 
+/* Opens the way to the node and the node itself, and fills what room is left with whatever is heaviest. */
+static void land(struct pane *pane)
+{
+    struct tree *tree = pane_growing_tree(pane);
+    struct folds folds = {tree};
+    folds_open_way(&folds, pane->node);
+    folds_unfold(&folds, tree, pane->node);
+    folds_fill(&folds, tree, TREE_ROOT, pane->list.height);
+    pane->list.cursor = pane->list.top = ((struct stacks *)pane)->shift = 0;
+    show(pane, folds);
+}
+
 static void stacks_update(struct pane *pane, const struct pane_context *context)
 {
-    (void)context;
     struct stacks *stacks = (struct stacks *)pane;
-    if (pane->tree_is_new) {
-        struct folds folds = {pane_tree(pane)};
-        if (pane->node != TREE_ROOT && is_only_child(folds.tree, pane->node))
-            set_open(&folds, pane->node, true);
-        pane->list.cursor = pane->list.top = stacks->shift = 0;
-        show(pane, folds);
-    } else if (cursor_node(pane) != pane->node && pane->node != TREE_ROOT) {
+    const bool has_moved = !pane->tree_is_new && cursor_node(pane) != pane->node && pane->node != TREE_ROOT;
+    /* The folds are the user's while they work in this pane, and start anew when it only follows. */
+    const bool is_led = !context->has_focus || !stacks->had_focus;
+    if (pane->tree_is_new || (has_moved && is_led))
+        land(pane);
+    else if (has_moved)
         show(pane, copy_folds(pane));
-    }
+    stacks->had_focus = context->has_focus;
     list_settle(&pane->list);
     update_shift(stacks);
 }
@@ -166,15 +147,25 @@ static uint32_t change_folds(struct folds *folds, struct tree *tree, uint32_t no
         folds->is_open.count = 0;
         return tree_ancestor(folds->tree, node, 1);
     }
-    if (is_open(folds, node) && action == ACTION_UNFOLD)
+    if (folds_is_open(folds, node) && action == ACTION_UNFOLD)
         return at.children.begin;
-    if (is_open(folds, node))
-        set_open(folds, node, false);
+    if (folds_is_open(folds, node))
+        folds_set(folds, node, false);
     else if (action != ACTION_FOLD)
-        unfold(folds, tree, node);
+        folds_unfold(folds, tree, node);
     else if (at.parent != TREE_ROOT)
         return at.parent;
     return node;
+}
+
+static struct wish unfold_all(struct pane *pane, uint32_t node)
+{
+    struct folds folds = copy_folds(pane);
+    const bool is_whole = folds_fill(&folds, pane_growing_tree(pane), node, MOST_UNFOLDED);
+    show(pane, folds);
+    return is_whole ? (struct wish){WISH_FOLLOW_CURSOR}
+                    : (struct wish){WISH_TELL,
+                                    .text = "there are too many rows, so only the heaviest were opened"};
 }
 
 static struct wish stacks_act(struct pane *pane, const struct pane_context *context, struct request request)
@@ -183,6 +174,8 @@ static struct wish stacks_act(struct pane *pane, const struct pane_context *cont
     const enum action action = request.action;
     const bool is_for_folds = action == ACTION_FOLD || action == ACTION_UNFOLD ||
                               action == ACTION_TOGGLE_FOLD || action == ACTION_FOLD_ALL;
+    if (action == ACTION_UNFOLD_ALL || action == ACTION_UNFOLD_BELOW)
+        return unfold_all(pane, action == ACTION_UNFOLD_ALL ? TREE_ROOT : cursor_node(pane));
     if (!is_for_folds || cursor_node(pane) == TREE_ROOT)
         return (struct wish){WISH_PASS};
     struct folds folds = copy_folds(pane);
@@ -198,30 +191,35 @@ static void stacks_restore(struct pane *pane, const struct cursor_mark *mark)
 
 static const char *marker(const struct folds *folds, uint32_t node, bool ascii)
 {
-    if (tree_node(folds->tree, node)->has_children && !is_open(folds, node))
+    if (tree_node(folds->tree, node)->has_children && !folds_is_open(folds, node))
         return ascii ? "+ " : "▸ ";
     if (continues_chain(folds->tree, node))
         return ascii ? "` " : "└ ";
-    if (is_open(folds, node))
+    if (folds_is_open(folds, node))
         return ascii ? "- " : "▾ ";
     return "  ";
+}
+
+static size_t stacks_lead_at(const struct pane *pane, uint32_t row)
+{
+    const uint32_t indent = rows_of(pane)->indents.items[row], shift = ((const struct stacks *)pane)->shift;
+    const size_t most = pane->sideways ? SIZE_MAX : pane->label_columns * 2 / 3;
+    return MIN_OF(indent - MIN_OF(shift, indent), most) + MARKER_COLUMNS;
 }
 
 static void draw_row(struct row_pen *out, uint32_t number)
 {
     const struct stacks_rows *rows = rows_of(out->pane);
     const struct row row = table_row(&rows->table, number);
-    const uint32_t indent = rows->indents.items[number], shift = ((const struct stacks *)out->pane)->shift;
     const bool ascii = out->context->ascii;
-    struct pen *pen = &out->pen;
-    draw_cells(out, &row, " ");
-    if (indent >= shift) {
-        pen_repeat(pen, " ", MIN_OF(indent - shift, pen_room(pen) * 3 / 4), out->style);
-        pen_put(pen, marker(&rows->folds, rows->table.items.items[number], ascii), out->style);
-    } else {
-        pen_put(pen, ascii ? "<<" : "« ", out->style);
-    }
-    draw_label(out, &row, row.function == out->context->selected ? STYLE_BOLD : 0);
+    const bool is_off_left = rows->indents.items[number] < ((const struct stacks *)out->pane)->shift;
+    const char *off_left = ascii ? "<<" : "« ";
+    draw_cells(out, &row, row.function, NULL);
+    pen_repeat(&out->pen, " ", stacks_lead_at(out->pane, number) - MARKER_COLUMNS, out->style);
+    pen_put(&out->pen, is_off_left ? off_left : marker(&rows->folds, rows->table.items.items[number], ascii),
+            out->style);
+    draw_caption(out,
+                 row.function == out->context->selected && !(out->style & STYLE_CURSOR) ? STYLE_ACCENT : 0);
 }
 
 static void stacks_draw(const struct pane *pane, const struct pane_context *context)
@@ -233,7 +231,6 @@ static void stacks_draw(const struct pane *pane, const struct pane_context *cont
 const struct pane_ops stacks_pane = {
     .name = "stacks",
     .size = sizeof(struct stacks),
-    .role = ROLE_DETAIL,
     .shown_by = ACTION_STACKS,
     .context = CONTEXT_TREE,
     .hints = {ACTION_UNFOLD, ACTION_HOTTEST_PATH, ACTION_INVERT, ACTION_REROOT},
@@ -242,6 +239,7 @@ const struct pane_ops stacks_pane = {
     .update = stacks_update,
     .draw = stacks_draw,
     .describe = describe_tree,
+    .lead_at = stacks_lead_at,
     .act = stacks_act,
     .moved = stacks_moved,
     .restore = stacks_restore,

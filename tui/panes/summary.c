@@ -43,6 +43,11 @@ static struct text summary_text_at(const struct pane *pane, uint32_t row)
     return buffer_text(&line_at(pane, row)->text);
 }
 
+static bool summary_is_landmark(const struct pane *pane, uint32_t row)
+{
+    return row == 0 || line_at(pane, row - 1)->text.length == 0;
+}
+
 static struct wish summary_act(struct pane *pane, const struct pane_context *context, struct request request)
 {
     (void)context;
@@ -55,12 +60,9 @@ static struct wish summary_act(struct pane *pane, const struct pane_context *con
 static void draw_row(struct row_pen *out, uint32_t row)
 {
     const struct summary_line *line = line_at(out->pane, row);
-    if (line->is_heading)
-        out->style |= STYLE_BOLD;
-    if (line->is_heading && line->category != NO_ID && !(out->style & STYLE_REVERSE))
-        out->style |= STYLE_CATEGORY + line->category;
-    pen_put(&out->pen, " ", out->style);
-    draw_searched(out, buffer_text(&line->text), 0);
+    const unsigned colour = line->category != NO_ID ? STYLE_CATEGORY + line->category : STYLE_PLAIN;
+    draw_gutter(out);
+    draw_searched(out, buffer_text(&line->text), line->is_heading ? STYLE_BOLD | colour : 0);
 }
 
 static void summary_draw(const struct pane *pane, const struct pane_context *context)
@@ -78,5 +80,6 @@ const struct pane_ops summary_pane = {
     .draw = summary_draw,
     .function_at = summary_function_at,
     .text_at = summary_text_at,
+    .is_landmark = summary_is_landmark,
     .act = summary_act,
 };

@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "core/present/heading.h"
+#include "core/present/tint.h"
 #include "core/present/verdict.h"
 #include "core/query/estimates.h"
 #include "core/runtimes/runtime.h"
@@ -63,7 +64,7 @@ static heading list_parts(const struct browser *browser)
 static unsigned part_style(const heading *parts, uint32_t part)
 {
     if (parts->items[part].is_filter)
-        return STYLE_WARNING;
+        return STYLE_ACCENT;
     return part == 0 ? STYLE_BOLD : STYLE_PLAIN;
 }
 
@@ -109,7 +110,7 @@ static void draw_remark(const struct browser *browser, struct pen *pen, struct b
 {
     if (remark->length && remark->length + 2 <= pen_room(pen)) {
         pen_put(pen, "  ", STYLE_PLAIN);
-        pen_write_raw(pen, buffer_text(remark), STYLE_PLAIN, browser->ascii);
+        pen_write_raw(pen, buffer_text(remark), STYLE_FAINT, browser->ascii);
     }
     buffer_cut(remark, 0);
 }
@@ -120,7 +121,8 @@ static void draw_whereabouts(const struct browser *browser, struct pen *pen, uin
     struct buffer remark = {0};
     if (function_role(function)->meaning) {
         pen_put(pen, "  ", STYLE_PLAIN);
-        pen_write_raw(pen, text_of(function_role(function)->meaning), STYLE_ACCENT, browser->ascii);
+        pen_write_raw(pen, text_of(function_role(function)->meaning),
+                      STYLE_CATEGORY + function_tint(browser->scene.view, id), browser->ascii);
     }
     const char *reason = estimate_reason(browser->scene.view, id);
     buffer_add_string(&remark, reason ? reason : "");
@@ -207,11 +209,26 @@ static void draw_hints(const struct browser *browser, struct pen *pen)
     buffer_free(&last);
 }
 
+/* ":" in vi, and "M-x " in emacs. */
+static void add_prompt_label(struct buffer *to, const struct browser *browser)
+{
+    const struct question *question = browser->prompt.question;
+    if (question->label) {
+        buffer_add_string(to, question->label);
+        return;
+    }
+    struct buffer key = {0};
+    keymap_hint(browser->settings->keymap, CONTEXT_EVERYWHERE, question->action, &key);
+    escape_text(to, buffer_text(&key), browser->ascii);
+    buffer_add_string(to, key.length > 1 ? " " : "");
+    buffer_free(&key);
+}
+
 static int draw_prompt(const struct browser *browser, struct pen *pen)
 {
     const struct line_editor *editor = &browser->prompt.editor;
     struct buffer before = {0};
-    buffer_add_string(&before, browser->prompt.question->label);
+    add_prompt_label(&before, browser);
     escape_text(&before, text_head(buffer_text(&editor->text), editor->cursor), browser->ascii);
     pen_write(pen, text_fit_end(buffer_text(&before), pen_room(pen) - MIN_OF(pen_room(pen), 1)), STYLE_PLAIN);
     const int cursor = pen->x;

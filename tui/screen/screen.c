@@ -6,6 +6,7 @@
 #include "core/text/escape.h"
 #include "core/text/number.h"
 #include "tui/browser/layout.h"
+#include "tui/panes/sideways.h"
 
 static const char *rule(const struct browser *browser)
 {
@@ -17,7 +18,7 @@ static void draw_tab(const struct browser *browser, struct pen *pen, enum pane_i
     const char *name = browser->scene.panes[id]->ops->name;
     unsigned style = is_shown ? STYLE_BOLD : STYLE_FAINT;
     if (is_shown && id == browser->scene.focus)
-        style |= STYLE_ACCENT | STYLE_REVERSE;
+        style |= STYLE_CURSOR;
     const char start[] = {' ', (char)(is_shown ? toupper((unsigned char)name[0]) : name[0]), '\0'};
     pen_put(pen, rule(browser), STYLE_FAINT);
     pen_put(pen, start, style);
@@ -29,6 +30,8 @@ static void add_position(struct buffer *to, const struct pane *pane)
 {
     if (pane->ops->is_picture || pane->list.count == 0)
         return;
+    if (sideways_skip(pane))
+        buffer_printf(to, " from column %zu,", sideways_skip(pane) + 1);
     buffer_add_string(to, " ");
     number_count(to, pane->list.cursor + 1);
     buffer_add_string(to, "/");
@@ -40,11 +43,11 @@ static void draw_title(const struct browser *browser, enum pane_id id, const str
 {
     const struct pane *pane = browser->scene.panes[id];
     struct pen pen = pen_at(pane->rect, 0);
-    const struct range tabs = layout_tabs(browser, id);
-    if (tabs.begin == tabs.end)
+    if (pane_tab(id) == TABS)
         draw_tab(browser, &pen, id, true);
-    for (uint32_t tab = tabs.begin; tab < tabs.end; tab++)
-        draw_tab(browser, &pen, pane_tabs[tab], pane_tabs[tab] == id);
+    for (unsigned tab = 0; tab < TABS && pane_tab(id) < TABS; tab++)
+        if (layout_place(browser, pane_tabs[tab]) == layout_place(browser, id))
+            draw_tab(browser, &pen, pane_tabs[tab], pane_tabs[tab] == id);
     struct buffer detail = {0}, position = {0};
     if (pane->narrowing)
         buffer_printf(&detail, "only '%s', ", buffer_string(&pane_narrowing(pane)->text));
@@ -84,7 +87,7 @@ static int draw_consent(const struct browser *browser)
 {
     const struct rect path = consent_path_rect(browser), above = {0, 0, path.width, path.y};
     struct pen first = pen_at(above, 0), second = pen_at(above, 1);
-    pen_put(&first, "The profile names a file that others may not read.", STYLE_WARNING | STYLE_BOLD);
+    pen_put(&first, "The profile names a file that others may not read.", STYLE_WARNING);
     pen_put(&second, "Open it only if it is your source. --source-path=DIR allows all under DIR.",
             STYLE_PLAIN);
     size_t offset = browser->consent.page_start;

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/select.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "core/text/utf8.h"
@@ -20,9 +21,9 @@ static void learn_keys(struct decoder *decoder)
         const char *capability;
         uint32_t key;
     } keys[] = {
-        {"kcuu1", PRESS_UP},      {"kcud1", PRESS_DOWN},   {"kcuf1", PRESS_RIGHT},   {"kcub1", PRESS_LEFT},
-        {"khome", PRESS_HOME},    {"kend", PRESS_END},     {"kpp", PRESS_PAGE_UP},   {"knp", PRESS_PAGE_DOWN},
-        {"kbs", PRESS_BACKSPACE}, {"kdch1", PRESS_DELETE}, {"kcbt", PRESS_BACK_TAB}, {"kent", PRESS_ENTER},
+        {"kcuu1", PRESS_UP},     {"kcud1", PRESS_DOWN},    {"kcuf1", PRESS_RIGHT}, {"kcub1", PRESS_LEFT},
+        {"khome", PRESS_HOME},   {"kend", PRESS_END},      {"kpp", PRESS_PAGE_UP}, {"knp", PRESS_PAGE_DOWN},
+        {"kdch1", PRESS_DELETE}, {"kcbt", PRESS_BACK_TAB}, {"kent", PRESS_ENTER},
     };
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         decoder_learn(decoder, tigetstr(keys[i].capability), keys[i].key);
@@ -48,6 +49,11 @@ void keyboard_open(struct keyboard *keyboard, int descriptor)
 {
     *keyboard = (struct keyboard){.descriptor = descriptor, .width = COLS, .height = LINES};
     learn_keys(&keyboard->decoder);
+    /* C-h is a key of its own unless it is the erase key. Terminfo is often wrong about that, and the shell
+     * is not. */
+    struct termios modes;
+    if (tcgetattr(descriptor, &modes) == 0 && modes.c_cc[VERASE] == CONTROL('h'))
+        decoder_learn(&keyboard->decoder, "\b", PRESS_BACKSPACE);
     /* $LINES and $COLUMNS hold until the size next changes. */
     if (getenv("LINES") || getenv("COLUMNS")) {
         check_size(keyboard);

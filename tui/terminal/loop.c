@@ -47,7 +47,8 @@ static bool stops_work(const void *context, uint32_t key)
         return false;
     /* Stopping the first screen quits, and Esc is often typed ahead for other ends. */
     const bool may_cancel = loop->has_painted && (key != PRESS_ESCAPE || meter_was_shown(&loop->meter));
-    return binding->action == ACTION_INTERRUPT || (binding->action == ACTION_CANCEL && may_cancel);
+    return binding->action == ACTION_INTERRUPT || binding->action == ACTION_HALT ||
+           (binding->action == ACTION_CANCEL && may_cancel);
 }
 
 static bool wants_stop(struct loop *loop)
@@ -64,7 +65,9 @@ static void draw_progress(const struct loop *loop, const char *doing, double fra
     buffer_printf(&text, " %s, ", doing);
     meter_describe(&loop->meter, fraction, &text);
     buffer_add_string(&text, "  ");
-    if (keymap_hint(loop->browser->settings->keymap, CONTEXT_EVERYWHERE, ACTION_INTERRUPT, &text))
+    const struct keymap *keymap = loop->browser->settings->keymap;
+    if (keymap_hint(keymap, CONTEXT_EVERYWHERE, ACTION_INTERRUPT, &text) ||
+        keymap_hint(keymap, CONTEXT_EVERYWHERE, ACTION_HALT, &text))
         buffer_add_string(&text, " stops");
     struct pen pen = pen_at(loop->browser->screen, loop->browser->screen.height - 1);
     /* Some terminals scroll when their last cell is written. */
@@ -137,8 +140,13 @@ static void click(struct loop *loop, struct event event)
     const bool is_double = event.x == loop->last_click.x && event.y == loop->last_click.y &&
                            seconds_now() - loop->last_click_time < DOUBLE_CLICK_SECONDS;
     const struct request request = {is_double ? ACTION_FOLLOW : ACTION_NONE};
-    if (!browser_point(loop->browser, event.x, event.y, true, request))
+    /* The first click may have moved the panes, so the second is not aimed anew. */
+    if (is_double && !prompt_is_open(&loop->browser->prompt)) {
+        browser_act(loop->browser, request);
+        browser_finish(loop->browser);
+    } else if (!browser_point(loop->browser, event.x, event.y, true, request)) {
         return;
+    }
     loop->last_click = event;
     loop->last_click_time = is_double ? 0 : seconds_now();
 }
@@ -259,7 +267,7 @@ bool browse(struct view *view, const struct settings *settings, struct feed *fee
     keyboard_open(&loop.keyboard, fileno(loop.terminal.keys));
     loop.browser->progress = &progress;
     loop.browser->ascii = loop.terminal.ascii;
-    loop.browser->has_colour = loop.terminal.has_colour;
+    loop.browser->colours = loop.terminal.colours;
     if (settings->mouse)
         terminal_use_mouse(&loop.terminal, true);
     run(&loop);

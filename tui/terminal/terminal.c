@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "tui/terminal/signals.h"
-#include "tui/widgets/pen.h"
 
 /* Last, since it defines everyday words as macros. */
 #include <term.h>
@@ -119,8 +118,7 @@ bool terminal_open(struct terminal *terminal, struct error *error)
     keypad(stdscr, TRUE);
     idlok(stdscr, TRUE);
     typeahead(-1);
-    pen_prepare_colours(!no_colour || !*no_colour);
-    terminal->has_colour = COLORS > 0;
+    terminal->colours = palette_prepare(!no_colour || !*no_colour);
     send_mode(PASTE_ON);
     return true;
 }

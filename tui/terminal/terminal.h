@@ -6,11 +6,13 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "tui/widgets/palette.h"
 
 struct terminal {
     FILE *keys; /* standard input, unless that is the profile */
     struct screen *curses;
-    bool ascii, has_colour, has_mouse;
+    enum colours colours;
+    bool ascii, has_mouse;
 };
 
 /* Whether there is a terminal to draw on and read keys from. */

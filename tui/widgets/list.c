@@ -65,6 +65,8 @@ bool list_move(struct list *list, struct request request)
         list->cursor = request.count ? request.count - 1 : list->count;
     else if (action == ACTION_CENTRE)
         list_place(list, list->cursor, list->height / 2);
+    else if (action == ACTION_ROW_TO_TOP || action == ACTION_ROW_TO_BOTTOM)
+        list_place(list, list->cursor, action == ACTION_ROW_TO_TOP ? 0 : (uint32_t)page(list) - 1);
     else
         return false;
     list_settle(list);

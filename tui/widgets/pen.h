@@ -1,26 +1,10 @@
-/* Writes along one row of the screen, and never past its end. With tui/terminal/, this is all that knows
- * curses. */
+/* Writes along one row of the screen, and never past its end. With the palette and tui/terminal/, this is all
+ * that knows curses. */
 #ifndef NCPROF_TUI_WIDGETS_PEN_H
 #define NCPROF_TUI_WIDGETS_PEN_H
 
 #include "core/base/text.h"
-#include "core/model/category.h"
-
-/* A style is one colour and any of the flags. Nothing is told by colour alone. */
-enum style {
-    STYLE_PLAIN,
-    STYLE_FAINT,
-    STYLE_ACCENT,
-    STYLE_WARNING,
-    STYLE_CATEGORY,                                       /* plus an enum category */
-    STYLE_CATEGORY_BOX = STYLE_CATEGORY + CATEGORY_COUNT, /* likewise, as a background */
-    STYLE_LIBRARY_BOX = STYLE_CATEGORY_BOX + CATEGORY_COUNT,
-    STYLE_TREND_BOX = STYLE_LIBRARY_BOX + 3, /* plus a flame_trend */
-    STYLE_COLOURS = STYLE_TREND_BOX + 3,
-    STYLE_BOLD = 1 << 8,
-    STYLE_REVERSE = 1 << 9,
-    STYLE_UNDERLINE = 1 << 10,
-};
+#include "tui/widgets/palette.h"
 
 struct rect {
     int x, y, width, height;
@@ -28,10 +12,8 @@ struct rect {
 
 struct pen {
     int x, y, end;
+    size_t skip; /* columns of what is written next that have scrolled off to the left */
 };
-
-/* Call once, after curses has started. */
-void pen_prepare_colours(bool wanted);
 
 /* A row outside the rectangle gives a pen with no room. */
 static inline struct pen pen_at(struct rect rect, int row)

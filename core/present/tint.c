@@ -1,0 +1,29 @@
+#include "core/present/tint.h"
+
+#include "core/runtimes/clues.h"
+
+/* These keep it quick enough for every row of every paint. */
+enum { MOST_STEPS = 12, MOST_CALLERS = 256 };
+
+static uint32_t main_caller(const struct view *view, uint32_t function)
+{
+    const double total = cost_weight(view->totals->functions[function].total);
+    for (uint32_t i = 0; i < MIN_OF(totals_arc_count(view->totals, function, CALLERS), MOST_CALLERS); i++) {
+        const struct arc_totals *arc = totals_arc(view->totals, function, CALLERS, i);
+        if (arc->caller != function && cost_weight(arc->total) > total / 2)
+            return arc->caller;
+    }
+    return NO_ID;
+}
+
+enum category function_tint(const struct view *view, uint32_t function)
+{
+    const enum metric_kind kind = effective_kind(view->profile, view->selection.metric);
+    uint32_t clues = 0;
+    for (int step = 0; step < MOST_STEPS && function != NO_ID && !view_is_mine(view, function); step++) {
+        clues |= CLUE_BIT(function_clue(profile_function(view->profile, function), kind));
+        /* Without stacks, a category is its own functions' selves. */
+        function = profile_has(view->profile, HAS_STACKS) ? main_caller(view, function) : NO_ID;
+    }
+    return category_of_clues(clues);
+}

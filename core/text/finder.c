@@ -1,0 +1,115 @@
+#include "core/text/finder.h"
+
+#include <wctype.h>
+
+#include "core/text/utf8.h"
+
+static const char SPECIAL[] = "^$.*+?[](){}|\\";
+
+static inline uint32_t lower(uint32_t character)
+{
+    if (character < 0x80)
+        return character >= 'A' && character <= 'Z' ? character + ('a' - 'A') : character;
+    return (uint32_t)towlower((wint_t)character);
+}
+
+static bool has_no_capital(struct text text)
+{
+    while (text.length) {
+        const uint32_t character = scan_character(&text);
+        if (lower(character) != character)
+            return false;
+    }
+    return true;
+}
+
+struct finder finder_of_literal(struct text wanted)
+{
+    struct finder finder = {.ignores_case = has_no_capital(wanted)};
+    buffer_add(&finder.literal, wanted);
+    return finder;
+}
+
+bool could_be_pattern(struct text wanted)
+{
+    for (size_t i = 0; i < wanted.length; i++)
+        if (strchr(SPECIAL, wanted.start[i]))
+            return true;
+    return false;
+}
+
+/* The longest run of plain characters that every match must hold, of those before any bracket. The C library
+ * takes a hundred times longer over a name than it takes to look for that. */
+static struct text required_part(const char *expression)
+{
+    struct text best = text_of("");
+    for (const char *at = strchr(expression, '|') ? "" : expression; *at && !strchr("[({", *at);) {
+        size_t length = strcspn(at, SPECIAL);
+        const char *after = at + length;
+        /* The last character is optional then. */
+        if (length > 0 && *after && strchr("*?{+", *after))
+            for (length--; length > 0 && ((unsigned char)at[length] & 0xc0) == 0x80;)
+                length--;
+        best = length > best.length ? (struct text){at, length} : best;
+        at = after + (*after && !strchr("[({", *after));
+        if (*after == '\\' && *at)
+            at += strspn(at, SPECIAL) ? 1 : strcspn(at, SPECIAL);
+    }
+    return best;
+}
+
+struct finder finder_of_pattern(struct text wanted)
+{
+    char *expression = text_copy(wanted);
+    struct finder finder = {.ignores_case = has_no_capital(wanted)};
+    finder.pattern = pattern_to_find(expression, finder.ignores_case);
+    if (finder.pattern)
+        buffer_add(&finder.literal, required_part(expression));
+    free(expression);
+    return finder;
+}
+
+void finder_free(struct finder *finder)
+{
+    buffer_free(&finder->literal);
+    pattern_free(finder->pattern);
+    *finder = (struct finder){0};
+}
+
+static bool starts_with(const struct finder *finder, struct text text)
+{
+    for (struct text wanted = buffer_text(&finder->literal); wanted.length;) {
+        if (text.length == 0)
+            return false;
+        const uint32_t character = scan_character(&text);
+        if ((finder->ignores_case ? lower(character) : character) != scan_character(&wanted))
+            return false;
+    }
+    return true;
+}
+
+static size_t find_literal(const struct finder *finder, struct text text)
+{
+    if (finder->literal.length == 0 || text.length < finder->literal.length)
+        return TEXT_NOT_FOUND;
+    /* The first and last bytes rule out nearly every place. Setting bit 5 folds ASCII's case. */
+    const size_t last = finder->literal.length - 1;
+    const char first_byte = finder->literal.bytes[0], last_byte = finder->literal.bytes[last];
+    for (size_t at = 0; at + last < text.length; at++)
+        if ((((text.start[at] ^ first_byte) & ~0x20) == 0 || first_byte & 0x80) &&
+            (((text.start[at + last] ^ last_byte) & ~0x20) == 0 || last_byte & 0x80) &&
+            starts_with(finder, text_from(text, at)))
+            return at;
+    return TEXT_NOT_FOUND;
+}
+
+bool finder_find(const struct finder *finder, struct text text, struct text *found)
+{
+    const size_t at = find_literal(finder, text);
+    if (finder->pattern)
+        return (at != TEXT_NOT_FOUND || finder->literal.length == 0) &&
+               pattern_find(finder->pattern, text, found);
+    if (found && at != TEXT_NOT_FOUND)
+        *found = (struct text){text.start + at, finder->literal.length};
+    return at != TEXT_NOT_FOUND;
+}
