@@ -217,6 +217,8 @@ void add_function_name(struct buffer *to, const struct function *function, struc
     struct buffer cycle = {0};
     if (function->flags & FUNCTION_CYCLE && strlen(function->name) > how.columns) {
         buffer_printf(&cycle, "<cycle %" PRIu32 ">", function->cycle_number);
+        if (cycle.length > how.columns)
+            buffer_splice(&cycle, 1, strlen("cycle "), text_of(""));
         shorten_end(to, buffer_text(&cycle), how.columns, how.ascii);
     } else {
         shorten(to, function->name, how);

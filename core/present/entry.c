@@ -26,7 +26,7 @@ static const struct column gprof_entry_columns[] = {
 };
 
 static const struct column compared_entry_columns[] = {
-    {"before", QUANTITY_TOTAL, FORM_BEFORE, 6},
+    {"  before", QUANTITY_TOTAL, FORM_BEFORE, 6},
     {"after", QUANTITY_TOTAL, FORM_AFTER, 6},
     {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 9},
     {"before", QUANTITY_CALLS, FORM_BEFORE, 1},

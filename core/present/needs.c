@@ -7,8 +7,8 @@
 /* So many by self, and as many by total. */
 enum { HEAVIEST = 30 };
 
-/* Longer ones are shortened, however much room there is. */
-enum { LONGEST_PLAIN_NAME = 48, LONGEST_ORIGIN = 28 };
+/* No column gives way to more than this. */
+enum { LONGEST_PLAIN_NAME = 64, LONGEST_ORIGIN = 28 };
 
 static void add_heaviest(id_list *to, const struct view *view, bool by_self)
 {
@@ -83,7 +83,7 @@ struct needs needs_of(const struct view *view)
     struct needs needs = {
         .plain_name = MIN_OF(plain_name, LONGEST_PLAIN_NAME),
         .whole_name = enough(view, &heaviest, whole_columns, 90),
-        .usual_entry = (uint32_t)enough(view, &heaviest, entry_rows, 70),
+        .usual_entry = (uint32_t)enough(view, &heaviest, entry_rows, 60),
         .long_entry = (uint32_t)enough(view, &heaviest, entry_rows, 99),
     };
     for (uint32_t i = 1; i < heaviest.count; i++) {

@@ -224,14 +224,19 @@ static size_t label_room(const struct table *table, size_t width)
     return width;
 }
 
-size_t table_fit(struct table *table, size_t width, size_t wanted)
+static size_t gives_way_to(const struct table *table, int column, size_t width, struct label_width wanted)
+{
+    const int priority = table->columns[column].priority;
+    if (priority >= ESSENTIAL || column == table->sorted_by)
+        return MIN_OF(wanted.needed, width * FAIR_LABEL_PERCENT / 100);
+    return priority >= USEFUL ? wanted.needed : wanted.liked;
+}
+
+size_t table_fit(struct table *table, size_t width, struct label_width wanted)
 {
     memset(table->is_dropped, 0, sizeof table->is_dropped);
-    const size_t fair = MIN_OF(wanted, width * FAIR_LABEL_PERCENT / 100);
     for (int weakest; (weakest = weakest_column(table)) != NOT_SORTED;) {
-        const bool is_essential =
-            table->columns[weakest].priority >= ESSENTIAL || weakest == table->sorted_by;
-        if (label_room(table, width) >= (is_essential ? fair : wanted))
+        if (label_room(table, width) >= gives_way_to(table, weakest, width, wanted))
             break;
         /* Columns of one priority make sense only together, as a before and an after do. */
         for (int i = 0; i < table->column_count; i++)

@@ -57,9 +57,13 @@ const char *table_sort_name(const struct table *table, int by);
 /* Gives the columns their usual widths, or more where these rows need it. */
 void table_measure(struct table *table, struct range rows);
 
-/* Drops columns so that labels have the room that they want, or at least a fair part of the width, and
- * returns what they have. */
-size_t table_fit(struct table *table, size_t width, size_t wanted);
+/* The columns that labels need, and that they would like. */
+struct label_width {
+    size_t needed, liked;
+};
+
+/* Drops columns for the labels, which keep at least a fair part of the width, and returns what they have. */
+size_t table_fit(struct table *table, size_t width, struct label_width wanted);
 
 /* Each adds a cell of that column at its full width, and no gap. */
 void table_add_title(struct buffer *to, const struct table *table, int column);

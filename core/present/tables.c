@@ -20,7 +20,7 @@ static const struct column compared_flat_columns[] = {
     {"+/- self", QUANTITY_SELF, FORM_FIGURE, 9},
     {"before", QUANTITY_TOTAL, FORM_BEFORE, 4},
     {"after", QUANTITY_TOTAL, FORM_AFTER, 4},
-    {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 8},
+    {"+/- total", QUANTITY_TOTAL, FORM_FIGURE, 5},
     {"before", QUANTITY_CALLS, FORM_BEFORE, 1},
     {"after", QUANTITY_CALLS, FORM_AFTER, 1},
     {"+/- calls", QUANTITY_CALLS, FORM_FIGURE, 3},

@@ -13,14 +13,21 @@ struct tree_search {
     struct range lead; /* with stacks: a run of one stack in which a wanted frame was last found */
 };
 
+/* Functions that a tree is about to be followed through, from a child of the node that grows. It is only a hint. */
+struct way_down {
+    const uint32_t *functions;
+    uint32_t count;
+};
+
 /* Whatever takes a task stops if that is cancelled. */
 struct body_queries {
     /* Fills the functions, arcs and categories of zeroed totals. */
     void (*tally)(struct totals *totals, const struct profile *profile, const struct selection *selection,
                   struct task *task);
-    /* Adds the node's children with tree_sprout, and then calls tree_order_children. If cancelled, it has
-     * changed no more than the node and those children, which the caller undoes. */
-    void (*grow)(struct tree *tree, uint32_t node, struct task *task);
+    /* Adds the node's children with tree_sprout, and then calls tree_order_children and tree_adopt_children. It may go
+     * on to grow those on the way down. If cancelled, it has changed no more than the node and what it has added, which
+     * the caller undoes. */
+    void (*grow)(struct tree *tree, uint32_t node, struct way_down way, struct task *task);
     uint8_t *(*mark_wanted)(const struct tree *tree, const bool *wanted, struct task *task);
     bool (*may_lead_to_wanted)(struct tree_search *search, uint32_t node);
     /* Fills an empty path with the way to the function's heaviest node, if it has any. The tree has no start.
@@ -32,14 +39,14 @@ const struct body_queries *body_queries(const struct profile *profile);
 
 void tally_stacks(struct totals *totals, const struct profile *profile, const struct selection *selection,
                   struct task *task);
-void tree_stacks_grow(struct tree *tree, uint32_t node, struct task *task);
+void tree_stacks_grow(struct tree *tree, uint32_t node, struct way_down way, struct task *task);
 uint8_t *tree_stacks_mark(const struct tree *tree, const bool *wanted, struct task *task);
 bool tree_stacks_may_lead(struct tree_search *search, uint32_t node);
 void tree_stacks_find_place(const struct tree *tree, uint32_t function, id_list *path, struct task *task);
 
 void tally_arcs(struct totals *totals, const struct profile *profile, const struct selection *selection,
                 struct task *task);
-void tree_arcs_grow(struct tree *tree, uint32_t node, struct task *task);
+void tree_arcs_grow(struct tree *tree, uint32_t node, struct way_down way, struct task *task);
 uint8_t *tree_arcs_mark(const struct tree *tree, const bool *wanted, struct task *task);
 bool tree_arcs_may_lead(struct tree_search *search, uint32_t node);
 void tree_arcs_find_place(const struct tree *tree, uint32_t function, id_list *path, struct task *task);
@@ -57,5 +64,8 @@ static inline struct tree_node *tree_sprout(struct tree *tree, uint32_t node, ui
 
 /* Puts the nodes from `first_child` on in order, heaviest first. Returns false if the task is cancelled. */
 bool tree_order_children(struct tree *tree, uint32_t first_child, struct task *task);
+
+/* Makes those nodes its children, and the node grown. */
+void tree_adopt_children(struct tree *tree, uint32_t node, uint32_t first_child);
 
 #endif

@@ -75,30 +75,39 @@ bool tree_order_children(struct tree *tree, uint32_t first_child, struct task *t
     return !task->is_cancelled;
 }
 
-static void grow(struct tree *tree, uint32_t node, struct task *task)
+static void forget_sprouts(struct tree *tree, uint32_t first_child)
 {
-    const struct tree_node before = *tree_node(tree, node);
-    const uint32_t first_child = tree->nodes.count;
-    body_queries(tree->view->profile)->grow(tree, node, task);
     for (uint32_t i = first_child; i < tree->nodes.count; i++)
         tree->child_of[tree_node(tree, i)->function] = NO_ID;
+}
+
+void tree_adopt_children(struct tree *tree, uint32_t node, uint32_t first_child)
+{
+    forget_sprouts(tree, first_child);
     struct tree_node *grown = &tree->nodes.items[node];
-    if (task->is_cancelled) {
-        *grown = before;
-        tree->nodes.count = first_child;
-        return;
-    }
     grown->is_grown = true;
     grown->children = (struct range){first_child, tree->nodes.count};
     grown->has_children = range_length(grown->children) > 0;
 }
 
+static void grow(struct tree *tree, uint32_t node, struct way_down way, struct task *task)
+{
+    const struct tree_node before = *tree_node(tree, node);
+    const uint32_t first_child = tree->nodes.count;
+    if (!before.has_children || before.is_grown || !task_goes_on(task, STEPS_PER_GROWTH))
+        return;
+    body_queries(tree->view->profile)->grow(tree, node, way, task);
+    if (task->is_cancelled) {
+        forget_sprouts(tree, first_child);
+        tree->nodes.items[node] = before;
+        tree->nodes.count = first_child;
+    }
+}
+
 struct range tree_children_in_task(struct tree *tree, uint32_t node, struct task *task)
 {
     assert(node < tree->nodes.count);
-    if (tree_node(tree, node)->has_children && !tree_node(tree, node)->is_grown &&
-        task_goes_on(task, STEPS_PER_GROWTH))
-        grow(tree, node, task);
+    grow(tree, node, (struct way_down){0}, task);
     return task->is_cancelled ? (struct range){0, 0} : tree_node(tree, node)->children;
 }
 
@@ -160,16 +169,21 @@ void tree_path(const struct tree *tree, uint32_t node, id_list *path)
 uint32_t tree_follow(struct tree *tree, const id_list *path)
 {
     struct task task = growing(tree);
+    /* A function that a filter has since hidden is passed over. */
+    id_list shown = {0};
+    for (uint32_t i = 0; i < path->count; i++)
+        if (!view_hides(tree->view, path->items[i]))
+            array_push(&shown, path->items[i]);
     uint32_t node = TREE_ROOT;
-    for (uint32_t i = 0; i < path->count; i++) {
-        /* A function that a filter has since hidden is passed over. */
-        if (view_hides(tree->view, path->items[i]))
-            continue;
-        const uint32_t child = find_child(tree, node, path->items[i], &task);
+    for (uint32_t i = 0; i < shown.count; i++) {
+        /* Whoever goes to a node is likely to open it too. */
+        grow(tree, node, (struct way_down){shown.items + i, shown.count - i}, &task);
+        const uint32_t child = find_child(tree, node, shown.items[i], &task);
         if (child == NO_ID)
             break;
         node = child;
     }
+    free(shown.items);
     return task.is_cancelled ? NO_ID : node;
 }
 

@@ -261,8 +261,9 @@ static void add_members(struct tree *tree, uint32_t node, struct task *task)
         add_child(tree, node, member, total_portion(tree, member));
 }
 
-void tree_arcs_grow(struct tree *tree, uint32_t node, struct task *task)
+void tree_arcs_grow(struct tree *tree, uint32_t node, struct way_down way, struct task *task)
 {
+    (void)way;
     const uint32_t first_child = tree->nodes.count;
     if (node == TREE_ROOT) {
         grow_root(tree, task);
@@ -280,7 +281,8 @@ void tree_arcs_grow(struct tree *tree, uint32_t node, struct task *task)
                 child->whole_sides |= SIDE_BIT(side);
         add_self(tree, child);
     }
-    tree_order_children(tree, first_child, task);
+    if (tree_order_children(tree, first_child, task))
+        tree_adopt_children(tree, node, first_child);
 }
 
 /* Marks each function below which a wanted one may lie. */

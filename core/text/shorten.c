@@ -93,11 +93,11 @@ static void add_own_name(struct fitting *fitting, enum loss loss)
     const struct name_parts *parts = &fitting->parts;
     const char *end = end_of(parts->template_arguments.length ? parts->template_arguments : parts->own);
     add_without_lists(fitting, span(parts->own.start, end), lost_brackets(loss));
-    if (loss < LOSES_PARAMETERS || parts->parameters.length == 0)
-        add_part(fitting, span(end, parts->suffix.start));
-    else if (holds_kept(fitting, parts->parameters))
+    if (loss >= LOSES_PARAMETERS && holds_kept(fitting, parts->parameters))
         add_kept_of_list(fitting, parts->parameters);
     fitting->end_at = fitting->text.length;
+    if (loss < LOSES_PARAMETERS || parts->parameters.length == 0)
+        add_part(fitting, span(end, parts->suffix.start));
     if (loss < LOSES_SUFFIX)
         add_part(fitting, parts->suffix);
 }
@@ -177,9 +177,8 @@ static size_t next_start(const struct fitting *fitting, size_t at)
 }
 
 /* Where the text has to start, as far as it can be cut. */
-static size_t find_start(const struct fitting *fitting, const char *mark)
+static size_t find_start(const struct fitting *fitting, struct text text, const char *mark)
 {
-    const struct text text = buffer_text(&fitting->text);
     size_t at = 0, needed = escaped_columns(text, fitting->how.ascii) + text_columns(text_of(mark));
     while (needed + reminder_columns(fitting, at) > fitting->how.columns) {
         const size_t next = next_start(fitting, at);
@@ -206,12 +205,14 @@ static void add_fitted(struct buffer *to, const struct fitting *fitting, bool is
 {
     const struct shortening how = fitting->how;
     const char *mark = how.is_for_box ? "" : ellipsis(how.ascii);
-    const size_t start = is_too_long ? find_start(fitting, mark) : 0;
+    /* The end of a phrase such as "<method 'join' of 'str' objects>" goes with its start. */
+    const struct text text = text_head(buffer_text(&fitting->text), is_too_long ? fitting->end_at : SIZE_MAX);
+    const size_t start = is_too_long ? MAX_OF(find_start(fitting, text, mark), fitting->package_at) : 0;
     const size_t reminder = reminder_columns(fitting, start);
     const bool reminds = reminder > 0 && reminder <= how.columns / 2;
     struct buffer shown = {0};
     buffer_add_string(&shown, start > 0 ? mark : "");
-    escape_text(&shown, trim_end(text_from(buffer_text(&fitting->text), start)), how.ascii);
+    escape_text(&shown, trim_end(text_from(text, start)), how.ascii);
     if (how.is_for_box)
         buffer_add(to, text_fit_start(buffer_text(&shown), how.columns));
     else

@@ -68,7 +68,7 @@ static const char *box_edge(const struct pane_context *context, const struct tre
         return "~";
     if (context->colours != RICH_COLOURS)
         return context->ascii ? "|" : "▏";
-    return columns > 2 * SHORTEST_NAME ? " " : "";
+    return columns > SHORTEST_NAME ? " " : "";
 }
 
 static const char *box_filling(const struct pane_context *context)
@@ -93,7 +93,7 @@ static void draw_box(struct painter *painter, const struct flame_box *box)
     pen_put(&pen, box_edge(context, node, pen_room(&pen)), style);
     if (box->node == TREE_ROOT)
         buffer_add_string(&name, "all");
-    else if (pen_room(&pen) >= SHORTEST_NAME ||
+    else if (range_length(columns) > SHORTEST_NAME ||
              strlen(profile_function(context->view->profile, node->function)->name) <= pen_room(&pen))
         add_function_name(&name, profile_function(context->view->profile, node->function),
                           (struct shortening){pen_room(&pen), context->ascii, .is_for_box = true});

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "core/present/captions.h"
 #include "core/present/heading.h"
 #include "core/text/escape.h"
 #include "tui/panes/sideways.h"
@@ -89,14 +90,16 @@ void pane_update(struct pane *pane, const struct pane_context *context)
 }
 
 /* A tree's names are indented, and an entry's a little. */
-static size_t wanted_columns(const struct pane *pane, const struct pane_context *context)
+static struct label_width wanted_columns(const struct pane *pane, const struct needs *needs)
 {
-    enum { TREE_LEAD = 10, ENTRY_LEAD = 2 };
+    enum { TREE_LEAD = 10, ENTRY_LEAD = 2, LONGEST_NEEDED = 48 };
     if (!pane_lists_functions(pane))
-        return pane->ops->text_columns;
+        return (struct label_width){pane->ops->text_columns, pane->ops->text_columns};
+    const size_t needed = MIN_OF(needs->plain_name, LONGEST_NEEDED);
     if (pane->ops->shows_tree)
-        return context->needs->plain_name + TREE_LEAD;
-    return context->needs->plain_name + (pane->ops->marks_trail ? ENTRY_LEAD : 0);
+        return (struct label_width){needed + TREE_LEAD, needs->plain_name + TREE_LEAD};
+    const size_t lead = pane->ops->marks_trail ? ENTRY_LEAD : 0, origin = needs->origin ? ORIGIN_GAP + needs->origin : 0;
+    return (struct label_width){lead + needed, lead + needs->plain_name + origin};
 }
 
 void pane_fit(struct pane *pane, const struct pane_context *context)
@@ -104,7 +107,7 @@ void pane_fit(struct pane *pane, const struct pane_context *context)
     pane->label_columns = (size_t)MAX_OF(pane->rect.width - 1, 0);
     if (pane_has_table(pane)) {
         table_measure(&pane->table, list_visible(&pane->list));
-        pane->label_columns = table_fit(&pane->table, pane->label_columns, wanted_columns(pane, context));
+        pane->label_columns = table_fit(&pane->table, pane->label_columns, wanted_columns(pane, context->needs));
     }
     sideways_settle(pane, context);
 }

@@ -16,7 +16,7 @@ static size_t origin_column(const struct pane *pane, const struct pane_context *
     if (needs->origin == 0 || pane->ops->shows_tree || pane->sideways ||
         pane->label_columns < lead + needs->plain_name + beside)
         return 0;
-    return MIN_OF(pane->label_columns - beside, lead + needs->whole_name) + ORIGIN_GAP;
+    return MIN_OF(pane->label_columns - beside, lead + MIN_OF(needs->whole_name, 2 * needs->plain_name)) + ORIGIN_GAP;
 }
 
 /* One for each row in view, or NULL if they are not of functions. */
