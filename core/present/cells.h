@@ -49,7 +49,8 @@ struct column {
     int priority; /* the highest is the last to go when room is short */
 };
 
-/* A column of less than the first priority gives way to the names, and of less than the second to their origins too. */
+/* A column of less than the first priority gives way to the names, and of less than the second to their
+ * origins too. */
 enum { ESSENTIAL = 7, USEFUL = 4 };
 
 /* A row about that function, or NO_ID, with every figure unknown and shares of the whole run. */

@@ -204,25 +204,35 @@ void search_free(struct search *search)
     *search = (struct search){0};
 }
 
-/* Whether some match lies outside all lists of arguments and parameters. */
-static bool matches_outside_lists(const struct finder *finder, struct text name)
+/* Where the list that opens there ends, or else the name does. */
+static const char *past_list(const char *at)
 {
-    const char *at = name.start;
-    unsigned depth = 0;
-    for (struct text rest = name, found; finder_find(finder, rest, &found);
-         rest = text_from(name, (size_t)(at - name.start) + 1)) {
-        for (; at < found.start; at++) {
-            if (strchr("<([", *at) &&
-                (depth > 0 || (at > name.start && (is_in_name_word(at[-1]) || at[-1] == '>'))))
-                depth++;
-            else if (strchr(">)]", *at) && depth > 0)
-                depth--;
-        }
+    for (unsigned depth = 0; *at; at += strcspn(at, "<([>)]")) {
+        depth = *at == '<' || *at == '(' || *at == '[' ? depth + 1 : depth - 1;
+        at++;
         if (depth == 0)
-            return true;
+            break;
     }
-    /* If there was none at all, it was the index that matched. */
-    return at == name.start;
+    return at;
+}
+
+/* Whether the only matches lie in lists of arguments and parameters. */
+static bool matches_only_in_lists(const struct finder *finder, struct text name)
+{
+    struct text found;
+    for (const char *at = name.start;
+         finder_find(finder, text_from(name, (size_t)(at - name.start)), &found);) {
+        while (at <= found.start) {
+            const char *bracket = at + strcspn(at, "<([");
+            if (bracket >= found.start)
+                return false;
+            const bool opens_list =
+                bracket > name.start && (is_in_name_word(bracket[-1]) || bracket[-1] == '>');
+            at = opens_list ? past_list(bracket) : bracket + 1;
+        }
+    }
+    /* If there is none at all, it was the index that matched. */
+    return finder_find(finder, name, NULL);
 }
 
 enum match_grade search_grade(const struct search *search, const struct view *view, uint32_t function)
@@ -232,7 +242,7 @@ enum match_grade search_grade(const struct search *search, const struct view *vi
     if (search->grades[function] != MATCH_PART)
         return search->grades[function];
     const struct text name = text_of(profile_function(view->profile, function)->name);
-    return matches_outside_lists(&search->finder, name) ? MATCH_PART : MATCH_HIDDEN;
+    return matches_only_in_lists(&search->finder, name) ? MATCH_HIDDEN : MATCH_PART;
 }
 
 bool *search_best(const struct search *search, const struct view *view)

@@ -13,7 +13,8 @@ struct tree_search {
     struct range lead; /* with stacks: a run of one stack in which a wanted frame was last found */
 };
 
-/* Functions that a tree is about to be followed through, from a child of the node that grows. It is only a hint. */
+/* Functions that a tree is about to be followed through, from a child of the node that grows. It is only a
+ * hint. */
 struct way_down {
     const uint32_t *functions;
     uint32_t count;
@@ -24,9 +25,9 @@ struct body_queries {
     /* Fills the functions, arcs and categories of zeroed totals. */
     void (*tally)(struct totals *totals, const struct profile *profile, const struct selection *selection,
                   struct task *task);
-    /* Adds the node's children with tree_sprout, and then calls tree_order_children and tree_adopt_children. It may go
-     * on to grow those on the way down. If cancelled, it has changed no more than the node and what it has added, which
-     * the caller undoes. */
+    /* Adds the node's children with tree_sprout, and then calls tree_order_children and tree_adopt_children.
+     * It may go on to grow those on the way down. If cancelled, it has changed no more than the node and what
+     * it has added, which the caller undoes. */
     void (*grow)(struct tree *tree, uint32_t node, struct way_down way, struct task *task);
     uint8_t *(*mark_wanted)(const struct tree *tree, const bool *wanted, struct task *task);
     bool (*may_lead_to_wanted)(struct tree_search *search, uint32_t node);

@@ -1,8 +1,8 @@
 /* An exact tree. A node is a range of cursors, one for each sample that passes through it, and growing it
  * sorts that range by the next function. The sort is stable, so samples are always read in order.
  *
- * Most of the time goes on fetching each sample's stack from memory. So where it is known which way the tree will
- * be followed, each cursor moves on for as long as it keeps to that, and all the levels grow at once. */
+ * Most of the time goes on fetching each sample's stack from memory. So where it is known which way the tree
+ * will be followed, each cursor moves on for as long as it keeps to that, and all the levels grow at once. */
 #include "core/query/bodies.h"
 
 #include <assert.h>
@@ -35,7 +35,7 @@ struct growth {
     uint32_t wanted; /* the only child that there may be, or NO_ID */
     struct range cursors;
     struct tree_cursor *moved; /* for each of those */
-    struct passed *passed;     /* likewise; once a level has grown, each has its node in place of its function */
+    struct passed *passed; /* likewise; once a level has grown, each has its node in place of its function */
 
     uint32_t *by_level; /* those cursors' numbers, or NULL if there is only one level */
     struct level *levels;
@@ -153,7 +153,8 @@ static inline uint32_t nth_cursor(const struct growth *growth, uint32_t nth)
 }
 
 /* Leaves in each child's cursors.end how many it will have. */
-static void add_up_children(const struct growth *growth, uint32_t node, struct range cursors, struct task *task)
+static void add_up_children(const struct growth *growth, uint32_t node, struct range cursors,
+                            struct task *task)
 {
     struct tree *tree = growth->tree;
     for (uint32_t nth = cursors.begin; nth < cursors.end && task_goes_on(task, 1); nth++) {
@@ -239,7 +240,8 @@ void tree_stacks_grow(struct tree *tree, uint32_t node, struct way_down way, str
     if (node == TREE_ROOT)
         plant(tree, task);
     const struct range cursors = tree_node(tree, node)->cursors;
-    struct growth growth = {tree, way, node == TREE_ROOT ? tree->start : NO_ID, cursors, .end = cursors.begin};
+    struct growth growth = {tree, way, node == TREE_ROOT ? tree->start : NO_ID, cursors,
+                            .end = cursors.begin};
     const uint32_t count = range_length(cursors);
     growth.moved = alloc(count, sizeof *growth.moved);
     growth.passed = alloc(count, sizeof *growth.passed);

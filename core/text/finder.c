@@ -88,18 +88,44 @@ static bool starts_with(const struct finder *finder, struct text text)
     return true;
 }
 
+typedef unsigned char block __attribute__((vector_size(16)));
+
+/* Up to a block's worth from there on; the rest is zero. */
+static inline block block_at(struct text text, size_t at)
+{
+    block bytes = {0};
+    if (at + sizeof bytes <= text.length)
+        memcpy(&bytes, text.start + at, sizeof bytes);
+    else
+        memcpy(&bytes, text.start + at, text.length - at);
+    return bytes;
+}
+
+/* The bits in which a byte must equal that one to match it. Bit 5 is ASCII's case; beyond ASCII any may
+ * differ. */
+static unsigned char telling_bits(char byte)
+{
+    return byte & 0x80 ? 0 : 0xdf;
+}
+
+/* The first and last bytes rule out nearly every place, and are tried for a block of places at once. */
 static size_t find_literal(const struct finder *finder, struct text text)
 {
-    if (finder->literal.length == 0 || text.length < finder->literal.length)
+    if (finder->literal.length == 0)
         return TEXT_NOT_FOUND;
-    /* The first and last bytes rule out nearly every place. Setting bit 5 folds ASCII's case. */
     const size_t last = finder->literal.length - 1;
     const char first_byte = finder->literal.bytes[0], last_byte = finder->literal.bytes[last];
-    for (size_t at = 0; at + last < text.length; at++)
-        if ((((text.start[at] ^ first_byte) & ~0x20) == 0 || first_byte & 0x80) &&
-            (((text.start[at + last] ^ last_byte) & ~0x20) == 0 || last_byte & 0x80) &&
-            starts_with(finder, text_from(text, at)))
-            return at;
+    for (size_t at = 0; at + last < text.length; at += sizeof(block)) {
+        const block differs =
+            ((block_at(text, at) ^ (unsigned char)first_byte) & telling_bits(first_byte)) |
+            ((block_at(text, at + last) ^ (unsigned char)last_byte) & telling_bits(last_byte));
+        const block may_match = (block)(differs == 0);
+        uint64_t halves[2];
+        memcpy(halves, &may_match, sizeof halves);
+        for (size_t i = 0; (halves[0] | halves[1]) && i < sizeof(block) && at + i + last < text.length; i++)
+            if (may_match[i] && starts_with(finder, text_from(text, at + i)))
+                return at + i;
+    }
     return TEXT_NOT_FOUND;
 }
 

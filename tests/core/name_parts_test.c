@@ -330,13 +330,13 @@ static void expect_shortened(const char *name, size_t columns, bool ascii, const
 
 Test(shorten, never_drops_the_name_for_what_follows_it)
 {
-    expect_shortened("acme::rank(int) [clone .constprop.0]", 16, false, "…rank(…) [clone…");
-    expect_shortened("parse_header.isra.0", 14, false, "parse_header.…");
+    expect_shortened("acme::rank(int) [clone .constprop.0]", 16, false, "acme::rank");
+    expect_shortened("parse_header.isra.0", 14, false, "parse_header");
     expect_shortened("net/http.(*conn).serve.func1", 14, false, "…serve.func1");
     expect_shortened("net/http.(*conn).serve.func1", 8, false, "…func1");
     expect_shortened("<cycle 1 as a whole>", 12, false, "<cycle 1 as…");
     expect_shortened("Twig\\NodeTraverser->traverse", 24, false, "…NodeTraverser->traverse");
     expect_shortened("Shop::Report#allowed?", 12, false, "…allowed?");
-    expect_shortened("core::ptr::read::<alloc::string::String>", 20, false, "core::ptr::read::<…>");
+    expect_shortened("core::ptr::read::<alloc::string::String>", 20, false, "core::ptr::read");
     expect_shortened("geo::größe", 17, true, "..gr\\u00f6\\u00dfe");
 }

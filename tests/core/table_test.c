@@ -54,14 +54,31 @@ Test(shorten, loses_the_function_s_own_name_last)
 {
     const char *name = "geo::Vec<float, 3>::scale(float const&, int) const";
     cr_expect_str_eq(shortened(name, 80), name);
-    cr_expect_str_eq(shortened(name, 40), "geo::Vec<float, 3>::scale(…) const");
-    cr_expect_str_eq(shortened(name, 30), "geo::Vec<…>::scale(…) const");
-    cr_expect_str_eq(shortened(name, 16), "…scale(…) const");
-    cr_expect_str_eq(shortened("example.com/a/b.(*Tree[go.shape.string]).Insert", 20),
-                     "…b.(*Tree[…]).Insert");
-    cr_expect_str_eq(shortened("ns::operator<<(std::ostream&, Point)", 18), "ns::operator<<(…)");
+    cr_expect_str_eq(shortened(name, 40), "geo::Vec<float, 3>::scale");
+    cr_expect_str_eq(shortened(name, 20), "geo::Vec::scale");
+    cr_expect_str_eq(shortened(name, 12), "…Vec::scale");
+    cr_expect_str_eq(shortened(name, 8), "…scale");
+    cr_expect_str_eq(shortened("example.com/a/b.(*Tree[go.shape.string]).Insert", 18), "…b.(*Tree).Insert");
+    cr_expect_str_eq(shortened("ns::operator<<(std::ostream&, Point)", 18), "ns::operator<<");
     cr_expect_str_eq(shortened("a_very_long_plain_name", 8), "a_very_…");
     cr_expect_str_eq(shortened("(anonymous namespace)::settle", 12), "…settle");
+}
+
+Test(shorten, loses_its_parts_in_order)
+{
+    const char *name = "void acme::rank<long>(int, int) [clone .cold]";
+    cr_expect_str_eq(shortened(name, 44), "acme::rank<long>(int, int) [clone .cold]");
+    cr_expect_str_eq(shortened(name, 36), "acme::rank<long> [clone .cold]");
+    cr_expect_str_eq(shortened(name, 28), "acme::rank<long>");
+    cr_expect_str_eq(shortened(name, 14), "acme::rank");
+    cr_expect_str_eq(shortened("<alloc::vec::Vec<T,A> as core::ops::drop::Drop>::drop", 24),
+                     "alloc::vec::Vec::drop");
+    cr_expect_str_eq(
+        shortened("java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject.await", 24),
+        "…ConditionObject.await");
+    cr_expect_str_eq(shortened("Twig\\NodeTraverser->traverseForVisitor", 32),
+                     "…Traverser->traverseForVisitor");
+    cr_expect_str_eq(shortened("<method 'join' of 'str' objects>", 16), "…join");
 }
 
 Test(shorten, never_passes_its_columns)
@@ -75,7 +92,12 @@ Test(shorten, never_passes_its_columns)
         for (uint32_t count = random_below(&seed, 30); count > 0; count--)
             buffer_add_string(&name, pieces[random_below(&seed, COUNT_OF(pieces))]);
         const size_t columns = random_below(&seed, 20);
-        cr_assert_leq(text_columns(text_of(shortened(kept(&name), columns))), columns);
+        const char *whole = kept(&name);
+        cr_assert_leq(text_columns(text_of(shortened(whole, columns))), columns);
+        struct buffer keeping = {0};
+        shorten(&keeping, whole,
+                (struct shortening){columns, round % 2, round % 3 == 0, name_difference(whole, "a::a")});
+        cr_assert_leq(text_columns(text_of(kept(&keeping))), columns);
     }
 }
 
@@ -117,7 +139,45 @@ Test(search, is_literal_and_ignores_case_until_a_capital)
     cr_expect_str_eq(matches(view, "(*p"), "1 function, self 0.0%, total 60.0%");
     cr_expect_str_eq(matches(view, "é"), "1 function, self 10.0%, total 10.0%");
     cr_expect_str_eq(matches(view, "n [1]"), "1 function, self 0.0%, total 100.0%");
-    cr_expect_str_eq(matches(view, "g.t"), "no function matches");
+    cr_expect_str_eq(matches(view, "gut"), "no function matches");
+}
+
+Test(search, tries_as_a_pattern_only_what_no_name_holds)
+{
+    const struct view *view = view_of(
+        load_text("main;void acme::sort<int>(int*) 6\nmain;x::acme::run 3\nmain;a.b 1\nmain;axb 1\n"), NULL);
+    expect_holds(matches(view, "^acme"), "as a pattern: 1 function, self 54.5%");
+    expect_holds(matches(view, "sort.*int"), "as a pattern: 1 function, self 54.5%");
+    cr_expect_str_eq(matches(view, "a.b"), "1 function, self 9.1%, total 9.1%");
+    cr_expect_str_eq(matches(view, "^ACME"), "no function matches, even as a pattern");
+    cr_expect_str_eq(matches(view, "zz("), "no function matches");
+}
+
+/* The part that every match must hold is only a shortcut. */
+Test(search, a_pattern_finds_what_the_c_library_does)
+{
+    static const char *const pieces[] = {"a", "b", "ab",  ".",   "*",   "?",   "+", "|",
+                                         "(", ")", "[a]", "{0}", "\\.", "\\w", "^", "$"};
+    uint64_t seed = 5;
+    for (int round = 0; round < 3000; round++) {
+        struct buffer expression = {0}, text = {0};
+        for (uint32_t count = 1 + random_below(&seed, 5); count > 0; count--)
+            buffer_add_string(&expression, pieces[random_below(&seed, COUNT_OF(pieces))]);
+        for (uint32_t count = random_below(&seed, 40); count > 0; count--)
+            buffer_add_string(&text, pieces[random_below(&seed, 4)]);
+        struct finder finder = finder_of_pattern(buffer_text(&expression));
+        if (finder.pattern)
+            cr_expect_eq(finder_find(&finder, buffer_text(&text), NULL),
+                         pattern_matches(finder.pattern, buffer_string(&text)), "%s in %s",
+                         buffer_string(&expression), buffer_string(&text));
+        finder_free(&finder);
+        finder = finder_of_literal(buffer_text(&expression));
+        cr_expect_eq(finder_find(&finder, buffer_text(&text), NULL),
+                     text_holds(buffer_text(&text), buffer_string(&expression)));
+        finder_free(&finder);
+        buffer_free(&expression);
+        buffer_free(&text);
+    }
 }
 
 Test(sort, is_stable_and_puts_unknown_last)

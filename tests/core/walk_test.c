@@ -223,6 +223,55 @@ static void expect_node(const struct tree *tree, uint32_t node, double total, bo
     cr_expect_eq(tree_node(tree, node)->estimated.total, is_estimate ? SIDE_BIT(AFTER) : 0);
 }
 
+/* Grows the whole tree a node at a time, and checks each against a tree that was grown along whole paths. */
+static double heaviest_by_hand(struct tree *tree, struct tree *other, uint32_t function)
+{
+    double heaviest = 0;
+    id_list path = {0};
+    for (uint32_t node = 0; node < tree->nodes.count; node++) {
+        tree_children(tree, node);
+        if (tree_node(tree, node)->function == function)
+            heaviest = fmax(heaviest, tree_node(tree, node)->total.on[AFTER]);
+    }
+    for (uint32_t node = tree->nodes.count; node-- > 1;) {
+        tree_path(tree, node, &path);
+        const uint32_t twin = tree_follow(other, &path);
+        cr_expect_eq(tree_node(other, twin)->depth, path.count);
+        expect_figure(tree_node(other, twin)->total.on[AFTER], tree_node(tree, node)->total.on[AFTER]);
+        expect_figure(tree_node(other, twin)->self.on[AFTER], tree_node(tree, node)->self.on[AFTER]);
+    }
+    free(path.items);
+    return heaviest;
+}
+
+static void expect_heaviest_places(const struct view *view, enum direction way)
+{
+    for (uint32_t function = 0; function < view->profile->functions.count; function++) {
+        if (!view_lists(view, function))
+            continue;
+        struct tree *tree = tree_new(view, way, NO_ID), *plain = tree_new(view, way, NO_ID);
+        const uint32_t place = tree_heaviest_place(tree, function);
+        cr_assert_neq(place, NO_ID);
+        cr_expect_eq(tree_node(tree, place)->function, function);
+        const double total = tree_node(tree, place)->total.on[AFTER];
+        expect_figure(total, heaviest_by_hand(plain, tree, function));
+        tree_free(tree);
+        tree_free(plain);
+    }
+}
+
+Test(tree, finds_a_function_s_heaviest_place)
+{
+    uint64_t seed = 13;
+    for (uint32_t round = 0; round < 30; round++) {
+        const struct filter hide = {FILTER_HIDE, SUBJECT_PATTERN, .text = "^g"};
+        const struct view *view = view_filtered(load_text(random_stacks(&seed, 3 + round)), &hide, round % 2);
+        expect_heaviest_places(view, CALLEES);
+        expect_heaviest_places(view, CALLERS);
+    }
+    expect_heaviest_places(view_of(load_example("calc.gprof.txt"), NULL), CALLEES);
+}
+
 Test(tree, from_arcs_is_an_estimate_where_a_cost_is_shared)
 {
     struct tree *tree = tree_of(load_example("calc.gprof.txt"), CALLEES, NULL);

@@ -109,7 +109,7 @@ Test(browser, narrowing_is_undone_by_cancel_and_by_a_jump_past_it)
 Test(browser, search_in_a_tree_opens_folds_and_cancelling_closes_them)
 {
     struct browser *browser = small();
-    expect_at(browser, "T", "stacks:main");
+    expect_at(browser, "TCjhgg", "stacks:main");
     cr_expect_eq(rows(browser), 2);
     expect_at(browser, "/blit", "stacks:blit");
     cr_expect_eq(rows(browser), 6);
@@ -122,11 +122,11 @@ Test(browser, search_in_a_tree_opens_folds_and_cancelling_closes_them)
 Test(browser, the_tree_folds_inverts_and_reroots)
 {
     struct browser *browser = small();
-    expect_at(browser, "E", "stacks:scan");
+    expect_at(browser, "/tick\rE", "stacks:scan");
     expect_at(browser, "C", "stacks:main");
     expect_at(browser, "lll", "stacks:load");
     expect_at(browser, "jj", "stacks:scan");
-    expect_at(browser, "irjj", "stacks:draw");
+    expect_at(browser, "irCljj", "stacks:draw");
     expect_holds(pane_text(browser),
                  " 80.0%    80  scan [2]\n 60.0%    60    parse [4]\n 20.0%    20    draw [5]\n");
     expect_at(browser, "P/tick\rT", "stacks:tick");
@@ -135,7 +135,7 @@ Test(browser, the_tree_folds_inverts_and_reroots)
 Test(browser, the_flame_graph_moves_zooms_and_shares_the_tree_s_cursor)
 {
     struct browser *browser = small();
-    expect_at(browser, "vjl", "flame:draw");
+    expect_at(browser, "vkkl", "flame:draw");
     expect_at(browser, "\rjl", "flame:blit");
     expect_lacks(pane_text(browser), "load");
     expect_at(browser, "-hh", "flame:parse");

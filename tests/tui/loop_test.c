@@ -84,13 +84,21 @@ static void expect_slow_work_stopped(const char *map, const char *keys, const ch
     pty_await(pty, "quit");
     pty_send(pty, "H");
     pty_await(pty, "Moving");
-    pty_send(pty, "\x03");
+    pty_send(pty, "qq");
     cr_expect_eq(pty_finish(pty), 0);
 }
 
 Test(loop, the_interrupt_key_stops_slow_work_and_does_not_quit)
 {
     expect_slow_work_stopped("vi", "1\rc/f77777\r999n", "\x03");
+}
+
+Test(loop, so_does_that_of_emacs)
+{
+    expect_slow_work_stopped("emacs",
+                             "1\rc\x13"
+                             "f77777\r999" ESC "n",
+                             "\x03");
 }
 
 Test(loop, so_does_the_cancel_key_of_emacs)

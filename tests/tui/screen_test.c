@@ -89,14 +89,49 @@ Test(screen, the_verdict_comes_first_and_the_summary_explains_it)
     expect_screen("", "verdict");
     expect_screen("S", "summary");
     expect_screen("d M", "my-code");
-    expect_screen("U v O j l j +", "flame");
+    expect_screen("U v O k +", "flame");
     quit("q");
 }
 
-Test(screen, a_large_one_holds_three_panes_and_shrinks_calmly)
+/* Vi and emacs get to the same screens, but for the hints on the last row, which a message takes the place
+ * of. */
+static void arrange_panes(const char *map, const char *const keys[3])
+{
+    scratch_file(
+        "names",
+        text_of("main;void std::__introsort_loop<int*, long, __gnu_cxx::__ops::_Iter_less_iter>(int*, int*, "
+                "long) 5\n"
+                "main;void std::__introsort_loop<char*, long, __gnu_cxx::__ops::_Iter_less_iter>(char*, "
+                "char*, long) 4\n"
+                "main;<module> (/app/db/__init__.py:1) 3\nmain;<module> (/app/ui/__init__.py:1) 2\n"));
+    start(60, 18, format_string("ncprof --keymap=%s names", map));
+    expect_screen(format_string("%s '%%'", keys[0]), "arranged");
+    expect_screen(format_string("%s '%%'", keys[1]), "sideways");
+    expect_screen(format_string("%s '%%'", keys[2]), "about");
+    quit("q q");
+}
+
+Test(screen, vi_moves_the_divide_scrolls_sideways_and_shows_the_whole_name)
+{
+    arrange_panes("vi", (const char *[]){"j T 2 C-w -", "C-w k 3 z l", "K"});
+}
+
+Test(screen, emacs_does_the_same)
+{
+    arrange_panes("emacs", (const char *[]){"C-n T M-2 C-x -", "P M-3 C-f", "C-x ="});
+}
+
+Test(screen, emacs_has_its_own_prompt_and_help)
+{
+    start(80, 24, "ncprof --keymap=emacs \"$EXAMPLES/cpu.pb.gz\"");
+    expect_screen("C-h m M-x m y", "emacs-help");
+    quit("C-x C-c");
+}
+
+Test(screen, a_large_one_holds_four_panes_and_shrinks_calmly)
 {
     start(200, 60, "ncprof \"$EXAMPLES/cpu.pb.gz\"");
-    expect_screen("E", "wide");
+    expect_screen("j", "wide");
     run_shell(TMUX "resize-window -x 40 -y 8");
     expect_screen("P", "tiny");
     quit("q");

@@ -107,9 +107,25 @@ Test(terminal, the_mouse_is_off_until_asked_for)
     pty_await(pty, "1000h");
     expect_function(pty, "\x1b[<0;9;6M\x1b[<0;9;6m", HASH_KEY);
     expect_function(pty, "\x1b[<64;9;6M", HELPER);
-    expect_function(pty, "\x1b[<0;9;14M\x1b[<0;9;14m\x1b[<0;9;14M\x1b[<0;9;14mP", "bmV4dF90b2tlbg==\a");
+    expect_function(pty, "\x1b[<0;9;18M\x1b[<0;9;18m\x1b[<0;9;18M\x1b[<0;9;18mP", "bmV4dF90b2tlbg==\a");
     pty_send(pty, "q");
     pty_await(pty, "1000l");
+    cr_expect_eq(pty_finish(pty), 0);
+}
+
+Test(terminal, control_h_is_help_in_emacs_unless_it_is_the_erase_key)
+{
+    struct pty *pty = pty_start("stty erase '^?'; TERM=vt100 exec " CALC " --keymap=emacs");
+    pty_await(pty, "quit");
+    pty_send(pty, "\b");
+    pty_await(pty, "To start with");
+    pty_send(pty, "\x18\x03");
+    cr_expect_eq(pty_finish(pty), 0);
+    pty = pty_start("stty erase '^H'; exec " CALC " --keymap=emacs");
+    pty_await(pty, "quit");
+    pty_send(pty, "\b");
+    pty_await(pty, "back to");
+    pty_send(pty, "q");
     cr_expect_eq(pty_finish(pty), 0);
 }
 
@@ -318,7 +334,7 @@ static void type_at_random(const char *map, const char *arguments, uint64_t seed
             buffer_cut(&pty->seen, 0);
     }
     cr_expect_eq(waitpid(pty->child, NULL, WNOHANG), 0, "it ended by itself");
-    pty_send(pty, "\x07\x07\x03\x03\x03");
+    pty_send(pty, "\x07\x07\x03\x03\x03\x18\x03");
     cr_expect_eq(pty_finish(pty), 0);
 }
 

@@ -128,7 +128,7 @@ static void draw_row(struct row_pen *out, uint32_t number)
     const bool is_next = number != own && trail_known_next(out->context->trail, way) == row.function;
     draw_cells(out, &row, row.function, is_next ? arrows[way] : NULL);
     pen_repeat(&out->pen, " ", row.indent, out->style);
-    draw_caption(out, number == own && !(out->style & STYLE_CURSOR) ? STYLE_ACCENT : 0);
+    draw_caption(out, 0);
 }
 
 static void calls_draw(const struct pane *pane, const struct pane_context *context)

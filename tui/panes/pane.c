@@ -98,7 +98,8 @@ static struct label_width wanted_columns(const struct pane *pane, const struct n
     const size_t needed = MIN_OF(needs->plain_name, LONGEST_NEEDED);
     if (pane->ops->shows_tree)
         return (struct label_width){needed + TREE_LEAD, needs->plain_name + TREE_LEAD};
-    const size_t lead = pane->ops->marks_trail ? ENTRY_LEAD : 0, origin = needs->origin ? ORIGIN_GAP + needs->origin : 0;
+    const size_t lead = pane->ops->marks_trail ? ENTRY_LEAD : 0,
+                 origin = needs->origin ? ORIGIN_GAP + needs->origin : 0;
     return (struct label_width){lead + needed, lead + needs->plain_name + origin};
 }
 
@@ -107,7 +108,8 @@ void pane_fit(struct pane *pane, const struct pane_context *context)
     pane->label_columns = (size_t)MAX_OF(pane->rect.width - 1, 0);
     if (pane_has_table(pane)) {
         table_measure(&pane->table, list_visible(&pane->list));
-        pane->label_columns = table_fit(&pane->table, pane->label_columns, wanted_columns(pane, context->needs));
+        pane->label_columns =
+            table_fit(&pane->table, pane->label_columns, wanted_columns(pane, context->needs));
     }
     sideways_settle(pane, context);
 }

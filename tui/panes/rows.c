@@ -16,7 +16,8 @@ static size_t origin_column(const struct pane *pane, const struct pane_context *
     if (needs->origin == 0 || pane->ops->shows_tree || pane->sideways ||
         pane->label_columns < lead + needs->plain_name + beside)
         return 0;
-    return MIN_OF(pane->label_columns - beside, lead + MIN_OF(needs->whole_name, 2 * needs->plain_name)) + ORIGIN_GAP;
+    return MIN_OF(pane->label_columns - beside, lead + MIN_OF(needs->whole_name, 2 * needs->plain_name)) +
+           ORIGIN_GAP;
 }
 
 /* One for each row in view, or NULL if they are not of functions. */
@@ -86,8 +87,9 @@ unsigned function_colour(const struct view *view, uint32_t function, enum catego
 static void draw_mark(struct row_pen *out, const char *mark)
 {
     if (!mark && out->is_at_cursor && !out->context->has_focus)
-        mark = out->context->ascii ? "*" : "▌";
-    pen_put(&out->pen, mark ? mark : " ", out->style | (mark ? STYLE_ACCENT : STYLE_PLAIN));
+        pen_put(&out->pen, out->context->ascii ? "*" : "▌", STYLE_ACCENT);
+    else
+        pen_put(&out->pen, mark ? mark : " ", out->style);
 }
 
 void draw_gutter(struct row_pen *out)

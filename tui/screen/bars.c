@@ -110,7 +110,7 @@ static void draw_remark(const struct browser *browser, struct pen *pen, struct b
 {
     if (remark->length && remark->length + 2 <= pen_room(pen)) {
         pen_put(pen, "  ", STYLE_PLAIN);
-        pen_write_raw(pen, buffer_text(remark), STYLE_FAINT, browser->ascii);
+        pen_write_raw(pen, buffer_text(remark), STYLE_PLAIN, browser->ascii);
     }
     buffer_cut(remark, 0);
 }
