@@ -5,6 +5,9 @@
 #include "core/text/escape.h"
 #include "core/text/shorten.h"
 
+/* Brackets and ellipses, around the word that tells one name from another. */
+enum { KEPT_MARKS = 4 };
+
 /* The path from its `count`th last part on. */
 static struct text last_parts(struct text path, unsigned count)
 {
@@ -105,14 +108,18 @@ static bool add_origin(struct buffer *to, const struct captioning *all, uint32_t
     return has_namesake;
 }
 
-/* Leaves the origin at most that many columns, from its end. */
+/* What tells it from another is at its start, unless that is the number of a line. */
 static void cut_origin(struct buffer *origin, size_t columns, bool ascii)
 {
-    const size_t mark = text_columns(text_of(ellipsis(ascii)));
-    if (text_columns(buffer_text(origin)) <= columns)
-        return;
-    const size_t kept = text_fit_end(buffer_text(origin), columns - MIN_OF(mark, columns)).length;
-    buffer_splice(origin, 0, origin->length - kept, text_of(kept ? ellipsis(ascii) : ""));
+    struct buffer cut = {0};
+    struct text path = buffer_text(origin);
+    uint32_t line;
+    scan_line_number(&path, &line);
+    const struct text ending = text_from(buffer_text(origin), path.length);
+    shorten_end(&cut, path, columns - MIN_OF(ending.length, columns), ascii);
+    buffer_add(&cut, ending.length <= columns ? ending : text_of(""));
+    buffer_free(origin);
+    *origin = cut;
 }
 
 static size_t origin_columns(const struct caption *caption)
@@ -131,7 +138,7 @@ static void write_name(const struct captioning *all, uint32_t row, struct text k
         const size_t before =
             caption->origin_at - MIN_OF(caption->marks.length + ORIGIN_GAP, caption->origin_at);
         room = MIN_OF(room, MAX_OF(before, plain_name_columns(function->name) +
-                                               (kept.length ? kept.length + strlen("<....>") : 0)));
+                                               (kept.length ? kept.length + KEPT_MARKS : 0)));
     }
     buffer_cut(&caption->name, 0);
     add_function_name(&caption->name, function, (struct shortening){room, all->ascii, .kept = kept});
@@ -184,6 +191,28 @@ void captions_make(struct caption *captions, uint32_t count, const struct view *
         if (differences[row].length)
             write_name(&all, row, differences[row]);
     free(differences);
+}
+
+void captions_measure(size_t *columns, const uint32_t *functions, uint32_t count, const struct view *view)
+{
+    struct caption *captions = alloc(count, sizeof *captions);
+    const struct captioning all = {captions, count, view, false};
+    for (uint32_t row = 0; row < count; row++) {
+        captions[row] = (struct caption){functions[row], SIZE_MAX};
+        columns[row] = plain_name_columns(function_of(&all, row)->name);
+        shorten_name(&captions[row].name, function_of(&all, row)->name, columns[row], false);
+    }
+    for (uint32_t row = 0; row < count; row++) {
+        struct caption *caption = &captions[row];
+        const size_t difference = find_difference(&all, row).length;
+        add_function_marks(&caption->marks, view->profile, function_of(&all, row), SIZE_MAX);
+        columns[row] += caption->marks.length + (difference ? difference + KEPT_MARKS : 0);
+        if (add_origin(&caption->origin, &all, row) || says_little(function_of(&all, row)))
+            columns[row] += origin_columns(caption);
+    }
+    for (uint32_t row = 0; row < count; row++)
+        caption_free(&captions[row]);
+    free(captions);
 }
 
 void caption_free(struct caption *caption)

@@ -23,6 +23,10 @@ void captions_make(struct caption *captions, uint32_t count, const struct view *
                    bool ascii);
 void caption_free(struct caption *caption);
 
+/* The columns that each function would take, among the others, with its plain name and all that tells it
+ * apart. */
+void captions_measure(size_t *columns, const uint32_t *functions, uint32_t count, const struct view *view);
+
 /* The end of the path of its file or its module, whichever says more. */
 struct text function_origin(const struct view *view, uint32_t function);
 

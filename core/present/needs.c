@@ -2,7 +2,6 @@
 
 #include "core/base/heap.h"
 #include "core/present/captions.h"
-#include "core/text/escape.h"
 
 /* So many by self, and as many by total. */
 enum { HEAVIEST = 30 };
@@ -30,47 +29,34 @@ static void add_heaviest(id_list *to, const struct view *view, bool by_self)
     free(lightest_first.items);
 }
 
-typedef size_t measure(const struct view *view, uint32_t function);
+/* Of the heaviest functions. */
+struct sizes {
+    size_t plain[2 * HEAVIEST], whole[2 * HEAVIEST], origin[2 * HEAVIEST], entry[2 * HEAVIEST];
+};
 
-static size_t marks_columns(const struct view *view, uint32_t function)
+static struct sizes measure(const struct view *view, const id_list *functions)
 {
-    struct buffer marks = {0};
-    add_function_marks(&marks, view->profile, profile_function(view->profile, function), SIZE_MAX);
-    const size_t columns = marks.length;
-    buffer_free(&marks);
-    return columns;
+    struct sizes sizes = {{0}};
+    captions_measure(sizes.plain, functions->items, functions->count, view);
+    for (uint32_t i = 0; i < functions->count; i++) {
+        const uint32_t id = functions->items[i];
+        const char *name = profile_function(view->profile, id)->name;
+        sizes.whole[i] = sizes.plain[i] + strlen(name) - MIN_OF(plain_name_columns(name), strlen(name));
+        sizes.origin[i] = function_origin(view, id).length;
+        sizes.entry[i] = (size_t)totals_arc_count(view->totals, id, CALLERS) + 1 +
+                         totals_arc_count(view->totals, id, CALLEES);
+    }
+    return sizes;
 }
 
-static size_t plain_columns(const struct view *view, uint32_t function)
+/* Enough for that percentage of them. */
+static size_t enough(const size_t *sizes, uint32_t count, uint32_t percent)
 {
-    return plain_name_columns(profile_function(view->profile, function)->name) +
-           marks_columns(view, function);
-}
-
-static size_t whole_columns(const struct view *view, uint32_t function)
-{
-    return strlen(profile_function(view->profile, function)->name) + marks_columns(view, function);
-}
-
-static size_t origin_columns(const struct view *view, uint32_t function)
-{
-    return function_origin(view, function).length;
-}
-
-static size_t entry_rows(const struct view *view, uint32_t function)
-{
-    return (size_t)totals_arc_count(view->totals, function, CALLERS) + 1 +
-           totals_arc_count(view->totals, function, CALLEES);
-}
-
-/* Enough for that percentage of the functions. */
-static size_t enough(const struct view *view, const id_list *functions, measure *size_of, uint32_t percent)
-{
-    struct keyed sizes[2 * HEAVIEST] = {{0}};
-    for (uint32_t i = 0; i < functions->count; i++)
-        sizes[i] = (struct keyed){size_of(view, functions->items[i]), i};
-    sort_keyed(sizes, functions->count);
-    return (size_t)sizes[functions->count * percent / 100].key;
+    struct keyed order[2 * HEAVIEST] = {{0}};
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = (struct keyed){sizes[i], i};
+    sort_keyed(order, count);
+    return (size_t)order[count * percent / 100].key;
 }
 
 struct needs needs_of(const struct view *view)
@@ -78,13 +64,14 @@ struct needs needs_of(const struct view *view)
     id_list heaviest = {0};
     add_heaviest(&heaviest, view, true);
     add_heaviest(&heaviest, view, false);
-    const size_t plain_name = enough(view, &heaviest, plain_columns, 85),
-                 origin = enough(view, &heaviest, origin_columns, 90);
+    const struct sizes sizes = measure(view, &heaviest);
+    const size_t plain_name = enough(sizes.plain, heaviest.count, 85),
+                 origin = enough(sizes.origin, heaviest.count, 90);
     struct needs needs = {
         .plain_name = MIN_OF(plain_name, LONGEST_PLAIN_NAME),
-        .whole_name = enough(view, &heaviest, whole_columns, 90),
-        .usual_entry = (uint32_t)enough(view, &heaviest, entry_rows, 60),
-        .long_entry = (uint32_t)enough(view, &heaviest, entry_rows, 99),
+        .whole_name = enough(sizes.whole, heaviest.count, 90),
+        .usual_entry = (uint32_t)enough(sizes.entry, heaviest.count, 60),
+        .long_entry = (uint32_t)enough(sizes.entry, heaviest.count, 99),
     };
     for (uint32_t i = 1; i < heaviest.count; i++) {
         const uint32_t function = heaviest.items[i], first = heaviest.items[0];

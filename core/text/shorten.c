@@ -248,13 +248,24 @@ void shorten_name(struct buffer *to, const char *name, size_t columns, bool asci
     shorten(to, name, (struct shortening){columns, ascii});
 }
 
-size_t plain_name_columns(const char *name)
+static size_t plain_columns(const char *name, bool has_package)
 {
     struct fitting fitting = {text_of(name), name_parse(text_of(name))};
     compose(&fitting, LOSES_TEMPLATE_ARGUMENTS);
-    const size_t columns = escaped_columns(buffer_text(&fitting.text), false);
+    const size_t start = has_package ? 0 : fitting.class_at;
+    const size_t columns = escaped_columns(text_from(buffer_text(&fitting.text), start), false) + (start > 0);
     buffer_free(&fitting.text);
     return columns;
+}
+
+size_t plain_name_columns(const char *name)
+{
+    return plain_columns(name, true);
+}
+
+size_t bare_name_columns(const char *name)
+{
+    return plain_columns(name, false);
 }
 
 static bool is_in_word(char byte)

@@ -22,8 +22,9 @@ void shorten_name(struct buffer *to, const char *name, size_t columns, bool asci
  * "Cart.add", "pricing::rank". */
 void shorten_to_mention(struct buffer *to, const char *name, size_t columns, bool ascii);
 
-/* The columns that it takes with just its package, its class and its own name. */
+/* The columns that it takes with just its package, its class and its own name, and with just the last two. */
 size_t plain_name_columns(const char *name);
+size_t bare_name_columns(const char *name);
 
 /* The first word, after any return type, in which the name differs from the other; empty if it only lacks
  * one. */

@@ -89,18 +89,37 @@ void pane_update(struct pane *pane, const struct pane_context *context)
     list_settle(&pane->list);
 }
 
+/* No bar or lesser figure stays in the list while a name in view loses its class or its own name. */
+static size_t least_for_rows(const struct pane *pane, const struct view *view)
+{
+    const struct range rows = list_visible(&pane->list);
+    struct buffer marks = {0};
+    size_t least = 0;
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        const struct function *function = profile_function(view->profile, pane_function_at(pane, row));
+        buffer_cut(&marks, 0);
+        add_function_marks(&marks, view->profile, function, 0);
+        if (strlen(function->name) + marks.length > least)
+            least = MAX_OF(least, bare_name_columns(function->name) + marks.length);
+    }
+    buffer_free(&marks);
+    return least;
+}
+
 /* A tree's names are indented, and an entry's a little. */
-static struct label_width wanted_columns(const struct pane *pane, const struct needs *needs)
+static struct label_width wanted_columns(const struct pane *pane, const struct pane_context *context)
 {
     enum { TREE_LEAD = 10, ENTRY_LEAD = 2, LONGEST_NEEDED = 48 };
+    const struct needs *needs = context->needs;
     if (!pane_lists_functions(pane))
         return (struct label_width){pane->ops->text_columns, pane->ops->text_columns};
-    const size_t needed = MIN_OF(needs->plain_name, LONGEST_NEEDED);
+    const size_t in_view = pane->ops->selects ? least_for_rows(pane, context->view) : 0;
+    const size_t needed = MIN_OF(MAX_OF(needs->plain_name, in_view), LONGEST_NEEDED);
     if (pane->ops->shows_tree)
         return (struct label_width){needed + TREE_LEAD, needs->plain_name + TREE_LEAD};
     const size_t lead = pane->ops->marks_trail ? ENTRY_LEAD : 0,
                  origin = needs->origin ? ORIGIN_GAP + needs->origin : 0;
-    return (struct label_width){lead + needed, lead + needs->plain_name + origin};
+    return (struct label_width){lead + needed, lead + MAX_OF(needs->plain_name + origin, needed)};
 }
 
 void pane_fit(struct pane *pane, const struct pane_context *context)
@@ -108,8 +127,7 @@ void pane_fit(struct pane *pane, const struct pane_context *context)
     pane->label_columns = (size_t)MAX_OF(pane->rect.width - 1, 0);
     if (pane_has_table(pane)) {
         table_measure(&pane->table, list_visible(&pane->list));
-        pane->label_columns =
-            table_fit(&pane->table, pane->label_columns, wanted_columns(pane, context->needs));
+        pane->label_columns = table_fit(&pane->table, pane->label_columns, wanted_columns(pane, context));
     }
     sideways_settle(pane, context);
 }
