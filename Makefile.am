@@ -78,7 +78,8 @@ dist_fish_DATA = docs/completions/ncprof.fish
 installcheck-local:
 	cd / && '$(DESTDIR)$(bindir)/ncprof' '$(DESTDIR)$(examplesdir)/gc-bound.pb.gz' >/dev/null
 
-EXTRA_DIST = autogen.sh quickstart formats/read/pprof/pprof.proto tests/bench tests/data tests/fuzz/run
+EXTRA_DIST = autogen.sh quickstart docs/make-pictures \
+	formats/read/pprof/pprof.proto tests/bench tests/data tests/fuzz/run
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +

@@ -95,9 +95,9 @@ static bool add_origin(struct buffer *to, const struct captioning *all, uint32_t
         has_namesake = true;
         if (!text_same(origin, function_origin(all->view, all->captions[i].function)) && origin.length)
             continue;
-        if (function->file != other->file && *function->file)
+        if (strcmp(function->file, other->file) != 0 && *function->file)
             origin = telling_end(function->file, other->file);
-        else if (function->module != other->module && *function->module)
+        else if (strcmp(function->module, other->module) != 0 && *function->module)
             origin = telling_end(function->module, other->module);
         else
             needs_line = function->line != other->line;

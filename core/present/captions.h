@@ -28,6 +28,6 @@ void caption_free(struct caption *caption);
 void captions_measure(size_t *columns, const uint32_t *functions, uint32_t count, const struct view *view);
 
 /* The end of the path of its file or its module, whichever says more. */
-struct text function_origin(const struct view *view, uint32_t function);
+struct text function_origin(const struct view *view, uint32_t id);
 
 #endif

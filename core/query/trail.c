@@ -108,8 +108,8 @@ static uint32_t steps_to_end(const struct trail *trail, enum direction way)
 
 void trail_start(struct trail *trail, uint32_t function)
 {
-    trail_free(trail);
-    *trail = (struct trail){0};
+    *trail = (struct trail){.functions = {trail->functions.items, 0, trail->functions.capacity},
+                            .taken = {trail->taken.items, 0, trail->taken.capacity}};
     if (function != NO_ID) {
         array_push(&trail->functions, function);
         array_push(&trail->taken, function);

@@ -144,7 +144,7 @@ static const struct search *highlighted(const struct row_pen *out)
 static bool find_match(const struct row_pen *out, struct text text, struct text *found)
 {
     const struct search *search = highlighted(out);
-    if (out->pane->ops->text_at)
+    if (!out->caption)
         return find_in_text(search, text, found);
     return search_matches(search, out->caption->function) && !search->is_by_field &&
            finder_find(&search->finder, text, found);

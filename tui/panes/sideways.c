@@ -48,11 +48,11 @@ void sideways_settle(struct pane *pane, const struct pane_context *context)
 bool sideways_move(struct pane *pane, const struct pane_context *context, struct request request)
 {
     const size_t columns = (size_t)MIN_OF(MAX_OF(request.count, 1), UINT16_MAX) * STEP;
+    const size_t in_whole_steps = (pane->sideways + STEP - 1) / STEP * STEP;
     if (request.action == ACTION_SCROLL_RIGHT)
         pane->sideways += columns;
     else if (request.action == ACTION_SCROLL_LEFT)
-        pane->sideways = (pane->sideways + STEP - 1) / STEP * STEP -
-                         MIN_OF(columns, (pane->sideways + STEP - 1) / STEP * STEP);
+        pane->sideways = in_whole_steps - MIN_OF(columns, in_whole_steps);
     else if (request.action == ACTION_SCROLL_HOME || request.action == ACTION_SCROLL_END)
         pane->sideways = request.action == ACTION_SCROLL_END ? INT32_MAX : 0;
     else
