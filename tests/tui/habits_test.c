@@ -263,7 +263,7 @@ Test(names, the_whole_name_is_one_key_away_and_scrolls_into_view)
         buffer_printf(&name, "part%02d::", i);
     struct browser *browser =
         with_stacks(format_string("main;%send 9\n", (char *)keep(name.bytes, free)), "vi");
-    expect_holds(type_keys(browser, "I"), "about:");
+    expect_holds(type_keys(browser, "K"), "about:");
     expect_holds(pane_text(browser), "part00::");
     expect_holds(pane_text(browser), "part29::end");
     const char *const panes[] = {"qP", "c", "T"};
