@@ -42,7 +42,7 @@ AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is needed (protobuf-c-compi
 AC_ARG_WITH([elfutils],
     [AS_HELP_STRING([--without-elfutils], [build without reading symbols from executables])])
 AS_IF([test "$with_elfutils" != no],
-    [PKG_CHECK_MODULES([ELFUTILS], [libdw libelf], [with_elfutils=yes],
+    [PKG_CHECK_MODULES([ELFUTILS], [libdw libelf liblzma], [with_elfutils=yes],
         [AS_IF([test "$with_elfutils" = yes], [AC_MSG_ERROR([elfutils is missing (libdw-dev)])])
          AC_MSG_WARN([without elfutils (libdw-dev), ncprof cannot read symbols from executables])])])
 AS_IF([test "$with_elfutils" = yes], [AC_DEFINE([HAVE_ELFUTILS], [1], [Symbols can be read from executables.])])

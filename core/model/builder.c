@@ -32,6 +32,7 @@ static struct profile *release(struct builder *builder)
     id_map_free(&builder->arcs);
     free(builder->inlined.items);
     free(builder->pruned.items);
+    free(builder->orphans.items);
     free(builder->base_scales.items);
     free(builder);
     return profile;

@@ -132,6 +132,9 @@ void builder_define_frame(struct builder *builder, uint32_t frame, const struct 
 /* Stacks lose each frame of a function so marked, with all that it calls, unless that leaves nothing. */
 void builder_prune_function(struct builder *builder, uint32_t function);
 
+/* Stacks lose all that calls a frame so marked. */
+void builder_forget_callers(struct builder *builder, uint32_t frame);
+
 struct label_spec {
     struct text key, value;
 };

@@ -18,6 +18,7 @@ struct builder {
     uint32_t stacks_limit;
     ARRAY(struct range) inlined; /* for each frame, those to put after it in stacks; may be short */
     id_list pruned;              /* functions */
+    id_list orphans;             /* frames whose callers are forgotten */
     ARRAY(double) base_scales;   /* for each label set, UNKNOWN unless it marks the base; may be short */
 };
 
@@ -35,7 +36,7 @@ uint32_t builder_intern_frame(struct builder *builder, struct frame frame);
 /* Whether the stacks may grow to `length` frame ids. If not, the builder has a problem. */
 bool builder_stacks_fit(struct builder *builder, uint64_t length);
 
-/* Rewrites the stacks with what was learnt after they were added: inlining and pruning. */
+/* Rewrites the stacks with what was learnt after they were added: inlining, pruning and false callers. */
 void builder_rewrite_stacks(struct builder *builder);
 
 /* Puts the samples of the base after the others, and marks the functions that only one side has. */

@@ -100,34 +100,46 @@ static void expand_inlined(struct builder *builder)
     array_last(&profile->stack_starts) = profile->stacks.count = (uint32_t)length;
 }
 
-static uint32_t depth_after_pruning(const struct profile *profile, struct stack stack, const bool *pruned)
+/* The part of a stack that is left. */
+typedef struct range stack_cut(const struct profile *profile, struct stack stack, const bool *marks);
+
+static struct range before_pruned(const struct profile *profile, struct stack stack, const bool *pruned)
 {
     bool kept_one = false;
     for (uint32_t i = 0; i < stack.depth; i++) {
         if (!pruned[profile->frames.items[stack.frames[i]].function])
             kept_one = true;
         else if (kept_one)
-            return i;
+            return (struct range){0, i};
     }
-    return stack.depth;
+    return (struct range){0, stack.depth};
 }
 
-static void prune(struct builder *builder)
+static struct range from_last_orphan(const struct profile *profile, struct stack stack, const bool *orphans)
 {
-    struct profile *profile = builder->profile;
-    bool *pruned = alloc_zeroed(profile->functions.count, sizeof *pruned);
-    for (uint32_t i = 0; i < builder->pruned.count; i++)
-        pruned[builder->pruned.items[i]] = true;
+    (void)profile;
+    uint32_t first = stack.depth;
+    while (first > 0 && !orphans[stack.frames[--first]])
+        continue;
+    return (struct range){first, stack.depth};
+}
+
+/* `marked` lists some of `count` functions or frames, for `cut` to look up. */
+static void cut_stacks(struct profile *profile, stack_cut *cut, const id_list *marked, uint32_t count)
+{
+    bool *marks = alloc_zeroed(count, sizeof *marks);
+    for (uint32_t i = 0; i < marked->count; i++)
+        marks[marked->items[i]] = true;
     uint32_t to = 0;
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
         const struct stack stack = profile_stack(profile, sample);
-        const uint32_t depth = depth_after_pruning(profile, stack, pruned);
-        memmove(profile->stacks.items + to, stack.frames, depth * sizeof *stack.frames);
+        const struct range left = cut(profile, stack, marks);
+        memmove(profile->stacks.items + to, stack.frames + left.begin, range_length(left) * sizeof *stack.frames);
         profile->stack_starts.items[sample] = to;
-        to += depth;
+        to += range_length(left);
     }
     array_last(&profile->stack_starts) = profile->stacks.count = to;
-    free(pruned);
+    free(marks);
 }
 
 void builder_rewrite_stacks(struct builder *builder)
@@ -135,8 +147,10 @@ void builder_rewrite_stacks(struct builder *builder)
     for (uint32_t i = 0; i < builder->profile->frames.count; i++)
         if (builder->profile->frames.items[i].function == NO_ID)
             error_set(&builder->problem, "a stack uses a frame that is never defined");
+    if (builder->orphans.count && !builder_problem(builder))
+        cut_stacks(builder->profile, from_last_orphan, &builder->orphans, builder->profile->frames.count);
     if (builder->inlined.count && !builder_problem(builder))
         expand_inlined(builder);
     if (builder->pruned.count && !builder_problem(builder))
-        prune(builder);
+        cut_stacks(builder->profile, before_pruned, &builder->pruned, builder->profile->functions.count);
 }

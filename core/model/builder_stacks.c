@@ -107,6 +107,11 @@ void builder_prune_function(struct builder *builder, uint32_t function)
     array_push(&builder->pruned, function);
 }
 
+void builder_forget_callers(struct builder *builder, uint32_t frame)
+{
+    array_push(&builder->orphans, frame);
+}
+
 uint32_t builder_reserve_labels(struct builder *builder)
 {
     array_push(&builder->profile->label_sets, (struct range){0, 0});

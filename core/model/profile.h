@@ -37,6 +37,9 @@ enum function_flag {
     FUNCTION_SHARED_OUT = 1 << 7,      /* its callers' shares of it are guessed from their counts of calls */
 };
 
+/* The name of the root that stands for callers that a profiler misread. */
+#define BROKEN_STACK "(broken stack)"
+
 struct function {
     const char *name, *module, *file;
     struct cost calls;     /* recursive ones too; for a cycle, only those from outside it */

@@ -77,6 +77,7 @@ static const struct role roles[] = {
      "_start|__libc_start_*|(below main)|start_thread|clone3|__clone*|__GI___clone*|thread_start|_pthread_start|"
      "_pthread_body|start_wqthread|_pthread_wqthread", "the root of a thread's stack", TRAIT_GLUE},
     {CATEGORY_PROGRAM, "clone|start", "the root of a thread's stack", TRAIT_GLUE | TRAIT_EVERYDAY},
+    {CATEGORY_PROGRAM, BROKEN_STACK, "callers lost for want of frame pointers", TRAIT_GLUE},
     {CATEGORY_PROGRAM, "_dl_*|dl_main|do_lookup_x", "the dynamic linker"},
     {CATEGORY_PROGRAM, "__cxa_throw|_Unwind_*|__gxx_personality_v0", "throwing an exception"},
     {CATEGORY_PROGRAM,

@@ -56,6 +56,13 @@ static inline uint64_t field_u64(struct fields *fields)
     return field_number(fields, 8);
 }
 
+/* Takes `count` items of a few bytes each, to be read by themselves. */
+static inline struct fields fields_take_items(struct fields *fields, uint64_t count, size_t size)
+{
+    const uint64_t bytes = count <= fields->rest.length ? count * size : UINT64_MAX;
+    return (struct fields){field_bytes(fields, bytes), fields->is_big_endian};
+}
+
 /* Takes `size` bytes, and gives those before the first NUL. */
 static inline struct text field_string(struct fields *fields, uint64_t size)
 {

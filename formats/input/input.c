@@ -1,10 +1,14 @@
 #include "formats/input/input.h"
 
 #include <assert.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "core/base/buffer.h"
 #include "core/base/memory.h"
 #include "formats/input/pasted.h"
 #include "formats/input/read_ahead.h"
@@ -13,10 +17,13 @@ void input_open(struct input *input, int descriptor, const struct progress *prog
 {
     struct stat status;
     const bool is_file = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    const uint64_t origin = is_file ? (uint64_t)lseek(descriptor, 0, SEEK_CUR) : 0;
     *input = (struct input){
         .window = {"", 0},
         .is_file = is_file,
-        .ahead = read_ahead_new(descriptor, !is_file),
+        .descriptor = descriptor,
+        .origin = origin,
+        .ahead = read_ahead_new(stream_new(descriptor), !is_file),
         .file_size = is_file ? (uint64_t)status.st_size : 0,
         .memory_limit = memory_for_load(),
         .progress = progress,
@@ -28,6 +35,8 @@ void input_close(struct input *input)
 {
     read_ahead_free(input->ahead);
     free(input->bytes);
+    if (input->owns_descriptor)
+        close(input->descriptor);
 }
 
 /* A code may have begun in the bytes before the new ones. */
@@ -81,6 +90,7 @@ void input_fill(struct input *input, size_t wanted)
         if (block) {
             append(input, block);
             input->ended = block->is_last;
+            input->is_plain = block->is_plain;
             if (error_is_set(&block->error))
                 error_pass(input->error, &block->error, NULL);
             if (input->file_size)
@@ -105,4 +115,73 @@ bool input_skip(struct input *input, uint64_t count)
         count -= step;
     }
     return true;
+}
+
+/* Goes on from another offset, in the file that the input's descriptor and origin describe. */
+static void read_from(struct input *input, uint64_t offset)
+{
+    input->window.length = 0;
+    input->offset = offset;
+    input->ended = false;
+    input->ahead = read_ahead_new(stream_new_at(input->descriptor, input->origin + offset), false);
+}
+
+static bool seek_past(struct input *input, uint64_t count)
+{
+    const uint64_t left = input->file_size - MIN_OF(input->file_size, input->origin + input->offset);
+    read_ahead_free(input->ahead);
+    read_from(input, input->offset + MIN_OF(count, left));
+    return count <= left;
+}
+
+/* Returns -1 on failure. */
+static int open_temporary(const char *folder)
+{
+    struct buffer path = {0};
+    buffer_printf(&path, "%s/ncprof-XXXXXX", folder);
+    const int descriptor = mkstemp(path.bytes);
+    if (descriptor >= 0) {
+        unlink(path.bytes);
+        fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    }
+    buffer_free(&path);
+    return descriptor;
+}
+
+static bool copy_out(struct input *input, uint64_t count, struct input *aside)
+{
+    const char *wanted = getenv("TMPDIR"), *folder = wanted && *wanted ? wanted : "/tmp";
+    aside->descriptor = open_temporary(folder);
+    aside->owns_descriptor = aside->descriptor >= 0;
+    aside->origin = -input->offset;
+    aside->file_size = 0;
+    bool has_room = aside->owns_descriptor;
+    while (has_room && aside->file_size < count && input_peek(input, 1).length) {
+        const size_t length = (size_t)MIN_OF(input->window.length, count - aside->file_size);
+        const ssize_t written = write(aside->descriptor, input->window.start, length);
+        has_room = written >= 0 || errno == EINTR;
+        input_consume(input, (size_t)MAX_OF(written, 0));
+        aside->file_size += (size_t)MAX_OF(written, 0);
+    }
+    if (!has_room)
+        error_set(input->error, "cannot keep a temporary copy in %s: %s. Set TMPDIR, or open the file itself, uncompressed", folder, strerror(errno));
+    return aside->file_size == count;
+}
+
+bool input_set_aside(struct input *input, uint64_t count, struct input *aside)
+{
+    assert(!input->is_text && !input->owns_descriptor);
+    const uint64_t offset = input->offset;
+    *aside = (struct input){
+        .window = {"", 0},
+        .descriptor = input->descriptor,
+        .origin = input->origin,
+        .file_size = input->file_size,
+        .memory_limit = input->memory_limit,
+        .progress = input->progress,
+        .error = input->error,
+    };
+    const bool is_whole = input->is_file && input->is_plain ? seek_past(input, count) : copy_out(input, count, aside);
+    read_from(aside, offset);
+    return is_whole;
 }

@@ -18,6 +18,10 @@ struct input {
     bool is_file;       /* a regular file, which can be opened again */
 
     bool is_text;
+    bool is_plain;        /* so far, its bytes are those of the file itself */
+    bool owns_descriptor; /* that of a temporary file */
+    int descriptor;
+    uint64_t origin; /* what is to be added to `offset` to get a position in the file, if it is plain */
     struct read_ahead *ahead;
     char *bytes;
     size_t capacity;
@@ -64,5 +68,10 @@ void input_expect_text(struct input *input);
 
 /* Moves past any number of bytes. Returns false if the input ends first. */
 bool input_skip(struct input *input, uint64_t count);
+
+/* Moves past bytes that can be understood only with what follows them, or as many as there are, and opens
+ * `aside` to read them later. Unless the input is a plain file, they wait in a temporary one that has no name.
+ * Close `aside` before the input, whether or not this succeeds. Returns false if the input ends first. */
+bool input_set_aside(struct input *input, uint64_t count, struct input *aside);
 
 #endif

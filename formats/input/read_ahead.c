@@ -4,7 +4,6 @@
 #include <time.h>
 
 #include "core/base/parallel.h"
-#include "formats/input/stream.h"
 
 enum { BLOCKS = 8, WAIT_NANOSECONDS = 20000000, SMALLEST_READ = 4 };
 
@@ -35,6 +34,7 @@ static bool fill(const struct read_ahead *ahead, struct block *block)
         block->is_last = count == 0 || error_is_set(&block->error);
     }
     block->position = stream_position(stream);
+    block->is_plain = stream_is_plain(stream);
     return !block->is_last;
 }
 
@@ -58,10 +58,10 @@ static void *fill_blocks(void *argument)
     return NULL;
 }
 
-struct read_ahead *read_ahead_new(int descriptor, bool may_block)
+struct read_ahead *read_ahead_new(struct stream *stream, bool may_block)
 {
     struct read_ahead *ahead = alloc_zeroed(1, sizeof *ahead);
-    ahead->stream = stream_new(descriptor);
+    ahead->stream = stream;
     ahead->may_block = may_block;
     ahead->blocks = alloc(BLOCKS, sizeof *ahead->blocks);
     pthread_mutex_init(&ahead->lock, NULL);

@@ -4,13 +4,14 @@
 
 #include <stdint.h>
 
-#include "core/base/error.h"
+#include "formats/input/stream.h"
 
 enum { BLOCK_BYTES = 256 * 1024 };
 
 struct block {
     size_t length;
     uint64_t position; /* in the file itself, after this block */
+    bool is_plain;     /* see stream_is_plain */
     bool is_last;
     struct error error; /* why it is the last, unless the file simply ended */
     char bytes[BLOCK_BYTES];
@@ -18,8 +19,8 @@ struct block {
 
 struct read_ahead;
 
-/* The descriptor stays the caller's. */
-struct read_ahead *read_ahead_new(int descriptor, bool may_block);
+/* Takes over the stream. */
+struct read_ahead *read_ahead_new(struct stream *stream, bool may_block);
 void read_ahead_free(struct read_ahead *ahead);
 
 /* The next block, or NULL if it has not come within a blink. Release it before taking another. */

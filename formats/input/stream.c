@@ -24,7 +24,7 @@ struct stream {
     int descriptor;
     uint64_t position, inflated, inflated_limit, converted;
     atomic_bool interrupted;
-    bool started, is_utf16, is_in_member;
+    bool started, is_utf16, is_in_member, is_positioned;
     const struct compression *compression; /* NULL if there is none */
     void *inflater;
     iconv_t converter;
@@ -74,7 +74,8 @@ static size_t read_file(struct stream *stream, char *to, size_t room)
     while (!stream->interrupted && !error_is_set(stream->error)) {
         if (poll(&(struct pollfd){.fd = stream->descriptor, .events = POLLIN}, 1, POLL_MILLISECONDS) == 0)
             continue;
-        const ssize_t count = read(stream->descriptor, to, room);
+        const ssize_t count = stream->is_positioned ? pread(stream->descriptor, to, room, (off_t)stream->position)
+                                                    : read(stream->descriptor, to, room);
         if (count >= 0) {
             stream->position += (uint64_t)count;
             return (size_t)count;
@@ -224,6 +225,14 @@ struct stream *stream_new(int descriptor)
     return stream;
 }
 
+struct stream *stream_new_at(int descriptor, uint64_t offset)
+{
+    struct stream *stream = stream_new(descriptor);
+    stream->position = offset;
+    stream->started = stream->is_positioned = true;
+    return stream;
+}
+
 void stream_free(struct stream *stream)
 {
     if (stream->compression)
@@ -236,6 +245,11 @@ void stream_free(struct stream *stream)
 uint64_t stream_position(const struct stream *stream)
 {
     return stream->position;
+}
+
+bool stream_is_plain(const struct stream *stream)
+{
+    return !stream->compression && !stream->is_utf16;
 }
 
 void stream_interrupt(struct stream *stream)

@@ -11,6 +11,7 @@
 #include "core/model/module.h"
 #include "formats/symbols/build_id.h"
 #include "formats/symbols/symbol_table.h"
+#include "formats/symbols/unwind/rule.h"
 
 /* The smallest page of any system that ELF files are mapped on. */
 enum { PAGE_BYTES = 4096 };
@@ -22,6 +23,7 @@ struct loaded_segment {
 };
 
 struct binary {
+    enum processor processor;
     unsigned pointer_size; /* 4 or 8 */
     bool is_big_endian;
     bool is_fixed;                 /* it always runs at its own addresses: it is no PIE or library */
@@ -37,13 +39,21 @@ bool binary_is_supported(void);
 
 /* Opens only regular files. Returns NULL on error, with a message that starts with the path. */
 struct binary *binary_open(const char *path, struct error *error);
+
+/* The code that the running kernel maps into every process like this one, or NULL. */
+struct binary *binary_open_vdso(void);
+
 void binary_close(struct binary *binary);
 
 /* Its files are mapped, not copied, so once one has been written over, nothing more may be read of it. */
 bool binary_is_intact(const struct binary *binary);
 
-/* A separate debug file holds none, and its offsets need not be those of the program that ran. */
-bool binary_holds_code(const struct binary *binary, uint64_t offset);
+/* How many bytes of code follow that offset in the file. A separate debug file holds none, and its offsets
+ * need not be those of the program that ran. */
+uint64_t binary_code_from(const struct binary *binary, uint64_t offset);
+
+/* Those bytes, which last until the binary is closed. */
+struct text binary_code(const struct binary *binary, uint64_t offset);
 
 /* Each returns false for what is not in its code. */
 bool binary_address_of_offset(const struct binary *binary, uint64_t offset, uint64_t *address);
@@ -56,6 +66,12 @@ struct code_mapping binary_code_mapping(const struct binary *binary);
  * last until the binary is closed. Returns false if it is stripped, so that only what it exports was
  * added. */
 bool binary_read_symbols(struct binary *binary, struct symbol_table *table);
+
+/* Adds a symbol without a name for each stretch of code that has an entry in the unwind table. */
+void binary_read_unwind_entries(const struct binary *binary, struct symbol_table *table);
+
+/* The rule for the code at that offset, which lasts until the binary is closed, or NULL if it has none. */
+const struct unwind_rule *binary_unwind_rule(struct binary *binary, uint64_t offset);
 
 /* A line of source. The text lasts only for the call that it is passed to. */
 struct file_line {
@@ -75,6 +91,10 @@ struct address_query {
 
 /* Whether there is debug information to answer the two questions below. */
 bool binary_has_source(struct binary *binary);
+
+/* Empty, or words to follow the binary's path: what debug information could not be read so far, and the
+ * cure. */
+const char *binary_debug_problem(const struct binary *binary);
 
 /* A function as the debug information gives it. The texts last only for the call that they are passed to. */
 struct source_function {

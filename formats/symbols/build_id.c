@@ -1,5 +1,7 @@
 #include "formats/symbols/build_id.h"
 
+#include <unistd.h>
+
 #include "core/base/scan.h"
 
 struct build_id build_id_of(struct text bytes)
@@ -61,5 +63,30 @@ void build_id_cache_path(const struct build_id *id, const char *name, struct buf
     else
         buffer_printf(path, "%s/.debug", home ? home : "");
     add_link(id, path);
+    buffer_printf(path, "/%s", name);
+}
+
+/* The folder in which older clients kept their cache is used as long as it exists. */
+static void add_debuginfod_folder(struct buffer *path)
+{
+    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    buffer_printf(path, "%s/.debuginfod_client_cache", home ? home : "");
+    if (access(buffer_string(path), F_OK) == 0)
+        return;
+    buffer_cut(path, 0);
+    if (caches && *caches)
+        buffer_printf(path, "%s/debuginfod_client", caches);
+    else
+        buffer_printf(path, "%s/.cache/debuginfod_client", home ? home : "");
+}
+
+void build_id_debuginfod_path(const struct build_id *id, const char *name, struct buffer *path)
+{
+    const char *folder = getenv("DEBUGINFOD_CACHE_PATH");
+    buffer_set(path, text_of(folder ? folder : ""));
+    if (path->length == 0)
+        add_debuginfod_folder(path);
+    buffer_add_string(path, "/");
+    build_id_print(id, path);
     buffer_printf(path, "/%s", name);
 }

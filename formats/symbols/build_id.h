@@ -28,6 +28,9 @@ bool build_id_same(const struct build_id *a, const struct build_id *b);
 void build_id_debug_path(const struct build_id *id, struct buffer *path);
 void build_id_cache_path(const struct build_id *id, const char *name, struct buffer *path);
 
+/* The same for what a debuginfod client has fetched: "debuginfo" or "executable". */
+void build_id_debuginfod_path(const struct build_id *id, const char *name, struct buffer *path);
+
 #define DEBUG_FOLDER "/usr/lib/debug"
 
 #endif

@@ -74,11 +74,22 @@ static bool notes_hold(const char *path, const struct build_id *id)
     return false;
 }
 
-/* A streamed recording has no build ids, and only its release tells which kernel it was. */
-static bool is_running(const struct symbolizer *symbolizer, const struct recorded_module *core)
+/* NULL if the recording does not say where the kernel was. */
+static const struct recorded_module *find_core(const struct symbolizer *symbolizer)
 {
+    const struct recorded_module *core = NULL;
+    for (uint32_t i = 0; i < symbolizer->modules.count; i++)
+        if (symbolizer->modules.items[i].kind == MODULE_KERNEL)
+            core = &symbolizer->modules.items[i];
+    return core;
+}
+
+/* A streamed recording has no build ids, and only its release tells which kernel it was. */
+bool kernel_is_running(const struct symbolizer *symbolizer)
+{
+    const struct recorded_module *core = find_core(symbolizer);
     struct utsname system;
-    if (core->identity.build_id.size)
+    if (core && core->identity.build_id.size)
         return notes_hold("/sys/kernel/notes", &core->identity.build_id);
     return uname(&system) >= 0 && text_is(buffer_text(&symbolizer->kernel_release), system.release);
 }
@@ -103,13 +114,10 @@ static bool read_listing(struct symbolizer *symbolizer, const struct recorded_mo
 static void load(struct symbolizer *symbolizer)
 {
     struct kernel_symbols *kernel = symbolizer->kernel = alloc_zeroed(1, sizeof *kernel);
-    const struct recorded_module *core = NULL;
-    for (uint32_t i = 0; i < symbolizer->modules.count; i++)
-        if (symbolizer->modules.items[i].kind == MODULE_KERNEL)
-            core = &symbolizer->modules.items[i];
+    const struct recorded_module *core = find_core(symbolizer);
     if (!core || core->identity.start == 0)
         return;
-    if (is_running(symbolizer, core) && read_listing(symbolizer, core, "/proc/kallsyms") && !kernel->shift) {
+    if (kernel_is_running(symbolizer) && read_listing(symbolizer, core, "/proc/kallsyms") && !kernel->shift) {
         kernel->is_running = true;
         return;
     }

@@ -2,6 +2,7 @@
 #include "formats/symbols/symbolizer_parts.h"
 
 #include "core/base/scan.h"
+#include "formats/symbols/container.h"
 
 /* The kernel marks the path of a file that was removed or replaced while it was mapped. */
 static struct text plain_path(const struct recorded_module *module)
@@ -98,13 +99,16 @@ static bool is_meant(const struct symbolizer *symbolizer, const struct recorded_
            (!module->path[0] || text_same(text_base_name(given), text_base_name(plain_path(module))));
 }
 
-/* In perf's cache, or beside the profile. */
+/* In perf's cache, in debuginfod's, or beside the profile. */
 static struct binary *find_copy(const struct symbolizer *symbolizer, struct recorded_module *module,
                                 struct buffer *path)
 {
-    build_id_cache_path(&module->identity.build_id, text_starts(plain_path(module), "[vdso") ? "vdso" : "elf",
-                        path);
+    build_id_cache_path(&module->identity.build_id, module_is_vdso(module) ? "vdso" : "elf", path);
     struct binary *binary = try_path(symbolizer, module, path, true);
+    if (binary)
+        return binary;
+    build_id_debuginfod_path(&module->identity.build_id, "executable", path);
+    binary = try_path(symbolizer, module, path, true);
     if (binary || !symbolizer->options.profile_path)
         return binary;
     const struct text profile = text_of(symbolizer->options.profile_path);
@@ -113,12 +117,43 @@ static struct binary *find_copy(const struct symbolizer *symbolizer, struct reco
     return try_path(symbolizer, module, path, true);
 }
 
+/* A process in a container meant its own file. If that will not do, only a build id can vouch for ours. */
+static struct binary *find_at_path(const struct symbolizer *symbolizer, struct recorded_module *module,
+                                   struct buffer *path)
+{
+    const struct module_identity *identity = &module->identity;
+    const struct text recorded = identity->build_id.size ? plain_path(module) : text_of(module->path);
+    const struct container container = container_of(identity->mapped_by, identity->mapping.address);
+    buffer_set(path, text_of(container.root));
+    buffer_add(path, recorded);
+    struct binary *binary = try_path(symbolizer, module, path, false);
+    if (binary || !*container.root || identity->build_id.size == 0)
+        return binary;
+    buffer_set(path, recorded);
+    return try_path(symbolizer, module, path, true);
+}
+
+/* A kernel has another vdso for 32-bit processes, which lies below 4 GB as all their code does. */
+static struct binary *find_own_vdso(const struct symbolizer *symbolizer, const struct recorded_module *module)
+{
+    struct binary *vdso = binary_store_vdso(symbolizer->options.binaries);
+    if (!vdso)
+        return NULL;
+    if (module->identity.build_id.size)
+        return build_id_same(&module->identity.build_id, &vdso->build_id) ? vdso : NULL;
+    const bool is_wide = module->identity.mapping.address > UINT32_MAX;
+    return is_wide == (vdso->pointer_size == sizeof(uint64_t)) && kernel_is_running(symbolizer) ? vdso : NULL;
+}
+
 static struct binary *find_file(const struct symbolizer *symbolizer, struct recorded_module *module,
                                 struct buffer *path)
 {
     const bool has_id = module->identity.build_id.size > 0;
-    buffer_set(path, has_id ? plain_path(module) : text_of(module->path));
-    struct binary *binary = module->path[0] == '/' ? try_path(symbolizer, module, path, false) : NULL;
+    struct binary *binary = NULL;
+    if (module->path[0] == '/')
+        binary = find_at_path(symbolizer, module, path);
+    else if (module_is_vdso(module))
+        binary = find_own_vdso(symbolizer, module);
     if (!binary && has_id)
         binary = find_copy(symbolizer, module, path);
     if (binary)

@@ -9,19 +9,14 @@ static bool is_kernel(enum module_kind kind)
            kind == MODULE_KERNEL_SYMBOL;
 }
 
-static bool position_is_offset(const struct recorded_module *module, const struct address_lookup *lookup)
-{
-    return module->kind == MODULE_FILE && !lookup->symbol;
-}
-
 bool module_address(const struct recorded_module *module, const struct address_lookup *lookup,
                     uint64_t *address)
 {
     assert(module->binary);
     if (lookup->position == NO_POSITION)
         return false;
-    if (position_is_offset(module, lookup))
-        return binary_holds_code(module->binary, lookup->position) &&
+    if (module->kind == MODULE_FILE)
+        return binary_code_from(module->binary, lookup->position) > 0 &&
                binary_address_of_offset(module->binary, lookup->position, address);
     *address = lookup->position - module->shift;
     return true;
@@ -30,7 +25,7 @@ bool module_address(const struct recorded_module *module, const struct address_l
 static bool find_offset(const struct recorded_module *module, const struct address_lookup *lookup,
                         uint64_t *offset)
 {
-    if (position_is_offset(module, lookup)) {
+    if (module->kind == MODULE_FILE) {
         *offset = lookup->position;
         return lookup->position != NO_POSITION;
     }
@@ -64,7 +59,6 @@ struct frame_spec module_frame(struct symbolizer *symbolizer, struct recorded_mo
         .function = {name, text_of(module->kind == MODULE_KERNEL_SYMBOL ? "[kernel]" : module->path)},
         /* A function without a name is called by the address that the profiler would show. */
         .address = lookup->address - (name.length && lookup->is_return),
-        .address_is_vague = lookup->symbol != NULL,
         .flags = is_kernel(module->kind) ? FRAME_KERNEL : 0,
     };
     if (!find_offset(module, lookup, &spec.offset))

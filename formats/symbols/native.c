@@ -39,6 +39,24 @@ static void gather_lookups(struct naming *naming)
     sort_keyed(naming->lookups.items, naming->lookups.count);
 }
 
+/* Code without a symbol goes by the address at which its entry in the unwind table starts. */
+static void group_nameless(struct recorded_module *module, const struct symbol_table *symbols)
+{
+    struct symbol_table entries = {0};
+    binary_read_unwind_entries(module->binary, &entries);
+    symbol_table_prepare(&entries);
+    for (uint32_t i = 0; i < module->lookups.count; i++) {
+        struct address_lookup *lookup = &module->lookups.items[i];
+        uint64_t address;
+        if (!module_address(module, lookup, &address) || symbol_table_find(symbols, address))
+            continue;
+        const struct symbol *entry = symbol_table_find(&entries, address);
+        if (entry)
+            lookup->address = entry->address;
+    }
+    symbol_table_free(&entries);
+}
+
 static uint32_t meet_function(void *context, const struct source_function *function)
 {
     struct naming *naming = context;
@@ -162,17 +180,20 @@ static bool name_lookups(struct naming *naming, struct binary *binary)
     naming->module->binary = binary;
     naming->module->is_refused = false;
     buffer_cut(&naming->module->problem, 0);
-    if (is_whole)
+    if (is_whole || module_is_vdso(naming->module))
         module_explain(naming->module, "No symbol covers those addresses.");
     else
         module_explain(naming->module, "It is stripped: install its debug symbols, or give an unstripped "
                                        "copy with --exe.");
-    resolve_symbol_offsets(naming->module, &naming->table);
     symbol_table_prepare(&naming->table);
     gather_lookups(naming);
+    if (naming->lookups.count < naming->module->lookups.count)
+        group_nameless(naming->module, &naming->table);
     if (naming->lookups.count == 0 || !find_inlined(naming, binary))
         return true;
     naming->has_source = binary_has_source(binary);
+    if (*binary_debug_problem(binary))
+        builder_note(naming->symbolizer->builder, "%s %s", *naming->module->path ? naming->module->path : "The program", binary_debug_problem(binary));
     rank_namesakes(naming);
     for (uint32_t i = 0; i < naming->lookups.count; i++)
         define_lookup(naming, i);

@@ -5,6 +5,7 @@
 
 #include "core/base/scan.h"
 #include "formats/input/files.h"
+#include "formats/symbols/container.h"
 #include "formats/symbols/names.h"
 
 struct perf_map {
@@ -65,6 +66,17 @@ static void define_lookups(struct symbolizer *symbolizer, struct recorded_module
     }
 }
 
+static void add_usual_path(const struct recorded_module *module, struct buffer *path)
+{
+    const struct container container = container_of(module->identity.pid, module->lookups.items[0].position);
+    buffer_printf(path, "%s/tmp/perf-%" PRIu32 ".map", container.root, container.own_pid);
+    /* A tool outside may have written it. */
+    if (*container.root && stat(buffer_string(path), &(struct stat){0}) != 0) {
+        buffer_cut(path, 0);
+        buffer_printf(path, "/tmp/perf-%" PRIu32 ".map", module->identity.pid);
+    }
+}
+
 void name_from_perf_map(struct symbolizer *symbolizer, struct recorded_module *module)
 {
     const struct symbolizer_options *options = &symbolizer->options;
@@ -74,7 +86,7 @@ void name_from_perf_map(struct symbolizer *symbolizer, struct recorded_module *m
     if (is_given)
         buffer_add_string(&path, options->perf_map);
     else
-        buffer_printf(&path, "/tmp/perf-%" PRIu32 ".map", module->identity.pid);
+        add_usual_path(module, &path);
     struct perf_map map = {module, .lookup_names = alloc_ids(module->lookups.count)};
     struct error error = {0};
     if (file_visit_lines(buffer_string(&path), read_line, &map, options->progress, &error)) {

@@ -4,11 +4,13 @@
 
 #include "core/base/sort.h"
 #include "formats/symbols/binary.h"
+#include "formats/symbols/container.h"
 
 struct binary_store {
     struct code_store interface; /* first, so that a pointer to it is one to the whole */
     ARRAY(struct binary *) binaries;
     struct dictionary paths; /* with links resolved, to the latest of `binaries` from each */
+    struct binary *vdso;
     struct dictionary source_files;
 };
 
@@ -54,6 +56,7 @@ static void destroy(struct code_store *interface)
     struct binary_store *store = (struct binary_store *)interface;
     for (uint32_t i = 0; i < store->binaries.count; i++)
         binary_close(store->binaries.items[i]);
+    binary_close(store->vdso);
     free(store->binaries.items);
     dictionary_free(&store->paths);
     dictionary_free(&store->source_files);
@@ -84,7 +87,7 @@ static bool is_still_at(const struct binary *binary, const char *path)
 
 struct binary *binary_store_open(struct binary_store *store, const char *path, struct error *error)
 {
-    char *resolved = realpath(path, NULL);
+    char *resolved = container_root_in(path).length ? NULL : realpath(path, NULL);
     uint32_t *latest = dictionary_value(&store->paths, text_of(resolved ? resolved : path));
     free(resolved);
     if (*latest != NO_ID && is_still_at(store->binaries.items[*latest], path))
@@ -95,6 +98,13 @@ struct binary *binary_store_open(struct binary_store *store, const char *path, s
         array_push(&store->binaries, binary);
     }
     return binary;
+}
+
+struct binary *binary_store_vdso(struct binary_store *store)
+{
+    if (!store->vdso)
+        store->vdso = binary_open_vdso();
+    return store->vdso;
 }
 
 void binary_store_attach(struct binary_store *store, struct binary *binary, struct module_spec *module)

@@ -16,6 +16,9 @@ void binary_store_release(struct binary_store *store);
 /* As binary_open, but the binary stays the store's. A file that has changed is opened anew. */
 struct binary *binary_store_open(struct binary_store *store, const char *path, struct error *error);
 
+/* As binary_open_vdso. */
+struct binary *binary_store_vdso(struct binary_store *store);
+
 /* Lets the module answer from one of the store's binaries. */
 void binary_store_attach(struct binary_store *store, struct binary *binary, struct module_spec *module);
 

@@ -23,7 +23,6 @@ void symbolizer_free(struct symbolizer *symbolizer)
     free(symbolizer->builds.items);
     dictionary_free(&symbolizer->module_keys);
     dictionary_free(&symbolizer->build_paths);
-    dictionary_free(&symbolizer->symbols);
     buffer_free(&symbolizer->kernel_release);
     buffer_free(&symbolizer->kernel_anchor);
     binary_store_release(symbolizer->options.binaries);
@@ -45,8 +44,10 @@ uint32_t symbolizer_module(struct symbolizer *symbolizer, enum module_kind kind,
         array_push(&symbolizer->modules, (struct recorded_module){kind, text_copy(path), *identity});
     struct module_identity *known = &symbolizer->modules.items[module].identity;
     known->code_end = MAX_OF(known->code_end, identity->code_end);
-    if (identity->mapping.offset < known->mapping.offset)
+    if (identity->mapping.offset < known->mapping.offset) {
         known->mapping = identity->mapping;
+        known->mapped_by = identity->mapped_by;
+    }
     return module;
 }
 
@@ -73,7 +74,7 @@ void symbolizer_add(struct symbolizer *symbolizer, uint32_t module, struct code_
 {
     const bool is_return = at.is_return && at.position > 0;
     array_push(&symbolizer->modules.items[module].lookups,
-               (struct address_lookup){at.position - is_return, at.address, NULL, frame, is_return});
+               (struct address_lookup){at.position - is_return, at.address, frame, is_return});
 }
 
 uint32_t symbolizer_frame(struct symbolizer *symbolizer, uint32_t module, struct code_address at)
@@ -86,17 +87,6 @@ uint32_t symbolizer_frame(struct symbolizer *symbolizer, uint32_t module, struct
         symbolizer_add(symbolizer, module, at, frame);
     }
     return frame;
-}
-
-void symbolizer_add_named(struct symbolizer *symbolizer, const struct frame_spec *spec, uint64_t offset,
-                          uint32_t frame)
-{
-    const uint32_t module =
-        symbolizer_module(symbolizer, MODULE_FILE, spec->function.module, &(struct module_identity){0});
-    const uint32_t symbol = dictionary_add(&symbolizer->symbols, spec->function.name);
-    array_push(&symbolizer->modules.items[module].lookups,
-               (struct address_lookup){offset, spec->address,
-                                       dictionary_key(&symbolizer->symbols, symbol).start, frame});
 }
 
 void module_define(struct symbolizer *symbolizer, struct address_lookup *lookup,
@@ -116,6 +106,13 @@ void module_explain(struct recorded_module *module, const char *format, ...)
     va_end(arguments);
 }
 
+static void apply_build(struct symbolizer *symbolizer, struct recorded_module *module)
+{
+    const uint32_t build = *dictionary_value(&symbolizer->build_paths, text_of(module->path));
+    if (build != NO_ID && module->identity.build_id.size == 0)
+        module->identity.build_id = symbolizer->builds.items[build];
+}
+
 /* One path can stand for several files: in different containers, or rebuilt while recording. A build id
  * listed by path may then be that of any of them, and only the inode can tell which is on disk. */
 static void apply_builds(struct symbolizer *symbolizer)
@@ -131,11 +128,9 @@ static void apply_builds(struct symbolizer *symbolizer)
     }
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
         struct recorded_module *module = &symbolizer->modules.items[i];
-        const uint32_t build = *dictionary_value(&symbolizer->build_paths, text_of(module->path));
         module->is_ambiguous =
             module->identity.inode && *dictionary_value(&files, text_of(module->path)) == several;
-        if (build != NO_ID && module->identity.build_id.size == 0)
-            module->identity.build_id = symbolizer->builds.items[build];
+        apply_build(symbolizer, module);
     }
     dictionary_free(&files);
 }
@@ -162,18 +157,43 @@ static void name_module(struct symbolizer *symbolizer, struct recorded_module *m
         if (lookup->is_named)
             continue;
         const struct frame_spec spec =
-            module_frame(symbolizer, module, lookup, lookup->symbol ? text_of(lookup->symbol) : name);
+            module_frame(symbolizer, module, lookup, name);
         module_define(symbolizer, lookup, &spec, 1);
+        /* Its callers were found by the tables of what has turned out to be another build. */
+        if (module->unwinder && !module->binary)
+            builder_forget_callers(symbolizer->builder, lookup->frame);
     }
 }
 
 static bool open_executable(struct symbolizer *symbolizer)
 {
     const char *path = symbolizer->options.executable;
-    if (!path || !binary_is_supported())
+    if (!path || !binary_is_supported() || symbolizer->executable)
         return true;
     symbolizer->executable = binary_store_open(symbolizer->options.binaries, path, symbolizer->error);
     return symbolizer->executable != NULL;
+}
+
+static void seek_unwinder(struct symbolizer *symbolizer, struct recorded_module *module)
+{
+    module->has_sought_unwinder = true;
+    apply_build(symbolizer, module);
+    if (open_executable(symbolizer))
+        module->unwinder = module_locate(symbolizer, module);
+}
+
+struct unwind_advice symbolizer_unwind_advice(struct symbolizer *symbolizer, uint32_t id, uint64_t position, enum processor processor)
+{
+    struct recorded_module *module = &symbolizer->modules.items[id];
+    if (module->kind != MODULE_FILE)
+        return (struct unwind_advice){0};
+    if (!module->has_sought_unwinder)
+        seek_unwinder(symbolizer, module);
+    struct binary *binary = module->unwinder;
+    if (binary && binary->processor == processor && binary_code_from(binary, position))
+        return (struct unwind_advice){binary_unwind_rule(binary, position)};
+    /* The vdso is always built with frame pointers. */
+    return (struct unwind_advice){.lacks_binary = !module_is_vdso(module)};
 }
 
 static bool goes_on(const struct symbolizer *symbolizer)
@@ -181,7 +201,7 @@ static bool goes_on(const struct symbolizer *symbolizer)
     return !error_is_set(symbolizer->error) && !builder_problem(symbolizer->builder);
 }
 
-bool symbolizer_finish_named(struct symbolizer *symbolizer)
+static bool name_modules(struct symbolizer *symbolizer)
 {
     apply_builds(symbolizer);
     for (uint32_t i = 0; i < symbolizer->modules.count && goes_on(symbolizer); i++) {
@@ -198,7 +218,7 @@ bool symbolizer_finish(struct symbolizer *symbolizer)
 {
     if (symbolizer->modules.count == 0)
         return !error_is_set(symbolizer->error);
-    if (!open_executable(symbolizer) || !symbolizer_finish_named(symbolizer))
+    if (!open_executable(symbolizer) || !name_modules(symbolizer))
         return false;
     note_unnamed(symbolizer);
     if (symbolizer->executable && !symbolizer->executable_is_matched)

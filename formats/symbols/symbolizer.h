@@ -7,6 +7,7 @@
 
 #include "formats/symbols/build_id.h"
 #include "formats/symbols/store.h"
+#include "formats/symbols/unwind/rule.h"
 
 /* Where names come from, and what the positions in the module mean. */
 enum module_kind {
@@ -27,7 +28,8 @@ struct module_identity {
     uint64_t code_end;           /* the offset in the file at which its executable mapping ends */
     uint64_t start;              /* the address of a kernel module, or of the kernel's anchor */
     uint32_t pid;                /* that wrote the perf map */
-    struct code_mapping mapping; /* of a MODULE_FILE; it only goes on to the profile */
+    struct code_mapping mapping; /* of a MODULE_FILE, in one process */
+    uint32_t mapped_by;          /* the id of that process */
 };
 
 struct symbolizer;
@@ -74,16 +76,16 @@ uint32_t symbolizer_frame(struct symbolizer *symbolizer, uint32_t module, struct
 /* The same for a frame that the caller has reserved. */
 void symbolizer_add(struct symbolizer *symbolizer, uint32_t module, struct code_address at, uint32_t frame);
 
+/* How to find the caller of the code at that position. The module's binary is sought now, so first say all
+ * that is known of builds. */
+struct unwind_advice {
+    const struct unwind_rule *rule; /* lasts as long as the symbolizer; NULL if no table has one */
+    bool lacks_binary;              /* there may be a table, in a file that is not at hand */
+};
+struct unwind_advice symbolizer_unwind_advice(struct symbolizer *symbolizer, uint32_t module, uint64_t position, enum processor processor);
+
 /* Defines all those frames. Call it once, when the samples and the default metric are in the builder.
  * Returns false, with the error set, if cancelled or if a file that the user named is unusable. */
 bool symbolizer_finish(struct symbolizer *symbolizer);
-
-/* For a reserved frame that the profiler has named itself, as lying `offset` bytes into a symbol of a file.
- * It gets the inlined functions and lines of that code, or if the file is not at hand stays as it is. */
-void symbolizer_add_named(struct symbolizer *symbolizer, const struct frame_spec *spec, uint64_t offset,
-                          uint32_t frame);
-
-/* In place of symbolizer_finish, where all frames are of that kind. It uses no file that the user named. */
-bool symbolizer_finish_named(struct symbolizer *symbolizer);
 
 #endif

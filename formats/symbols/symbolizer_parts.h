@@ -11,7 +11,6 @@
 struct address_lookup {
     uint64_t position;  /* for a return address, of the byte before it */
     uint64_t address;   /* as it was recorded */
-    const char *symbol; /* if the profiler named it: see resolve_symbol_offsets */
     uint32_t frame;
     bool is_return, is_named;
 };
@@ -27,6 +26,8 @@ struct recorded_module {
     bool is_ambiguous;                    /* the profile has other files at this path */
     bool is_refused;                      /* symbols were there, but not the recorded ones */
     struct binary *binary; /* the store's; NULL unless the build that was profiled has been found */
+    struct binary *unwinder; /* what was taken for that build before the whole profile was known, or NULL */
+    bool has_sought_unwinder;
     uint64_t shift;        /* from the binary's addresses to positions that are addresses */
     uint32_t id;           /* in the profile; NO_MODULE until a frame has an offset in it */
 };
@@ -39,7 +40,6 @@ struct symbolizer {
     struct dictionary module_keys;
     struct dictionary build_paths; /* to positions in `builds` */
     ARRAY(struct build_id) builds;
-    struct dictionary symbols; /* of lookups */
     struct buffer kernel_release, kernel_anchor;
 
     struct binary *executable; /* the user's */
@@ -56,12 +56,13 @@ void module_define(struct symbolizer *symbolizer, struct address_lookup *lookup,
 /* Keeps the first explanation. */
 void module_explain(struct recorded_module *module, const char *format, ...) PRINTF_LIKE(2, 3);
 
+static inline bool module_is_vdso(const struct recorded_module *module)
+{
+    return text_starts(text_of(module->path), "[vdso");
+}
+
 /* The binary that the module was, or NULL. It stays the store's. */
 struct binary *module_locate(struct symbolizer *symbolizer, struct recorded_module *module);
-
-/* The position of a lookup that has a symbol counts from that symbol. This makes it the address in the
- * binary, or else NO_POSITION. The table must still have its aliases. */
-void resolve_symbol_offsets(struct recorded_module *module, const struct symbol_table *table);
 
 /* Where the lookup is in the module's binary, which must have been found. Returns false if nowhere. */
 bool module_address(const struct recorded_module *module, const struct address_lookup *lookup,
@@ -71,6 +72,9 @@ bool module_address(const struct recorded_module *module, const struct address_l
 bool name_from_binary(struct symbolizer *symbolizer, struct recorded_module *module);
 void name_from_perf_map(struct symbolizer *symbolizer, struct recorded_module *module);
 void name_from_kallsyms(struct symbolizer *symbolizer, struct recorded_module *module);
+
+/* Whether the recorded kernel is the one that is running. */
+bool kernel_is_running(const struct symbolizer *symbolizer);
 void kernel_symbols_free(struct kernel_symbols *kernel);
 
 /* Adds the notes on what has no name. */

@@ -48,3 +48,31 @@ bool binary_find_lines(struct binary *binary, const struct address_query *query)
     (void)binary, (void)query;
     return true;
 }
+
+struct binary *binary_open_vdso(void)
+{
+    return NULL;
+}
+
+struct text binary_code(const struct binary *binary, uint64_t offset)
+{
+    (void)binary, (void)offset;
+    return text_of("");
+}
+
+void binary_read_unwind_entries(const struct binary *binary, struct symbol_table *table)
+{
+    (void)binary, (void)table;
+}
+
+const struct unwind_rule *binary_unwind_rule(struct binary *binary, uint64_t offset)
+{
+    (void)binary, (void)offset;
+    return NULL;
+}
+
+const char *binary_debug_problem(const struct binary *binary)
+{
+    (void)binary;
+    return "";
+}

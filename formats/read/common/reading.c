@@ -178,7 +178,8 @@ bool reading_finish(struct reader *reader)
     return !error_is_set(reader->error);
 }
 
-bool reading_finish_into(struct reader *reader, struct builder *builder)
+/* Where there was one report, its builder gets the notes. */
+static bool finish_into(struct reader *reader, struct builder *builder)
 {
     if (!reading_finish(reader))
         return false;
@@ -194,7 +195,7 @@ const struct format *reader_run(int descriptor, const char *path, const struct f
     const struct format *const only[] = {format, NULL};
     struct reader reader;
     const bool ok = reading_open(&reader, descriptor, path, only, options, error) &&
-                    reading_report(&reader, builder) && reading_finish_into(&reader, builder);
+                    reading_report(&reader, builder) && finish_into(&reader, builder);
     reading_close(&reader);
     return ok ? reader.format : NULL;
 }

@@ -24,9 +24,6 @@ void reading_skip_rest(struct reader *reader);
 /* Passes over the rest of the input, and completes the notes in `left_out`. Returns false on error. */
 bool reading_finish(struct reader *reader);
 
-/* The same where there was one report, whose builder gets the notes. */
-bool reading_finish_into(struct reader *reader, struct builder *builder);
-
 /* Adds to the notes in `left_out`. */
 void reading_note(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -9,6 +9,7 @@
 #define PERF_FIRST_MARK ((uint64_t)-4095)
 #define PERF_MARK_KERNEL ((uint64_t)-128)
 #define PERF_MARK_USER ((uint64_t)-512)
+#define PERF_MARK_DEFERRED ((uint64_t)-640)
 
 /* A chain that is followed past its root ends in zeros. */
 static inline bool perf_is_code_address(uint64_t address)

@@ -19,6 +19,7 @@ enum record_type {
     RECORD_MMAP2 = 10,
     RECORD_LOST_SAMPLES = 13,
     RECORD_KSYMBOL = 17,
+    RECORD_DEFERRED_CHAIN = 22,
     /* From here on they are perf's own, not the kernel's. */
     RECORD_ATTRIBUTE = 64,
     RECORD_TRACING_DATA = 66,
@@ -36,6 +37,7 @@ enum record_type {
 enum feature {
     FEATURE_BUILD_IDS = 2,
     FEATURE_RELEASE = 4,
+    FEATURE_MACHINE = 6,
     FEATURE_EVENT_NAMES = 12,
     FEATURE_AUXTRACE = 18,
     FEATURE_DIRECTORY = 24,
@@ -49,7 +51,7 @@ static inline bool is_host_mode(unsigned mode)
     return mode == MODE_UNKNOWN || mode == MODE_KERNEL || mode == MODE_USER;
 }
 
-enum { RECORD_HEADER_BYTES = 8 };
+enum { RECORD_HEADER_BYTES = 8, BRANCH_BYTES = 24 };
 
 #define KERNEL_MODULE_NAME "[kernel.kallsyms]"
 
@@ -61,11 +63,34 @@ struct perf_record {
     uint32_t attribute; /* of a kernel record; may be NO_ID */
 };
 
+/* What a sample counts towards one event. */
+struct weight {
+    uint32_t event;
+    uint64_t period;
+};
+
+typedef ARRAY(struct weight) weight_list;
+
+/* How many samples lack their outer frames, by the cause. */
+struct short_stacks {
+    uint64_t outrun, without_binary, lost, broken;
+    size_t copy_bytes;   /* of those that outran their copy of the stack */
+    uint32_t most_calls; /* in any sample's branch records */
+    uint64_t with_most_calls;
+};
+
+/* See data_deferred.c. */
+struct deferred {
+    ARRAY(struct waiting_thread *) threads;
+    struct id_map by_tid;
+};
+
 struct recording {
     struct reader *reader;
-    uint64_t start; /* in the input, which may hold other things before and after it */
-    int for_perf;   /* a descriptor from which perf can read it, or -1 */
-    bool is_copied; /* to that descriptor, as it is consumed */
+    struct input *input;   /* the reader's, or the part of it that was set aside */
+    uint64_t start;        /* in the input, which may hold other things before and after it */
+    enum processor processor;
+    bool states_processor;
     bool is_big_endian;
     struct attributes attributes;
     struct record_stream *stream;
@@ -76,15 +101,28 @@ struct recording {
     uint32_t unmapped, unmapped_kernel; /* modules */
     uint64_t mapping_limit;
 
+    struct rule_book rules;
+    const struct unwind_rule *frame_pointer_rules[PROCESSOR_COUNT];
+    struct deferred deferred;
+    struct short_stacks short_stacks;
+    uint32_t broken_root; /* a frame, once a stack has needed it */
+
     struct perf_events events;      /* numbered as the attributes are */
     struct dictionary counter_keys; /* numbered as `counters` is */
     ARRAY(uint64_t) counters;       /* the last value read from each */
+    weight_list weights;            /* of the sample being read */
     uint64_t samples, unusable_samples, lost_records, lost_samples, throttles;
 };
 
 static inline struct fields recording_fields(const struct recording *recording, struct text bytes)
 {
     return (struct fields){bytes, recording->is_big_endian};
+}
+
+/* As the recording's own offsets count. */
+static inline uint64_t recording_position(const struct recording *recording)
+{
+    return recording->input->offset - recording->start;
 }
 
 /* ---- data_stream.c ---- */
@@ -110,6 +148,14 @@ bool record_stream_finish(struct recording *recording);
 
 bool recording_read_record(struct recording *recording, struct perf_record *record);
 void recording_read_sample(struct recording *recording, struct perf_record *record);
+void recording_count(struct recording *recording, uint32_t stack, struct weight weight);
+
+/* ---- data_deferred.c ---- */
+
+void recording_read_deferred_chain(struct recording *recording, struct perf_record *record);
+
+/* Counts the samples that still wait, and releases what they held. */
+void recording_finish_deferred(struct recording *recording);
 
 /* ---- data_features.c ---- */
 
@@ -118,20 +164,11 @@ void recording_read_feature(struct recording *recording, uint64_t feature, struc
 void recording_read_build_id(struct recording *recording, struct perf_record *record);
 void recording_read_event_update(struct recording *recording, struct perf_record *record);
 
-/* ---- data_copy.c ---- */
+/* The processor whose registers that event's samples hold. */
+enum processor recording_processor(const struct recording *recording, const struct attribute *attribute);
 
-/* An unnamed file, or -1. */
-int open_temporary(struct error *error);
+/* ---- data_notes.c ---- */
 
-/* Sets `for_perf`. Nothing of the recording must have been consumed. */
-bool recording_keep_for_perf(struct recording *recording, bool states_its_size);
-
-/* Every byte of the recording is consumed through this. Returns false if the input ends first. */
-bool recording_skip(struct recording *recording, uint64_t count);
-
-/* ---- data_script.c ---- */
-
-/* Has perf read the recording that was kept for it. `holds` says why. */
-bool read_through_perf(struct recording *recording, const char *holds, bool is_trace);
+void recording_note_gaps(const struct recording *recording);
 
 #endif

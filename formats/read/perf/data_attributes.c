@@ -4,7 +4,8 @@
 
 enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE };
 enum { FLAG_INHERIT = 1, FLAG_FREQUENCY = 10, FLAG_SAMPLE_ID_ALL = 18, FLAG_DEFER_CALLCHAIN = 38 };
-enum { SOFTWARE_BPF_OUTPUT = 10, BRANCH_CALL_STACK = 1 << 11 };
+enum { SOFTWARE_BPF_OUTPUT = 10 };
+enum { BRANCH_CALL_STACK = 1 << 11, BRANCH_INDEX = 1 << 17, BRANCH_COUNTERS = 1 << 19 };
 
 /* For a recording that has lost perf's own names, which come at its end. */
 static void guess_name(struct buffer *name, uint32_t type, uint64_t config)
@@ -45,16 +46,15 @@ bool attributes_add(struct attributes *attributes, struct fields attribute, stru
     added.period = has_flag(&attribute, flags, FLAG_FREQUENCY) ? 0 : period;
     added.is_inherited = has_flag(&attribute, flags, FLAG_INHERIT);
     added.has_trailers = has_flag(&attribute, flags, FLAG_SAMPLE_ID_ALL);
+    added.defers_chains = has_flag(&attribute, flags, FLAG_DEFER_CALLCHAIN);
+    added.is_from_bpf = type == TYPE_SOFTWARE && config == SOFTWARE_BPF_OUTPUT && added.sample_type & SAMPLE_RAW;
+    /* Old versions end before these. */
     field_bytes(&attribute, FLAGS_TO_BRANCH_TYPE);
-    if (added.sample_type & SAMPLE_STACK_USER)
-        added.needs_perf = "copies of the stack (--call-graph dwarf)";
-    else if (added.sample_type & SAMPLE_BRANCH_STACK && field_u64(&attribute) & BRANCH_CALL_STACK)
-        added.needs_perf = "the processor's branch records (--call-graph lbr)";
-    else if (has_flag(&attribute, flags, FLAG_DEFER_CALLCHAIN))
-        added.needs_perf = "deferred call chains";
-    else if (type == TYPE_SOFTWARE && config == SOFTWARE_BPF_OUTPUT && added.sample_type & SAMPLE_RAW &&
-             !(added.sample_type & SAMPLE_CALLCHAIN))
-        added.needs_perf = "samples written by a BPF program";
+    const uint64_t branch_type = field_u64(&attribute);
+    added.branches_are_calls = added.sample_type & SAMPLE_BRANCH_STACK && branch_type & BRANCH_CALL_STACK;
+    added.branches_have_index = branch_type & BRANCH_INDEX;
+    added.branches_have_counters = branch_type & BRANCH_COUNTERS;
+    added.user_registers = field_u64(&attribute);
     const bool may_name_core = type == TYPE_HARDWARE || type == TYPE_CACHE;
     added.core_pmu = may_name_core ? (uint32_t)(config >> 32) : 0;
     guess_name(&added.name, type, may_name_core ? (uint32_t)config : config);

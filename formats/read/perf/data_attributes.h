@@ -20,6 +20,7 @@ enum {
     SAMPLE_STREAM_ID = 1 << 9,
     SAMPLE_RAW = 1 << 10,
     SAMPLE_BRANCH_STACK = 1 << 11,
+    SAMPLE_REGS_USER = 1 << 12,
     SAMPLE_STACK_USER = 1 << 13,
     SAMPLE_IDENTIFIER = 1 << 16,
 };
@@ -30,7 +31,10 @@ struct attribute {
     uint32_t core_pmu;      /* the kind of core that it counts on, or 0 for all */
     bool is_inherited;      /* by new threads */
     bool has_trailers;      /* records other than samples end with the time and the event's id */
-    const char *needs_perf; /* what it recorded that only perf can read, or NULL */
+    bool defers_chains;
+    bool is_from_bpf; /* a BPF program writes its samples */
+    bool branches_are_calls, branches_have_index, branches_have_counters;
+    uint64_t user_registers; /* a bit for each that its samples hold */
     struct buffer name;
 };
 
@@ -46,6 +50,12 @@ void attributes_free(struct attributes *attributes);
 
 /* Puts the kind of core in the event's name, unless perf has. */
 void attribute_name_core(struct attribute *attribute);
+
+/* Whether perf's own BPF program puts a thread's wait, and its stack, in the raw part of each sample. */
+static inline bool attribute_is_off_cpu(const struct attribute *attribute)
+{
+    return attribute->is_from_bpf && text_is(buffer_text(&attribute->name), "offcpu-time");
+}
 
 /* Which event a kernel record's body belongs to, or NO_ID. */
 uint32_t attributes_of_record(const struct attributes *attributes, struct fields body, bool is_sample);

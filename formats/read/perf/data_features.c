@@ -63,12 +63,36 @@ static void read_build_ids(struct recording *recording, struct fields *fields)
     }
 }
 
+static void read_machine(struct recording *recording, struct text machine)
+{
+    recording->states_processor = true;
+    if (text_is(machine, "x86_64"))
+        recording->processor = PROCESSOR_X86_64;
+    else if (text_is(machine, "aarch64") || text_is(machine, "arm64"))
+        recording->processor = PROCESSOR_ARM64;
+    else if (text_starts(machine, "i") && text_ends(machine, "86"))
+        recording->processor = PROCESSOR_I386;
+}
+
+/* A file that is cut off has only the registers that perf chose to tell by. */
+enum processor recording_processor(const struct recording *recording, const struct attribute *attribute)
+{
+    const uint64_t of_x86_64 = 0xff0fff, of_arm64 = 0x1ffffffff, vector_length = UINT64_C(1) << 46;
+    if (recording->states_processor || recording->is_big_endian)
+        return recording->processor;
+    if (attribute->user_registers == of_x86_64)
+        return PROCESSOR_X86_64;
+    return (attribute->user_registers & ~vector_length) == of_arm64 ? PROCESSOR_ARM64 : PROCESSOR_OTHER;
+}
+
 void recording_read_feature(struct recording *recording, uint64_t feature, struct fields *fields)
 {
     if (feature == FEATURE_BUILD_IDS)
         read_build_ids(recording, fields);
     else if (feature == FEATURE_RELEASE)
         symbolizer_kernel_release(recording->symbolizer, read_string(fields));
+    else if (feature == FEATURE_MACHINE)
+        read_machine(recording, read_string(fields));
     else if (feature == FEATURE_EVENT_NAMES)
         read_event_names(recording, fields);
     else if (feature == FEATURE_DIRECTORY && field_u64(fields) > 0)

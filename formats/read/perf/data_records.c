@@ -63,6 +63,7 @@ static bool map_user(struct recording *recording, uint32_t pid, struct mapping m
     } else {
         identity.code_end = mapping_position(&mapping, mapping.end);
         identity.mapping = mapping_code(&mapping);
+        identity.mapped_by = pid;
         mapping.module = symbolizer_module(recording->symbolizer, MODULE_FILE, path, &identity);
     }
     if (text_is(path, "[vdso]"))
@@ -171,6 +172,7 @@ static void (*const readers[])(struct recording *, struct perf_record *) = {
     [RECORD_MMAP2] = read_mapping,
     [RECORD_LOST_SAMPLES] = read_loss,
     [RECORD_KSYMBOL] = read_kernel_symbol,
+    [RECORD_DEFERRED_CHAIN] = recording_read_deferred_chain,
     [RECORD_BUILD_ID] = recording_read_build_id,
     [RECORD_AUXTRACE] = read_misplaced,
     [RECORD_EVENT_UPDATE] = recording_read_event_update,

@@ -1,7 +1,5 @@
 /* Turns a sample record into a stack and its weight. */
-#include "formats/read/perf/data.h"
-
-#include "formats/read/perf/chain.h"
+#include "formats/read/perf/data_sample.h"
 
 /* Bits of read_format. */
 enum {
@@ -14,14 +12,6 @@ enum {
 
 /* Over a week of cycles in one sample. A negative difference of counters looks like this. */
 #define LONGEST_PERIOD (UINT64_C(1) << 52)
-
-struct sample {
-    const struct attribute *attribute;
-    struct task_id task;
-    uint64_t ip, period;
-    unsigned mode;
-    struct fields counters, chain;
-};
 
 static uint64_t optional(const struct attribute *attribute, struct fields *body, uint64_t field,
                          uint64_t otherwise)
@@ -39,19 +29,50 @@ static size_t time_bytes(const struct attribute *attribute)
     return read_bytes(attribute, READ_TIME_ENABLED) + read_bytes(attribute, READ_TIME_RUNNING);
 }
 
-static struct fields take_items(struct fields *body, uint64_t count, size_t size)
-{
-    return (struct fields){field_bytes(body, MIN_OF(count, UINT16_MAX) * size), body->is_big_endian};
-}
-
 static struct fields take_counters(const struct attribute *attribute, struct fields *body)
 {
     const size_t size = sizeof(uint64_t) + read_bytes(attribute, READ_ID) + read_bytes(attribute, READ_LOST);
     if (!(attribute->read_format & READ_GROUP))
-        return take_items(body, 1, size + time_bytes(attribute));
+        return fields_take_items(body, 1, size + time_bytes(attribute));
     const uint64_t count = field_u64(body);
     field_bytes(body, time_bytes(attribute));
-    return take_items(body, count, size);
+    return fields_take_items(body, count, size);
+}
+
+static void take_branches(struct sample *sample, struct fields *body)
+{
+    const struct attribute *attribute = sample->attribute;
+    const uint64_t count = field_u64(body);
+    field_bytes(body, attribute->branches_have_index ? sizeof(uint64_t) : 0);
+    const struct fields branches = fields_take_items(body, count, BRANCH_BYTES);
+    fields_take_items(body, attribute->branches_have_counters ? count : 0, sizeof(uint64_t));
+    if (attribute->branches_are_calls)
+        sample->calls = branches;
+}
+
+/* A kernel thread has neither. The copy has a fixed size, and then says how much of that is the stack. */
+static void take_user_state(struct sample *sample, struct fields *body)
+{
+    const struct attribute *attribute = sample->attribute;
+    sample->abi = optional(attribute, body, SAMPLE_REGS_USER, ABI_NONE);
+    if (sample->abi != ABI_NONE)
+        sample->registers = fields_take_items(body, (uint64_t)__builtin_popcountll(attribute->user_registers), sizeof(uint64_t));
+    const struct text copy = field_bytes(body, optional(attribute, body, SAMPLE_STACK_USER, 0));
+    const uint64_t used = copy.length ? field_u64(body) : 0;
+    sample->stack = text_head(copy, (size_t)MIN_OF(used, copy.length));
+    sample->stack_is_full = copy.length > 0 && used >= copy.length;
+}
+
+/* The sample itself is of the thread that was running when the wait ended. */
+static void take_wait(struct sample *sample)
+{
+    struct fields *raw = &sample->raw;
+    sample->task.pid = field_u32(raw);
+    sample->task.tid = field_u32(raw);
+    sample->period = field_u64(raw);
+    const uint64_t depth = field_u64(raw);
+    sample->chain = fields_take_items(raw, depth, sizeof(uint64_t));
+    sample->ip = 0;
 }
 
 static struct sample parse_sample(const struct attribute *attribute, struct perf_record *record)
@@ -70,69 +91,28 @@ static struct sample parse_sample(const struct attribute *attribute, struct perf
     if (attribute->sample_type & SAMPLE_READ)
         sample.counters = take_counters(attribute, body);
     const uint64_t depth = optional(attribute, body, SAMPLE_CALLCHAIN, 0);
-    sample.chain = take_items(body, depth, sizeof(uint64_t));
+    sample.chain = fields_take_items(body, depth, sizeof(uint64_t));
+    if (attribute->sample_type & SAMPLE_RAW)
+        sample.raw = fields_take_items(body, field_u32(body), 1);
+    if (attribute->sample_type & SAMPLE_BRANCH_STACK)
+        take_branches(&sample, body);
+    take_user_state(&sample, body);
+    if (attribute_is_off_cpu(attribute))
+        take_wait(&sample);
+    body->is_short |= sample.raw.is_short;
     return sample;
 }
 
-static void push_frame(struct recording *recording, const struct task_process *process, unsigned mode,
-                       uint64_t address, bool is_return)
+void recording_count(struct recording *recording, uint32_t stack, struct weight weight)
 {
-    const struct mapping *mapping = NULL;
-    if (mode == MODE_USER)
-        mapping = tasks_find_mapping(process, address, is_return);
-    else if (mode == MODE_KERNEL)
-        mapping = address_space_find(&recording->kernel, address);
-    const uint32_t nowhere = mode == MODE_KERNEL ? recording->unmapped_kernel : recording->unmapped;
-    /* Showing the offset in the file, as perf does, lets all processes share a frame. */
-    const uint64_t position = mapping ? mapping_position(mapping, address) : address;
-    reader_push(recording->reader,
-                symbolizer_frame(recording->symbolizer, mapping ? mapping->module : nowhere,
-                                 (struct code_address){position, position, is_return}));
-}
-
-static unsigned mode_of_mark(uint64_t mark)
-{
-    if (mark == PERF_MARK_KERNEL)
-        return MODE_KERNEL;
-    return mark == PERF_MARK_USER ? MODE_USER : MODE_MASK;
-}
-
-/* A chain starts with its own idea of the sampled address, which a precise event knows better. It
- * lacks that address if only the other side of the kernel's boundary was recorded. */
-static void push_stack(struct recording *recording, struct sample *sample)
-{
-    struct task_process *process = tasks_process(&recording->tasks, sample->task.pid);
-    if (sample->mode == MODE_USER)
-        tasks_leave_exec(&recording->tasks, process);
-    bool has_leaf = perf_is_code_address(sample->ip), is_return = false, is_in_user_part = false;
-    if (has_leaf)
-        push_frame(recording, process, sample->mode, sample->ip, false);
-    for (unsigned mode = sample->mode; sample->chain.rest.length;) {
-        const uint64_t address = field_u64(&sample->chain);
-        /* The user's part comes last. What looks like a mark in it was only lying on the stack. */
-        if (address >= PERF_FIRST_MARK && !is_in_user_part) {
-            mode = mode_of_mark(address);
-            is_in_user_part = mode == MODE_USER;
-            is_return = false;
-        } else if (perf_is_code_address(address)) {
-            if (!has_leaf || (mode != sample->mode && address != sample->ip))
-                push_frame(recording, process, mode, address, is_return);
-            has_leaf = false;
-            is_return = true;
-        }
-    }
-}
-
-static void count(struct recording *recording, uint32_t event, uint32_t stack, uint64_t period)
-{
-    if (event == NO_ID || period > LONGEST_PERIOD)
+    if (weight.event == NO_ID || weight.period > LONGEST_PERIOD)
         recording->unusable_samples++;
     else
-        perf_events_count(&recording->events, event, stack, (double)period);
+        perf_events_count(&recording->events, weight.event, stack, (double)weight.period);
 }
 
 /* Where one event samples for its whole group, each member weighs what it has counted since. */
-static void count_group(struct recording *recording, struct sample *sample, uint32_t stack)
+static void weigh_group(struct recording *recording, struct sample *sample)
 {
     const struct attribute *attribute = sample->attribute;
     while (sample->counters.rest.length) {
@@ -146,7 +126,7 @@ static void count_group(struct recording *recording, struct sample *sample, uint
             array_push(&recording->counters, 0);
         uint64_t *last = &recording->counters.items[counter];
         if (value != *last)
-            count(recording, id_map_get(&recording->attributes.by_id, key[0]), stack, value - *last);
+            array_push(&recording->weights, (struct weight){id_map_get(&recording->attributes.by_id, key[0]), value - *last});
         *last = value;
     }
 }
@@ -161,11 +141,21 @@ void recording_read_sample(struct recording *recording, struct perf_record *reco
     struct sample sample = parse_sample(&recording->attributes.list.items[record->attribute], record);
     if (record->body.is_short)
         return;
-    push_stack(recording, &sample);
-    const uint32_t labels = tasks_labels(&recording->tasks, sample.task, recording->reader->builder);
-    const uint32_t stack = reader_sample(recording->reader, LEAF_FIRST, labels);
+    recording->weights.count = 0;
     if (sample.counters.rest.length && sample.attribute->read_format & READ_ID)
-        count_group(recording, &sample, stack);
+        weigh_group(recording, &sample);
     else
-        count(recording, record->attribute, stack, sample.period);
+        array_push(&recording->weights, (struct weight){record->attribute, sample.period});
+    const uint32_t labels = tasks_labels(&recording->tasks, sample.task, recording->reader->builder);
+    uint64_t cookie;
+    const bool is_deferred = deferred_take_cookie(&sample, &cookie);
+    struct stack_walk walk = walk_begin(recording, &sample);
+    if (is_deferred) {
+        deferred_add(&walk, cookie, labels, &recording->weights);
+        return;
+    }
+    walk_user_part(&walk, &sample);
+    const uint32_t stack = reader_sample(recording->reader, LEAF_FIRST, labels);
+    for (uint32_t i = 0; i < recording->weights.count; i++)
+        recording_count(recording, stack, recording->weights.items[i]);
 }

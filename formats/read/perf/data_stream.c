@@ -95,7 +95,7 @@ static struct perf_record held_record(const struct recording *recording, const c
 static bool goes_on(const struct recording *recording)
 {
     struct reader *reader = recording->reader;
-    const double size = (double)reader->input.file_size, offset = (double)reader->input.offset;
+    const double size = (double)recording->input->file_size, offset = (double)recording->input->offset;
     if (progress_report(reader->options->progress, "reading", offset < size ? offset / size : NAN))
         return true;
     return error_cancel(reader->error);

@@ -122,6 +122,11 @@ const struct mapping *tasks_find_mapping(const struct task_process *process, uin
     return process->is_loaded ? now : NULL;
 }
 
+uint64_t tasks_code_end(const struct task_process *process)
+{
+    return process->now && process->now->space.mappings.count ? array_last(&process->now->space.mappings).end : 0;
+}
+
 uint32_t tasks_labels(struct tasks *tasks, struct task_id task, struct builder *builder)
 {
     struct task_thread *thread = find_thread(tasks, task);

@@ -51,6 +51,9 @@ void tasks_finish_loading(struct tasks *tasks, uint32_t pid);
 const struct mapping *tasks_find_mapping(const struct task_process *process, uint64_t address,
                                          bool is_return);
 
+/* The address after the highest that is mapped, or 0. */
+uint64_t tasks_code_end(const struct task_process *process);
+
 uint32_t tasks_labels(struct tasks *tasks, struct task_id task, struct builder *builder);
 void tasks_free(struct tasks *tasks);
 

@@ -214,9 +214,9 @@ static void end_text(struct script *script)
             "The samples have no call chains, so callers are not known. Record with perf record -g.");
 }
 
-bool script_read_with(struct reader *reader, struct symbolizer *symbolizer)
+static bool script_read(struct reader *reader)
 {
-    struct script script = {.reader = reader, .events.reader = reader, .frames = {reader, symbolizer}};
+    struct script script = {.reader = reader, .events.reader = reader, .frames = {reader}};
     for (struct text line; reader_line(reader, &line);) {
         if (script.short_frame.length)
             accept_short_frame(&script);
@@ -234,11 +234,6 @@ bool script_read_with(struct reader *reader, struct symbolizer *symbolizer)
         return true;
     return error_set(reader->error, "the samples have no frames: record with perf record -g, or print them "
                                     "with perf script -F +ip,+sym,+dso");
-}
-
-static bool script_read(struct reader *reader)
-{
-    return script_read_with(reader, NULL);
 }
 
 const struct format perf_script_format = {

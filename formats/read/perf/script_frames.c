@@ -168,21 +168,11 @@ static void keep_stray(struct script_frames *frames, const struct new_frame *fra
     strays_add(&frames->strays, stray);
 }
 
-static bool is_in_program_file(const struct script_frame *frame)
-{
-    const struct function_spec *function = &frame->spec.function;
-    return frame->has_offset && function->name.length && function->file.length == 0 &&
-           frame->spec.flags == 0 && text_starts(function->module, "/") &&
-           !text_ends(function->module, ".map");
-}
-
 static void define(struct script_frames *frames, const struct new_frame *frame)
 {
     const struct frame_spec *spec = &frame->parsed.spec;
     if (spec->flags & FRAME_INLINED && spec->function.module.length == 0)
         keep_stray(frames, frame);
-    else if (frames->symbolizer && is_in_program_file(&frame->parsed))
-        symbolizer_add_named(frames->symbolizer, spec, frame->parsed.offset, frame->id);
     else
         builder_define_frame(frames->reader->builder, frame->id, spec, 1);
 }

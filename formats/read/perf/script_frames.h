@@ -4,7 +4,7 @@
 #define NCPROF_FORMATS_READ_PERF_SCRIPT_FRAMES_H
 
 #include "core/base/memo.h"
-#include "formats/read/common/reader_symbols.h"
+#include "formats/read/common/reader.h"
 #include "formats/read/perf/script_line.h"
 #include "formats/read/perf/script_strays.h"
 
@@ -15,10 +15,9 @@ struct new_frame {
     uint32_t id, depth;
 };
 
-/* Set `reader` and perhaps `symbolizer`, and zero the rest. */
+/* Set `reader`, and zero the rest. */
 struct script_frames {
     struct reader *reader;
-    struct symbolizer *symbolizer; /* finds what is inlined, if perf was told not to */
     struct memo ids;               /* by line */
     ARRAY(struct new_frame) fresh;
     struct dictionary texts; /* that those point into */

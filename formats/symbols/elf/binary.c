@@ -25,23 +25,56 @@ static void read_segments(struct binary *binary, Elf *elf)
     }
 }
 
-struct binary *binary_open(const char *path, struct error *error)
+static enum processor processor_of(const GElf_Ehdr *header)
+{
+    const bool is_wide = header->e_ident[EI_CLASS] == ELFCLASS64;
+    if (header->e_ident[EI_DATA] != ELFDATA2LSB)
+        return PROCESSOR_OTHER;
+    if (header->e_machine == EM_X86_64 && is_wide)
+        return PROCESSOR_X86_64;
+    if (header->e_machine == EM_AARCH64 && is_wide)
+        return PROCESSOR_ARM64;
+    return header->e_machine == EM_386 ? PROCESSOR_I386 : PROCESSOR_OTHER;
+}
+
+/* Takes over the file. */
+static struct binary *binary_of(struct elf_file file)
 {
     struct binary *binary = alloc_zeroed(1, sizeof *binary);
     binary->files = alloc_zeroed(1, sizeof *binary->files);
-    struct elf_file *file = &binary->files->main;
-    GElf_Ehdr header;
-    if (!elf_file_open(file, path, error) || !gelf_getehdr(file->elf, &header)) {
-        binary_close(binary);
-        return NULL;
-    }
-    binary->status = file->status;
+    binary->files->main = file;
+    GElf_Ehdr header = {0};
+    gelf_getehdr(file.elf, &header);
+    binary->status = file.status;
+    binary->processor = processor_of(&header);
     binary->pointer_size = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
     binary->is_big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
     binary->is_fixed = header.e_type == ET_EXEC;
-    binary->build_id = elf_file_build_id(file);
-    read_segments(binary, file->elf);
+    binary->build_id = elf_file_build_id(&file);
+    read_segments(binary, file.elf);
     return binary;
+}
+
+struct binary *binary_open(const char *path, struct error *error)
+{
+    struct elf_file file = {0};
+    return elf_file_open(&file, path, error) ? binary_of(file) : NULL;
+}
+
+struct binary *binary_open_vdso(void)
+{
+    struct elf_file file = {0};
+    return elf_file_open_vdso(&file) ? binary_of(file) : NULL;
+}
+
+struct text binary_code(const struct binary *binary, uint64_t offset)
+{
+    struct text file = {0};
+    file.start = elf_rawfile(binary->files->main.elf, &file.length);
+    if (!file.start || offset >= file.length)
+        return text_of("");
+    const uint64_t length = binary_code_from(binary, offset);
+    return text_head(text_from(file, (size_t)offset), (size_t)MIN_OF(length, file.length));
 }
 
 bool binary_is_intact(const struct binary *binary)
@@ -55,6 +88,9 @@ void binary_close(struct binary *binary)
 {
     if (!binary)
         return;
+    unwind_tables_free(binary->files->unwind);
+    buffer_free(&binary->files->debug_problem);
+    elf_file_close(&binary->files->mini);
     elf_file_close(&binary->files->main);
     elf_file_close(&binary->files->debug);
     elf_file_close(&binary->files->shared);

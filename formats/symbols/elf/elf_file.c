@@ -6,6 +6,7 @@
 #include "core/base/limits.h"
 #include "core/base/memory.h"
 #include "formats/input/files.h"
+#include "formats/symbols/container.h"
 
 /* The files of /proc pass for regular and empty, and reading some of them consumes what they hold. */
 static bool starts_as_elf(int descriptor, const struct stat *status)
@@ -24,8 +25,7 @@ static uint64_t inflated_size(Elf_Scn *section)
     return size > 0 ? (uint64_t)size : 0;
 }
 
-/* libelf inflates sections unasked, to whatever size they claim. */
-static bool inflates_within_limit(Elf *elf)
+bool elf_inflates_within_limit(Elf *elf)
 {
     uint64_t room = memory_for_load();
     for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
@@ -63,10 +63,11 @@ bool elf_file_open(struct elf_file *file, const char *path, struct error *error)
         close(descriptor);
         return error_set(error, "%s: not an ELF executable or library", path);
     }
-    char *resolved = realpath(path, NULL);
+    /* A container's root is a link that reads as "/". */
+    char *resolved = container_root_in(path).length ? NULL : realpath(path, NULL);
     *file = (struct elf_file){elf, resolved ? resolved : alloc_string(path), descriptor, status};
     spare_descriptor(file);
-    if (inflates_within_limit(elf))
+    if (elf_inflates_within_limit(elf))
         return true;
     elf_file_close(file);
     return error_set(error, "%s: its compressed sections need more than half the memory available", path);
@@ -81,13 +82,14 @@ void elf_file_close(struct elf_file *file)
     if (file->descriptor >= 0)
         close(file->descriptor);
     free(file->path);
+    free(file->image);
     *file = (struct elf_file){0};
 }
 
 /* A linker makes a new file and leaves the old one whole, but only a descriptor can show that. */
 bool elf_file_is_intact(const struct elf_file *file)
 {
-    if (!file->elf)
+    if (!file->elf || file->image)
         return true;
     const struct stat *then = &file->status;
     struct stat now;
@@ -115,6 +117,14 @@ Elf_Scn *elf_section_of_type(Elf *elf, GElf_Word type)
     GElf_Shdr header;
     for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section))
         if (gelf_getshdr(section, &header) && header.sh_type == type)
+            return section;
+    return NULL;
+}
+
+Elf_Scn *elf_section_named(Elf *elf, const char *ending, GElf_Shdr *header)
+{
+    for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section))
+        if (gelf_getshdr(section, header) && text_ends(text_of(elf_section_name(elf, header)), ending))
             return section;
     return NULL;
 }

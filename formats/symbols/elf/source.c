@@ -8,7 +8,7 @@
 #include "formats/symbols/elf/functions.h"
 
 struct unit_search {
-    const struct binary *binary;
+    struct binary *binary;
     const struct address_query *query;
     const struct function_visitor *visitor; /* NULL if lines are wanted */
     Dwarf_Die unit;
@@ -92,7 +92,10 @@ static void take_addresses(struct unit_search *search, Dwarf_Die *entry, const v
 
 static void find_functions_in_unit(struct unit_search *search)
 {
-    const struct outline *outline = outline_of(&search->outlines, &search->unit);
+    Dwarf_Die unit;
+    if (!binary_whole_unit(search->binary, &search->unit, &unit))
+        return;
+    const struct outline *outline = outline_of(&search->outlines, &unit);
     for (uint32_t i = 0; i < outline->scopes.count && goes_on(search); i++) {
         const struct scope *scope = &outline->scopes.items[i];
         const bool is_inlined = scope->tag == DW_TAG_inlined_subroutine && scope->parent != NO_ID;
@@ -101,7 +104,7 @@ static void find_functions_in_unit(struct unit_search *search)
         Dwarf_Die entry = outline_entry(outline, i);
         take_addresses(search, &entry, is_inlined ? outline->scopes.items[scope->parent].entry : NULL);
     }
-    outlines_drop(&search->outlines, &search->unit);
+    outlines_drop(&search->outlines, &unit);
 }
 
 static void find_lines_in_run(struct unit_search *search, struct range run)
@@ -122,7 +125,7 @@ static bool search_units(struct binary *binary, const struct address_query *quer
     Dwarf *dwarf = binary_dwarf(binary);
     struct unit_search search = {binary, query, visitor, .outlines.progress = query->progress,
                                  .owners = alloc_zeroed(query->count, sizeof *search.owners)};
-    /* Asking for a unit's second entry would make libdw open the .dwo file that the unit names. */
+    /* Asking for a unit's second entry would make libdw open its .dwo file unchecked. */
     for (Dwarf_CU *unit = NULL; dwarf && goes_on(&search) &&
                                 dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &search.unit, NULL) == 0;) {
         ptrdiff_t cursor = 0;
