@@ -2,7 +2,7 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -W
 	-Wwrite-strings -Wcast-qual -Wformat=2 -Wvla -Wundef -Wno-missing-field-initializers
 AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR)
 AM_CPPFLAGS = -include config.h -I$(srcdir) -DDATA_DIR='"$(pkgdatadir)"' \
-	$(FORMATS_CFLAGS) $(ELFUTILS_CFLAGS) $(CURSES_CFLAGS)
+	$(FORMATS_CFLAGS) $(ELFUTILS_CFLAGS) $(CAPSTONE_CFLAGS) $(CURSES_CFLAGS)
 ARFLAGS = cr
 
 bin_PROGRAMS = ncprof
@@ -15,6 +15,11 @@ if HAVE_ELFUTILS
 libncprof_a_SOURCES += $(elfutils_sources)
 else
 libncprof_a_SOURCES += $(no_elfutils_sources)
+endif
+if HAVE_CAPSTONE
+libncprof_a_SOURCES += formats/symbols/capstone.c
+else
+libncprof_a_SOURCES += formats/symbols/without_capstone.c
 endif
 
 # Generated code is built apart, since it is not held to our warnings.

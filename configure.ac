@@ -48,10 +48,20 @@ AS_IF([test "$with_elfutils" != no],
 AS_IF([test "$with_elfutils" = yes], [AC_DEFINE([HAVE_ELFUTILS], [1], [Symbols can be read from executables.])])
 AM_CONDITIONAL([HAVE_ELFUTILS], [test "$with_elfutils" = yes])
 
+AC_ARG_WITH([capstone], [AS_HELP_STRING([--without-capstone], [build without showing assembly])])
+AS_IF([test "$with_capstone" != no],
+    [PKG_CHECK_MODULES([CAPSTONE], [capstone >= 4], [with_capstone=yes],
+        [AS_IF([test "$with_capstone" = yes], [AC_MSG_ERROR([Capstone is missing (libcapstone-dev)])])
+         AC_MSG_WARN([without Capstone (libcapstone-dev), ncprof cannot show assembly])])])
+AS_IF([test "$with_capstone" = yes], [AC_DEFINE([HAVE_CAPSTONE], [1], [Assembly can be shown.])])
+# Its flags name the folder of its headers, which are included from the one above, as a system's are.
+CAPSTONE_CFLAGS=$(echo "$CAPSTONE_CFLAGS" | sed 's|-I\([[^ ]]*\)|-idirafter \1/..|g')
+AM_CONDITIONAL([HAVE_CAPSTONE], [test "$with_capstone" = yes])
+
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 
-NCPROF_LIBS="$FORMATS_LIBS $ELFUTILS_LIBS $CURSES_LIBS"
+NCPROF_LIBS="$FORMATS_LIBS $ELFUTILS_LIBS $CAPSTONE_LIBS $CURSES_LIBS"
 AS_IF([test "$enable_standalone" = yes], [
     archives=
     for flag in $NCPROF_LIBS; do

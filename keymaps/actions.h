@@ -25,6 +25,7 @@
     ACTION(SCROLL_END, "scroll-end", "", "to their end") \
     ACTION(NEXT_SECTION, "next-section", "", "the next section, or line with a cost") \
     ACTION(PREVIOUS_SECTION, "previous-section", "", "the one before") \
+    ACTION(NEXT_HOTTEST, "next-hottest", "", "the next hottest line or instruction") \
     ACTION(CENTRE, "centre", "", "put the row in the middle, and repaint") \
     ACTION(ROW_TO_TOP, "row-to-top", "", "put the row at the top") \
     ACTION(ROW_TO_BOTTOM, "row-to-bottom", "", "put it at the bottom") \
@@ -75,6 +76,7 @@
     ACTION(DROP_PATTERN, "drop-pattern", "PATTERN", "drop, by a pattern") \
     ACTION(HIDE_PATTERN, "hide-pattern", "PATTERN", "hide, by a pattern") \
     ACTION(MY_CODE, "my-code", "", "only my code, or everything again") \
+    ACTION(NO_INLINE, "no-inline", "", "fold inlined functions away, or show them") \
     ACTION(OWN, "own", "PATTERN", "count this package as mine, or not") \
     ACTION(GROUP_BY, "group-by", "FIELD", "by package, file, module or function") \
     ACTION(LABELS, "labels", "KEY=VALUE", "pick a thread, process or label") \
@@ -102,6 +104,8 @@
     ACTION(STACKS, "stacks", "", "the tree of stacks") \
     ACTION(FLAME, "flame", "", "the flame graph") \
     ACTION(SOURCE, "source", "", "the source, with costs per line") \
+    ACTION(ASSEMBLY, "assembly", "", "the instructions, with their costs") \
+    ACTION(SYNTAX, "syntax", "att|intel", "the same in the other syntax") \
     ACTION(SUMMARY, "summary", "", "the summary and notes") \
     ACTION(ABOUT, "about", "", "the whole name, and where it is from") \
     GROUP("Other") \

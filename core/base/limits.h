@@ -3,9 +3,10 @@
 #define NCPROF_CORE_BASE_LIMITS_H
 
 enum {
-    LIMIT_RECORD_BYTES = 16 << 20, /* one line of text, or one binary record */
-    LIMIT_SOURCE_BYTES = 16 << 20, /* a source file */
-    LIMIT_STACK_DEPTH = 100000,    /* frames in a stack, and levels of any nesting */
+    LIMIT_RECORD_BYTES = 16 << 20,  /* one line of text, or one binary record */
+    LIMIT_SOURCE_BYTES = 16 << 20,  /* a source file */
+    LIMIT_FUNCTION_BYTES = 4 << 20, /* the code of one function, to be shown as assembly */
+    LIMIT_STACK_DEPTH = 100000,     /* frames in a stack, and levels of any nesting */
     LIMIT_METRICS = 256,
     LIMIT_FUNCTIONS = 250000000,
     LIMIT_LABELS = 1024,         /* on one sample */

@@ -15,7 +15,8 @@ struct replay {
     struct combination *all;
     bool propagates; /* totals and cycles are worked out anew from the summed calls */
     struct matches matches;
-    uint32_t *copies; /* for each function that leads its matches, the builder's */
+    uint32_t *copies;       /* for each function that leads its matches, the builder's */
+    id_list modules[SIDES]; /* the builder's, in a comparison */
 };
 
 static uint32_t copy_function(const struct combination *all, enum side side, struct function function)
@@ -46,7 +47,10 @@ static void replay_functions(const struct replay *replay, uint32_t number)
             *copy = copy_function(replay->all, part->side, *replay->matches.functions[leaders[i]]);
         else
             to->functions.items[*copy].flags &= (uint16_t)~FUNCTION_NEW;
-        to->functions.items[*copy].flags |= function->flags & LASTING_FLAGS;
+        struct function *merged = &to->functions.items[*copy];
+        merged->flags |= function->flags & LASTING_FLAGS;
+        if (part->side == BEFORE && merged->line && function->line && merged->line != function->line)
+            merged->flags |= FUNCTION_MOVED;
         part->functions[i] = *copy;
     }
     for (uint32_t i = 0; i < from->functions.count && !replay->propagates; i++)
@@ -65,7 +69,20 @@ static struct text file_of_line(const struct builder *builder, const struct part
     return text_of(both_state_it && strcmp(file, own->file) == 0 ? copy->file : file);
 }
 
-static void replay_arcs_and_lines(struct builder *builder, struct part *part)
+static uint32_t *replay_modules(struct builder *builder, const struct profile *from)
+{
+    uint32_t *modules = alloc_ids(from->modules.count);
+    modules[NO_MODULE] = NO_MODULE;
+    for (uint32_t i = NO_MODULE + 1; i < from->modules.count; i++) {
+        const struct module *module = &from->modules.items[i];
+        modules[i] = builder_module(
+            builder, (struct module_spec){text_of(module->path), text_of(module->build_id), module->mapping,
+                                          module->store, module->binary, text_of(module->trouble)});
+    }
+    return modules;
+}
+
+static void replay_arcs_and_lines(struct builder *builder, struct part *part, const uint32_t *modules)
 {
     const struct profile *from = part->profile;
     part->arcs = alloc_ids(from->arcs.count);
@@ -74,9 +91,11 @@ static void replay_arcs_and_lines(struct builder *builder, struct part *part)
         part->arcs[i] = builder_arc(builder, part->functions[from->arcs.items[i].caller],
                                     part->functions[from->arcs.items[i].callee]);
     for (uint32_t i = 0; i < from->lines.count; i++) {
-        const struct source_line *line = &from->lines.items[i];
-        part->lines[i] = builder_line(builder, part->functions[line->function],
-                                      file_of_line(builder, part, line->function, line->file), line->line);
+        struct source_line line = from->lines.items[i];
+        const struct text file = file_of_line(builder, part, line.function, line.file);
+        line.function = part->functions[line.function];
+        line.module = modules[line.module];
+        part->lines[i] = builder_line_of_code(builder, file, line);
     }
 }
 
@@ -105,23 +124,9 @@ static bool settle_moving_lines(const struct combination *all, const struct part
     return is_done;
 }
 
-static uint32_t *replay_modules(struct builder *builder, const struct profile *from)
-{
-    uint32_t *modules = alloc_ids(from->modules.count);
-    modules[NO_MODULE] = NO_MODULE;
-    for (uint32_t i = NO_MODULE + 1; i < from->modules.count; i++) {
-        const struct module *module = &from->modules.items[i];
-        modules[i] =
-            builder_module(builder, (struct module_spec){text_of(module->path), text_of(module->build_id),
-                                                         module->mapping, module->store, module->binary});
-    }
-    return modules;
-}
-
-static uint32_t *replay_frames(struct builder *builder, const struct part *part)
+static uint32_t *replay_frames(struct builder *builder, const struct part *part, const uint32_t *modules)
 {
     uint32_t *frames = alloc_ids(part->profile->frames.count);
-    uint32_t *modules = replay_modules(builder, part->profile);
     for (uint32_t i = 0; i < part->profile->frames.count; i++) {
         struct frame frame = part->profile->frames.items[i];
         frame.file = builder_string(builder, file_of_line(builder, part, frame.function, frame.file));
@@ -129,7 +134,6 @@ static uint32_t *replay_frames(struct builder *builder, const struct part *part)
         frame.module = modules[frame.module];
         frames[i] = builder_intern_frame(builder, frame);
     }
-    free(modules);
     return frames;
 }
 
@@ -148,9 +152,10 @@ static uint32_t *replay_label_sets(struct builder *builder, const struct profile
     return sets;
 }
 
-static void replay_samples(struct builder *builder, const struct part *part, struct profile *from)
+static void replay_samples(struct builder *builder, const struct part *part, struct profile *from,
+                           const uint32_t *modules)
 {
-    uint32_t *frames = replay_frames(builder, part), *sets = replay_label_sets(builder, from);
+    uint32_t *frames = replay_frames(builder, part, modules), *sets = replay_label_sets(builder, from);
     id_list copy = {0};
     for (uint32_t i = 0; i < profile_sample_count(from); i++) {
         const struct stack stack = profile_stack(from, i);
@@ -173,20 +178,52 @@ static void replay_samples(struct builder *builder, const struct part *part, str
     free(sets);
 }
 
+static bool replay_body(struct replay *replay, uint32_t number, struct profile *from)
+{
+    struct combination *all = replay->all;
+    struct part *part = &all->parts[number];
+    replay_functions(replay, number);
+    uint32_t *modules = replay_modules(all->builder, from);
+    replay_arcs_and_lines(all->builder, part, modules);
+    const bool has_stacks = all->builder->profile->body == BODY_STACKS;
+    const bool goes_on = !has_stacks || settle_moving_lines(all, part, from);
+    if (has_stacks && goes_on)
+        replay_samples(all->builder, part, from, modules);
+    for (uint32_t i = NO_MODULE + 1; all->is_comparison && i < from->modules.count; i++)
+        array_push(&replay->modules[part->side], modules[i]);
+    free(modules);
+    return goes_on;
+}
+
+/* Nothing is said of a module unless it can be told from that of the other side. */
+static enum module_side side_of(const struct profile *profile, const struct module *module, enum side side,
+                                const id_list *others)
+{
+    bool has_rival = false;
+    for (uint32_t i = 0; i < others->count; i++) {
+        const struct module *other = &profile->modules.items[others->items[i]];
+        if (modules_are_one_build(module, other))
+            return ON_BOTH_SIDES;
+        has_rival |= (*module->build_id && *other->build_id) || (module->binary && other->binary);
+    }
+    if (!has_rival)
+        return SIDE_UNKNOWN;
+    return side == AFTER ? ONLY_AFTER : ONLY_BEFORE;
+}
+
 static bool replay_bodies(struct replay *replay, struct profile *const *profiles)
 {
     struct combination *all = replay->all;
     replay->copies = alloc_ids(replay->matches.starts[all->count]);
-    for (uint32_t i = 0; i < all->count; i++) {
-        if (!combination_goes_on(all, (double)i / all->count))
+    for (uint32_t i = 0; i < all->count; i++)
+        if (!combination_goes_on(all, (double)i / all->count) || !replay_body(replay, i, profiles[i]))
             return false;
-        replay_functions(replay, i);
-        replay_arcs_and_lines(all->builder, &all->parts[i]);
-        if (all->builder->profile->body != BODY_STACKS)
-            continue;
-        if (!settle_moving_lines(all, &all->parts[i], profiles[i]))
-            return false;
-        replay_samples(all->builder, &all->parts[i], profiles[i]);
+    const struct profile *profile = all->builder->profile;
+    for (enum side side = 0; side < SIDES; side++) {
+        for (uint32_t i = 0; i < replay->modules[side].count; i++) {
+            struct module *module = &profile->modules.items[replay->modules[side].items[i]];
+            module->side = side_of(profile, module, side, &replay->modules[side == AFTER ? BEFORE : AFTER]);
+        }
     }
     return true;
 }
@@ -206,6 +243,8 @@ bool replay_parts(struct combination *all, struct profile *const *profiles)
                       sum_figures(all, replay.propagates);
     matches_free(&replay.matches);
     free(replay.copies);
+    free(replay.modules[AFTER].items);
+    free(replay.modules[BEFORE].items);
     if (done && replay.propagates)
         propagate_totals(builder);
     return done;

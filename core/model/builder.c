@@ -14,7 +14,7 @@ struct builder *builder_new(name_cleaner *cleaner)
     profile->title = profile->format = profile->caveat = profile->base = "";
     array_reserve(&profile->stacks, 1);
     array_push(&profile->stack_starts, 0);
-    array_push(&profile->modules, (struct module){.path = "", .build_id = ""});
+    array_push(&profile->modules, (struct module){.path = "", .build_id = "", .trouble = ""});
     builder_labels(builder, NULL, 0);
     return builder;
 }

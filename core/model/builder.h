@@ -97,9 +97,10 @@ struct module_spec {
     struct code_mapping mapping;
     struct code_store *store;
     struct binary *binary;
+    struct text trouble;
 };
 
-/* Finds the module, or adds it. Call it only for one that a frame is known to have an offset in. */
+/* Finds the module, or adds it. Call it only for one that code is known to have run from. */
 uint32_t builder_module(struct builder *builder, struct module_spec spec);
 
 /* Saves looking the texts up again for each frame of one function and file. It starts zeroed. */
@@ -172,6 +173,9 @@ void builder_use_arcs(struct builder *builder);
 /* Each finds the item, or adds it. */
 uint32_t builder_arc(struct builder *builder, uint32_t caller, uint32_t callee);
 uint32_t builder_line(struct builder *builder, uint32_t function, struct text file, uint32_t line);
+
+/* The same for the part of a line that some code stands for. The place's own file is not used. */
+uint32_t builder_line_of_code(struct builder *builder, struct text file, struct source_line place);
 
 /* `item` is a function, an arc or a line, as `figure` says. */
 double *builder_figure(struct builder *builder, enum figure figure, uint32_t item, uint32_t metric);

@@ -29,14 +29,21 @@ static bool is_line(const void *key, uint32_t id)
 {
     const struct line_lookup *lookup = key;
     const struct source_line *a = &lookup->line, *b = &lookup->profile->lines.items[id];
-    return a->function == b->function && a->line == b->line && a->file == b->file;
+    return a->function == b->function && a->line == b->line && a->file == b->file && a->module == b->module &&
+           a->offset == b->offset && a->width == b->width;
 }
 
 uint32_t builder_line(struct builder *builder, uint32_t function, struct text file, uint32_t line)
 {
+    return builder_line_of_code(builder, file, (struct source_line){.function = function, .line = line});
+}
+
+uint32_t builder_line_of_code(struct builder *builder, struct text file, struct source_line place)
+{
     struct profile *profile = builder->profile;
-    const struct line_lookup lookup = {profile, {builder_string(builder, file), function, line}};
-    const uint64_t key[] = {id_pair(function, line), (uintptr_t)lookup.line.file};
+    place.file = builder_string(builder, file);
+    const struct line_lookup lookup = {profile, place};
+    const uint64_t key[] = {id_pair(place.function, place.line), (uintptr_t)place.file ^ place.offset};
     const uint32_t hash = hash_bytes(key, sizeof key);
     uint32_t id = hash_index_find(&builder->lines, hash, is_line, &lookup);
     if (id == NO_ID) {

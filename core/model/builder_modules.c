@@ -36,6 +36,8 @@ uint32_t builder_module(struct builder *builder, struct module_spec spec)
         hash_index_add(&builder->modules, hash, id);
     }
     struct module *known = &profile->modules.items[id];
+    if (!known->trouble || !*known->trouble)
+        known->trouble = builder_string(builder, spec.trouble);
     if (module.store && !known->store) {
         known->store = module.store;
         known->binary = module.binary;

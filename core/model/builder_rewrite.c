@@ -134,7 +134,8 @@ static void cut_stacks(struct profile *profile, stack_cut *cut, const id_list *m
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
         const struct stack stack = profile_stack(profile, sample);
         const struct range left = cut(profile, stack, marks);
-        memmove(profile->stacks.items + to, stack.frames + left.begin, range_length(left) * sizeof *stack.frames);
+        memmove(profile->stacks.items + to, stack.frames + left.begin,
+                range_length(left) * sizeof *stack.frames);
         profile->stack_starts.items[sample] = to;
         to += range_length(left);
     }

@@ -14,6 +14,10 @@ enum capability {
     HAS_PATH_COSTS,
     /* The calls from a caller to a callee were counted, for at least one pair. */
     HAS_ARC_CALLS,
+    /* Some frames are of inlined functions. */
+    HAS_INLINING,
+    /* Some binary that ran is at hand, so there may be instructions to show. */
+    HAS_CODE,
     /* It is a comparison: each cost has a figure BEFORE as well as AFTER. */
     HAS_TWO_SIDES,
 };
@@ -26,7 +30,23 @@ static inline bool counts_any_arc(const struct profile *profile)
     return false;
 }
 
-/* Takes constant time, except that HAS_ARC_CALLS may look at every arc. */
+static inline bool inlines_any(const struct profile *profile)
+{
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        if (profile->functions.items[i].flags & FUNCTION_INLINED)
+            return true;
+    return false;
+}
+
+static inline bool has_any_binary(const struct profile *profile)
+{
+    for (uint32_t i = 0; i < profile->modules.count; i++)
+        if (profile->modules.items[i].binary)
+            return true;
+    return false;
+}
+
+/* Takes constant time, except for those that ask whether there is any arc, function or module of a kind. */
 static inline bool profile_has(const struct profile *profile, enum capability capability)
 {
     switch (capability) {
@@ -35,6 +55,10 @@ static inline bool profile_has(const struct profile *profile, enum capability ca
         return profile->body == BODY_STACKS;
     case HAS_ARC_CALLS:
         return counts_any_arc(profile);
+    case HAS_INLINING:
+        return inlines_any(profile);
+    case HAS_CODE:
+        return has_any_binary(profile);
     case HAS_TWO_SIDES:
         return profile->base[0] != '\0';
     }

@@ -35,6 +35,14 @@ static inline void add_figure(double *figure, double amount)
     *figure = known_or(*figure, 0) + amount;
 }
 
+/* Adds those sides that are known. */
+static inline void cost_add_known(struct cost *sum, struct cost more)
+{
+    for (int side = 0; side < SIDES; side++)
+        if (is_known(more.on[side]))
+            add_figure(&sum->on[side], more.on[side]);
+}
+
 static inline struct cost cost_sum(struct cost a, struct cost b)
 {
     return (struct cost){{a.on[AFTER] + b.on[AFTER], a.on[BEFORE] + b.on[BEFORE]}};

@@ -84,11 +84,12 @@ static uint32_t metric_to_open_on(const struct profile *profile)
 }
 
 /* A format that does not tell functions apart by file may still say where their frames are. */
-static void inherit_files(struct profile *profile)
+static void inherit_from_frames(struct profile *profile)
 {
     for (uint32_t i = 0; i < profile->frames.count; i++) {
         const struct frame *frame = &profile->frames.items[i];
         struct function *function = &profile->functions.items[frame->function];
+        function->flags |= frame->flags & FRAME_INLINED ? FUNCTION_INLINED : FUNCTION_CALLED;
         if (!*function->file && *frame->file) {
             function->file = frame->file;
             function->file_is_guessed = true;
@@ -108,6 +109,6 @@ bool finish_profile(struct profile *profile, struct error *error)
         return false;
     profile->default_metric = metric_to_open_on(profile);
     measures_infer(profile);
-    inherit_files(profile);
+    inherit_from_frames(profile);
     return true;
 }

@@ -217,6 +217,8 @@ static void check_body_of_arcs(struct check *check)
     require(check, profile_sample_count(profile) == 0, "a body of arcs has no samples");
     check_arcs(check);
     for (uint32_t i = 0; i < profile->lines.count; i++)
+        require(check, profile->lines.items[i].module < profile->modules.count, "a line's module exists");
+    for (uint32_t i = 0; i < profile->lines.count; i++)
         require(check, is_function(check, profile->lines.items[i].function) && profile->lines.items[i].file,
                 "a line has a function and a file");
     for (uint32_t i = 0; i < profile->metrics.count; i++)
@@ -291,7 +293,7 @@ static bool has_leaf(const struct profile *profile, const struct selection *sele
 {
     const struct stack stack = profile_stack(profile, sample);
     for (uint32_t i = 0; i < stack.depth; i++)
-        if (!selection_hides(selection, profile->frames.items[stack.frames[i]].function))
+        if (!selection_hides_frame(selection, &profile->frames.items[stack.frames[i]]))
             return true;
     return false;
 }

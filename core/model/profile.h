@@ -35,6 +35,9 @@ enum function_flag {
     FUNCTION_GONE = 1 << 5,            /* in a comparison: only in the base */
     FUNCTION_LIBRARY = 1 << 6,         /* not the user's own code */
     FUNCTION_SHARED_OUT = 1 << 7,      /* its callers' shares of it are guessed from their counts of calls */
+    FUNCTION_MOVED = 1 << 8,           /* in a comparison: the base has it on another line */
+    FUNCTION_INLINED = 1 << 9,         /* some of its frames are inlined */
+    FUNCTION_CALLED = 1 << 10,         /* some are not */
 };
 
 /* The name of the root that stands for callers that a profiler misread. */
@@ -93,9 +96,14 @@ struct arc {
     struct cost calls;
 };
 
+/* A line, or the part of it that some code stands for. Of that code, the line may be unknown. */
 struct source_line {
     const char *file;
     uint32_t function, line;
+    uint32_t module; /* or NO_MODULE */
+    uint32_t
+        width; /* 1 for the instruction that starts at `offset`; more for all that start in those bytes */
+    uint64_t offset; /* in the module's file, if its binary has been found */
 };
 
 /* A column may be shorter than the list that it describes. Read it with column_get. */
@@ -156,6 +164,7 @@ struct profile {
     bool states_default;       /* the file names its default, which then stands even so */
     struct sampling sampling;
     ARRAY(struct note) notes;
+    ARRAY(struct module) modules; /* of frames and lines; the first is a blank, for NO_MODULE */
     ARRAY(struct home) homes;
     bool mine_is_given; /* the user has said which functions are theirs, so their homes do not decide it */
 
@@ -168,7 +177,6 @@ struct profile {
     ARRAY(struct label) labels;
     ARRAY(struct range) label_sets; /* runs of `labels`; set 0 is empty */
     ARRAY(uint32_t) label_clues;    /* for each set: see core/runtimes/clues.h */
-    ARRAY(struct module) modules;   /* of the frames; the first is a blank, for NO_MODULE */
 
     /* BODY_ARCS */
     ARRAY(struct arc) arcs;
@@ -203,6 +211,11 @@ static inline enum side profile_side(const struct profile *profile, uint32_t sam
 static inline const struct function *profile_function(const struct profile *profile, uint32_t function)
 {
     return &profile->functions.items[function];
+}
+
+static inline bool is_only_inlined(const struct function *function)
+{
+    return (function->flags & (FUNCTION_INLINED | FUNCTION_CALLED)) == FUNCTION_INLINED;
 }
 
 /* The file that tells the function from a namesake. One that was taken from a frame does not: it is whichever

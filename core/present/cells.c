@@ -238,8 +238,8 @@ static void add_cycle(struct buffer *to, const struct profile *profile, const st
         buffer_printf(to, " <cycle %" PRIu32 ">", profile_function(profile, function->cycle)->cycle_number);
 }
 
-void add_function_marks(struct buffer *to, const struct profile *profile, const struct function *function,
-                        size_t columns)
+static void add_lasting_marks(struct buffer *to, const struct profile *profile,
+                              const struct function *function, size_t columns)
 {
     const size_t start = to->length;
     add_cycle(to, profile, function);
@@ -249,6 +249,13 @@ void add_function_marks(struct buffer *to, const struct profile *profile, const 
     if (cycle_length > 0 && columns != SIZE_MAX &&
         plain_name_columns(function->name) + (to->length - start) > columns)
         buffer_splice(to, start, cycle_length, text_of(""));
+}
+
+void add_function_marks(struct buffer *to, const struct profile *profile, const struct function *function,
+                        size_t columns)
+{
+    add_lasting_marks(to, profile, function, columns);
+    buffer_add_string(to, is_only_inlined(function) ? " inl" : "");
 }
 
 /* An address says little without its module. */
@@ -273,7 +280,7 @@ void add_row_label(struct buffer *to, const struct view *view, const struct row 
         shorten_end(to, buffer_text(&part), columns, ascii);
     } else {
         const struct function *function = profile_function(view->profile, row->function);
-        add_function_marks(&part, view->profile, function, columns);
+        add_lasting_marks(&part, view->profile, function, columns);
         add_module_of_address(&part, function, columns);
         add_function_name(to, function, (struct shortening){columns - MIN_OF(part.length, columns), ascii});
         buffer_add(to, buffer_text(&part));

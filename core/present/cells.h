@@ -67,6 +67,14 @@ static inline struct row row_new(const struct view *view, uint32_t function)
     };
 }
 
+/* For a line or an instruction that cost nothing. */
+static inline struct row blank_row(const struct view *view)
+{
+    struct row row = row_new(view, NO_ID);
+    row.blank = QUANTITY_BIT(QUANTITY_SELF) | QUANTITY_BIT(QUANTITY_TOTAL);
+    return row;
+}
+
 /* Says which figures of a row are estimates, where its shares are of the whole run. */
 static inline void row_mark(struct row *row, struct estimates estimated)
 {
@@ -95,8 +103,8 @@ void add_index(struct buffer *to, const struct function *function);
 
 void add_function_name(struct buffer *to, const struct function *function, struct shortening how);
 
-/* What follows a name: its index, whether it is new or gone, and its cycle if the columns have room for all.
- */
+/* What follows a name on the screen: its index, whether it is new, gone or only inlined, and its cycle if the
+ * columns have room for all. */
 void add_function_marks(struct buffer *to, const struct profile *profile, const struct function *function,
                         size_t columns);
 

@@ -285,7 +285,7 @@ static struct cost combined_total(const struct search *search, const struct view
 {
     if (!profile_has(view->profile, HAS_STACKS))
         return COST_UNKNOWN;
-    struct union_sum sum = {view, marks_by_frame(view->profile, search->functions)};
+    struct union_sum sum = {view, view_mark_frames(view, search->functions)};
     scan_samples(view->profile, add_marked_samples, &sum, task);
     free(sum.marks);
     struct cost total = {0};

@@ -1,5 +1,6 @@
 #include "core/present/tables.h"
 
+#include "core/query/lines.h"
 #include "core/query/owners.h"
 
 static const struct column flat_columns[] = {
@@ -135,6 +136,32 @@ void plain_table(struct table *table, const struct view *view)
 void line_table(struct table *table, const struct view *view)
 {
     start_plain(table, view, line_columns, true, false);
+}
+
+/* Below 0 for a blank row. */
+static double heat_of_row(const struct table *table, uint32_t number)
+{
+    const struct row row = table_row(table, number);
+    return row.blank ? -1 : place_heat(table->view, row.self, row.total);
+}
+
+uint32_t table_next_hottest(const struct table *table, uint32_t after)
+{
+    const double limit = after < table->items.count ? heat_of_row(table, after) : -1;
+    uint32_t hottest = 0, next = NO_ID;
+    double most = -1, most_below = -1;
+    for (uint32_t i = 0; i < table->items.count; i++) {
+        const double heat = heat_of_row(table, i);
+        if (heat > most) {
+            hottest = i;
+            most = heat;
+        }
+        if (heat > most_below && (heat < limit || (heat == limit && i > after))) {
+            next = i;
+            most_below = heat;
+        }
+    }
+    return next != NO_ID ? next : hottest;
 }
 
 static struct row tree_row(const struct table *table, uint32_t item)

@@ -23,4 +23,8 @@ void tree_describe_node(struct buffer *to, const struct tree *tree, uint32_t nod
 void plain_table(struct table *table, const struct view *view);
 void line_table(struct table *table, const struct view *view);
 
+/* In a table of lines, the row that is next in the order of heat. After the last, a blank one or NO_ID comes
+ * the hottest, or failing any the first row. */
+uint32_t table_next_hottest(const struct table *table, uint32_t after);
+
 #endif

@@ -42,6 +42,8 @@ static bool is_chosen(const struct filtering *filtering, const struct filter *fi
         return id == filter->id;
     if (filter->subject == SUBJECT_HOME)
         return function->home == filter->id;
+    if (filter->subject == SUBJECT_INLINED)
+        return is_only_inlined(function);
     assert(filter->subject == SUBJECT_LIBRARY);
     return filtering->selection->mine ? !filtering->selection->mine[id] : function->flags & FUNCTION_LIBRARY;
 }
@@ -149,6 +151,10 @@ static void mark_subject(const struct filtering *filtering, struct sieve *sieve)
     }
     sieve->marks = by_function ? marks_by_frame(filtering->profile, by_function) : NULL;
     free(by_function);
+    /* A function that was picked from a view without inlined frames is what that view shows of it. */
+    if (sieve->filter->subject == SUBJECT_FUNCTION && filtering->selection->hides_inlined)
+        for (uint32_t i = 0; sieve->marks && i < filtering->profile->frames.count; i++)
+            sieve->marks[i] &= !(filtering->profile->frames.items[i].flags & FRAME_INLINED);
 }
 
 static bool choose_samples(const struct filtering *filtering, const struct filter *filter)
@@ -192,6 +198,7 @@ static bool hide(const struct filtering *filtering, const struct filter *filter)
         hide_cycles(filtering->profile, chosen);
     free(selection->hidden);
     selection->hidden = chosen;
+    selection->hides_inlined |= filter->subject == SUBJECT_INLINED;
     return true;
 }
 
@@ -231,6 +238,8 @@ static bool is_about_owners(const struct filter *filter)
 
 static bool apply(const struct filtering *filtering, const struct filter *filter)
 {
+    if (filter->subject == SUBJECT_INLINED && !profile_has(filtering->profile, HAS_INLINING))
+        return true;
     if (!filter_is_possible(filtering->profile, filter->verb, filtering->error))
         return false;
     bool ok = true;
@@ -283,6 +292,8 @@ void filter_describe(const struct filter *filter, const struct profile *profile,
         buffer_printf(to, "by %s", field_word((enum field)filter->id));
     } else if (filter->subject == SUBJECT_LIBRARY) {
         buffer_add_string(to, "only my code");
+    } else if (filter->subject == SUBJECT_INLINED) {
+        buffer_add_string(to, "no inlining");
     } else if (filter->subject == SUBJECT_FUNCTION) {
         buffer_printf(to, "%s ", verbs[filter->verb]);
         shorten_name(to, subject_name(filter, profile), NAME_COLUMNS, true);

@@ -26,6 +26,7 @@ enum filter_subject {
     SUBJECT_CATEGORY, /* enum category `id` */
     SUBJECT_LABEL,    /* `text` is KEY=VALUE, or a pool; focusing on several of one key takes them all */
     SUBJECT_LIBRARY,  /* all that is not the user's own code */
+    SUBJECT_INLINED,  /* the frames that were inlined; it can only be hidden */
 };
 
 struct filter {

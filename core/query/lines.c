@@ -1,19 +1,7 @@
 #include "core/query/lines.h"
 
 #include "core/model/frame_lines.h"
-#include "core/query/samples.h"
-
-struct line_sum {
-    struct cost self, total;
-    uint32_t stamp;
-};
-
-struct line_sums {
-    const struct view *view;
-    uint8_t *marks;
-    uint32_t *frame_lines;
-    struct line_sum *sums[MOST_PARTS];
-};
+#include "core/query/places.h"
 
 static int by_position(const void *left, const void *right)
 {
@@ -22,125 +10,134 @@ static int by_position(const void *left, const void *right)
     return order ? order : ORDER_OF(a->line, b->line);
 }
 
-static bool is_leaf(const struct view *view, struct stack stack, uint32_t position)
+struct line_set {
+    line_list lines;
+    struct dictionary numbers; /* of `lines` */
+    struct buffer key;
+};
+
+/* Finds the line, or adds it with unknown costs. NO_ID if it is not a line. */
+static uint32_t number_of_line(struct line_set *set, const char *file, uint32_t line)
 {
-    while (++position < stack.depth)
-        if (view->frame_functions[stack.frames[position]] != NO_ID)
-            return false;
-    return true;
+    if (!*file || line == 0)
+        return NO_ID;
+    buffer_set(&set->key, (struct text){(const char *)&line, sizeof line});
+    buffer_add_string(&set->key, file);
+    const uint32_t number = dictionary_add(&set->numbers, buffer_text(&set->key));
+    if (number == set->lines.count)
+        array_push(&set->lines, (struct line_totals){file, line, COST_UNKNOWN, COST_UNKNOWN});
+    return number;
 }
 
-static void add_samples(void *context, unsigned part, struct range samples, struct task *task)
+static void add_up_stacks(const struct view *view, uint32_t function, struct line_set *set)
 {
-    const struct line_sums *tally = context;
-    for (uint32_t sample = samples.begin; sample < samples.end; sample++) {
-        if (!view_keeps(tally->view, sample))
-            continue;
-        const struct stack stack = profile_stack(tally->view->profile, sample);
-        if (!task_goes_on(task, 1 + stack.depth))
-            return;
-        for (uint32_t at = stack_find_marked(stack, tally->marks, 0); at < stack.depth;
-             at = stack_find_marked(stack, tally->marks, at + 1)) {
-            struct line_sum *sum = &tally->sums[part][tally->frame_lines[stack.frames[at]]];
-            if (sum->stamp != sample + 1)
-                view_add_sample(tally->view, sample, &sum->total);
-            sum->stamp = sample + 1;
-            if (is_leaf(tally->view, stack, at))
-                view_add_sample(tally->view, sample, &sum->self);
-        }
-    }
-}
-
-/* Lists each line that the function's frames have, and marks those frames. Returns false if cancelled. */
-static bool list_lines(struct line_sums *tally, uint32_t function, line_list *lines)
-{
-    const struct view *view = tally->view;
-    id_list frames = {0};
-    for (uint32_t i = 0; i < view->profile->frames.count; i++)
-        if (view->frame_functions[i] == function)
-            array_push(&frames, i);
+    id_list frames = view_frames_of(view, function);
     struct frame_line *found = lines_of_frames(view->profile, &frames, view->progress);
-    const bool is_done = found != NULL;
-    struct dictionary numbers = {0};
-    struct buffer key = {0};
-    for (uint32_t i = 0; is_done && i < frames.count; i++) {
-        if (!*found[i].file || found[i].line == 0)
-            continue;
-        buffer_set(&key, (struct text){(const char *)&found[i].line, sizeof found[i].line});
-        buffer_add_string(&key, found[i].file);
-        const uint32_t number = dictionary_add(&numbers, buffer_text(&key));
-        if (number == lines->count)
-            array_push(lines, (struct line_totals){found[i].file, found[i].line});
-        tally->marks[frames.items[i]] = true;
-        tally->frame_lines[frames.items[i]] = number;
+    uint32_t *numbers = alloc_ids(frames.count);
+    for (uint32_t i = 0; found && i < frames.count; i++)
+        numbers[i] = number_of_line(set, found[i].file, found[i].line);
+    struct place_sum *sums =
+        set->lines.count ? places_add_up(&(struct places){view, &frames, numbers, set->lines.count}) : NULL;
+    if (!sums)
+        set->lines.count = 0;
+    for (uint32_t i = 0; i < set->lines.count; i++) {
+        set->lines.items[i].self = sums[i].self;
+        set->lines.items[i].total = sums[i].total;
     }
-    buffer_free(&key);
-    dictionary_free(&numbers);
+    free(sums);
+    free(numbers);
     free(found);
     free(frames.items);
-    return is_done;
 }
 
-static bool sum_lines(struct line_sums *tally, line_list *lines)
+/* A line may come once for each of its instructions. Recursion can count its calls more than once. */
+static void add_up_arcs(const struct view *view, uint32_t function, struct line_set *set)
 {
-    const struct profile *profile = tally->view->profile;
-    struct task task = view_task(tally->view, "adding up lines");
-    const unsigned parts =
-        parallel_parts(&task, profile->stacks.count, lines->count * sizeof(struct line_sum));
-    for (unsigned part = 0; part < parts; part++)
-        tally->sums[part] = alloc_zeroed(lines->count, sizeof(struct line_sum));
-    const struct parallel_loop loop = {{0, profile_sample_count(profile)}, parts, add_samples, tally};
-    const bool is_done = parallel_run(loop, &task);
-    for (unsigned part = 0; part < parts; part++) {
-        for (uint32_t i = 0; i < lines->count; i++) {
-            lines->items[i].self = cost_sum(lines->items[i].self, tally->sums[part][i].self);
-            lines->items[i].total = cost_sum(lines->items[i].total, tally->sums[part][i].total);
-        }
-        free(tally->sums[part]);
+    const cost_column *columns = view->metric->columns;
+    const struct cost most = column_get(&columns[FUNCTION_TOTAL], function);
+    for (uint32_t i = 0; i < view->profile->lines.count; i++) {
+        const struct source_line *line = &view->profile->lines.items[i];
+        const uint32_t number =
+            line->function == function ? number_of_line(set, line->file, line->line) : NO_ID;
+        if (number == NO_ID)
+            continue;
+        struct line_totals *sum = &set->lines.items[number];
+        cost_add_known(&sum->self, column_get(&columns[LINE_SELF], i));
+        cost_add_known(&sum->total, column_get(&columns[LINE_TOTAL], i));
+        for (int side = 0; side < SIDES; side++)
+            if (sum->total.on[side] > most.on[side])
+                sum->total.on[side] = most.on[side];
     }
-    return is_done;
-}
-
-static bool add_up_stacks(const struct view *view, uint32_t function, line_list *lines)
-{
-    const uint32_t frame_count = view->profile->frames.count;
-    struct line_sums tally = {view, alloc_zeroed(frame_count, 1), alloc(frame_count, sizeof(uint32_t))};
-    bool is_done = list_lines(&tally, function, lines);
-    if (is_done && lines->count)
-        is_done = sum_lines(&tally, lines);
-    free(tally.marks);
-    free(tally.frame_lines);
-    return is_done;
 }
 
 line_list view_lines(const struct view *view, uint32_t function)
 {
-    line_list lines = {0};
-    if (profile_has(view->profile, HAS_STACKS) && !add_up_stacks(view, function, &lines)) {
-        free(lines.items);
-        return (line_list){0};
-    }
-    for (uint32_t i = 0; i < view->profile->lines.count; i++) {
-        const struct source_line *line = &view->profile->lines.items[i];
-        if (line->function == function && line->line && *line->file)
-            array_push(&lines, (struct line_totals){line->file, line->line,
-                                                    column_get(&view->metric->columns[LINE_SELF], i),
-                                                    column_get(&view->metric->columns[LINE_TOTAL], i)});
-    }
-    sort_items(lines.items, lines.count, sizeof *lines.items, by_position);
-    return lines;
+    struct line_set set = {0};
+    if (profile_has(view->profile, HAS_STACKS))
+        add_up_stacks(view, function, &set);
+    else
+        add_up_arcs(view, function, &set);
+    buffer_free(&set.key);
+    dictionary_free(&set.numbers);
+    sort_items(set.lines.items, set.lines.count, sizeof *set.lines.items, by_position);
+    return set.lines;
 }
 
-static double heat(const struct view *view, const struct line_totals *line)
+double place_heat(const struct view *view, struct cost self, struct cost total)
 {
-    return known_or(view_rank(view, line->total), known_or(view_rank(view, line->self), 0));
+    const double of_both = known_or(view_rank(view, total), view_rank(view, self));
+    return known_or(of_both, fabs(known_or(total.on[AFTER], known_or(self.on[AFTER], 0))));
 }
 
 uint32_t hottest_line(const struct view *view, const line_list *lines)
 {
     uint32_t hottest = NO_ID;
-    for (uint32_t i = 0; i < lines->count; i++)
-        if (hottest == NO_ID || heat(view, &lines->items[i]) > heat(view, &lines->items[hottest]))
+    double most = -1;
+    for (uint32_t i = 0; i < lines->count; i++) {
+        const double heat = place_heat(view, lines->items[i].self, lines->items[i].total);
+        if (heat > most) {
             hottest = i;
+            most = heat;
+        }
+    }
     return hottest;
+}
+
+static bool has_moved_function(const struct profile *profile, const char *file)
+{
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        if (profile_function(profile, i)->flags & FUNCTION_MOVED &&
+            strcmp(profile_function(profile, i)->file, file) == 0)
+            return true;
+    return false;
+}
+
+enum sameness view_sameness(const struct view *view, uint32_t function, const char *file)
+{
+    const struct profile *profile = view->profile;
+    bool has_build = false;
+    for (uint32_t i = 0; i < profile->frames.count; i++) {
+        const struct module *module = &profile->modules.items[profile->frames.items[i].module];
+        if (profile->frames.items[i].function != function)
+            continue;
+        if (module->side == ONLY_BEFORE)
+            return OTHER_BUILD;
+        has_build |= module->side == ON_BOTH_SIDES;
+    }
+    if (has_build)
+        return SAME_BUILD;
+    return has_moved_function(profile, file) ? FUNCTIONS_MOVED : SAME_AS_FAR_AS_KNOWN;
+}
+
+void lines_forget_base(line_list *lines, const char *file)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < lines->count; i++) {
+        struct line_totals line = lines->items[i];
+        if (strcmp(line.file, file) == 0)
+            line.self.on[BEFORE] = line.total.on[BEFORE] = UNKNOWN;
+        if (strcmp(line.file, file) != 0 || cost_weight(line.self) + cost_weight(line.total) > 0)
+            lines->items[kept++] = line;
+    }
+    lines->count = kept;
 }

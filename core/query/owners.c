@@ -60,7 +60,7 @@ static void own_stacks(struct owners *owners, const struct view *view, struct ta
     uint8_t *claims = alloc(profile->functions.count, sizeof *claims);
     for (uint32_t i = 0; i < profile->functions.count; i++)
         claims[i] = (uint8_t)claim_of(owners, view, i);
-    struct owner_scan scan = {view, marks_by_frame(profile, claims), owners->of_samples};
+    struct owner_scan scan = {view, view_mark_frames(view, claims), owners->of_samples};
     free(claims);
     scan_samples(profile, find_owners, &scan, task);
     free(scan.marks);

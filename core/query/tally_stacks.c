@@ -182,7 +182,8 @@ static struct tally_part *part_new(const struct tally *tally, struct task *task)
     part->frames[profile->frames.count] = (struct frame_sum){.function = NOBODY, .usual = NO_ID};
     for (uint32_t i = 0; i < profile->frames.count && task_goes_on(task, 1); i++) {
         const uint32_t function = profile->frames.items[i].function;
-        const uint32_t shown = selection_hides(tally->selection, function) ? NOBODY : function;
+        const uint32_t shown =
+            selection_hides_frame(tally->selection, &profile->frames.items[i]) ? NOBODY : function;
         part->frames[i] = (struct frame_sum){
             shown & NOBODY, tally->clues.of_functions[function] & (unsigned)CLUE_MASK, NO_ID};
     }

@@ -261,7 +261,7 @@ void tree_stacks_grow(struct tree *tree, uint32_t node, struct way_down way, str
 uint8_t *tree_stacks_mark(const struct tree *tree, const bool *wanted, struct task *task)
 {
     (void)task;
-    return marks_by_frame(tree->view->profile, wanted);
+    return view_mark_frames(tree->view, wanted);
 }
 
 /* Whether a wanted frame lies ahead of the cursor. If so, the way to it becomes the search's lead. */

@@ -29,8 +29,8 @@ static void find_frame_functions(struct view *view, struct task *task)
     const struct profile *profile = view->profile;
     view->frame_functions = alloc(profile->frames.count, sizeof *view->frame_functions);
     for (uint32_t i = 0; i < profile->frames.count && task_goes_on(task, 1); i++) {
-        const uint32_t function = profile->frames.items[i].function;
-        view->frame_functions[i] = view_hides(view, function) ? NO_ID : function;
+        const struct frame *frame = &profile->frames.items[i];
+        view->frame_functions[i] = selection_hides_frame(&view->selection, frame) ? NO_ID : frame->function;
     }
 }
 
@@ -148,6 +148,34 @@ struct filter view_subject(const struct view *view, uint32_t function)
     return (struct filter){.subject = SUBJECT_GROUP,
                            .id = view->grouped_by,
                            .text = profile_function(view->profile, function)->name};
+}
+
+uint8_t *view_mark_frames(const struct view *view, const void *by_function)
+{
+    uint8_t *marks = alloc(view->profile->frames.count, 1);
+    for (uint32_t i = 0; i < view->profile->frames.count; i++)
+        marks[i] =
+            view->frame_functions[i] != NO_ID ? ((const uint8_t *)by_function)[view->frame_functions[i]] : 0;
+    return marks;
+}
+
+uint32_t view_holder(const struct view *view, uint32_t function)
+{
+    enum { DEEPEST_INLINING = 1000 }; /* functions that are inlined into each other make a ring */
+    for (int depth = 0;
+         depth < DEEPEST_INLINING && is_only_inlined(profile_function(view->profile, function)); depth++) {
+        const struct arc_totals *heaviest = NULL;
+        for (uint32_t i = 0; i < totals_arc_count(view->totals, function, CALLERS); i++) {
+            const struct arc_totals *arc = totals_arc(view->totals, function, CALLERS, i);
+            if (arc->caller != function &&
+                (!heaviest || cost_weight(arc->total) > cost_weight(heaviest->total)))
+                heaviest = arc;
+        }
+        if (!heaviest)
+            break;
+        function = heaviest->caller;
+    }
+    return function;
 }
 
 bool view_shows_only_mine(const struct view *view)

@@ -55,6 +55,12 @@ static inline const struct view *view_ungrouped(const struct view *view)
 /* A filter, still without its verb, whose subject is that function or group. It lasts as long as the view. */
 struct filter view_subject(const struct view *view, uint32_t function);
 
+/* Gives each frame its function's byte, or 0 if it is hidden. The caller frees the result. */
+uint8_t *view_mark_frames(const struct view *view, const void *by_function);
+
+/* The function itself or, if it is only ever inlined, the one that its heaviest callers are inlined into. */
+uint32_t view_holder(const struct view *view, uint32_t function);
+
 bool view_shows_only_mine(const struct view *view);
 
 /* If some filter matches nothing, adds a sentence that says so and returns true. The text is not escaped. */

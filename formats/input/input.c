@@ -164,7 +164,9 @@ static bool copy_out(struct input *input, uint64_t count, struct input *aside)
         aside->file_size += (size_t)MAX_OF(written, 0);
     }
     if (!has_room)
-        error_set(input->error, "cannot keep a temporary copy in %s: %s. Set TMPDIR, or open the file itself, uncompressed", folder, strerror(errno));
+        error_set(input->error,
+                  "cannot keep a temporary copy in %s: %s. Set TMPDIR, or open the file itself, uncompressed",
+                  folder, strerror(errno));
     return aside->file_size == count;
 }
 
@@ -181,7 +183,8 @@ bool input_set_aside(struct input *input, uint64_t count, struct input *aside)
         .progress = input->progress,
         .error = input->error,
     };
-    const bool is_whole = input->is_file && input->is_plain ? seek_past(input, count) : copy_out(input, count, aside);
+    const bool is_whole =
+        input->is_file && input->is_plain ? seek_past(input, count) : copy_out(input, count, aside);
     read_from(aside, offset);
     return is_whole;
 }

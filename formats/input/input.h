@@ -70,8 +70,9 @@ void input_expect_text(struct input *input);
 bool input_skip(struct input *input, uint64_t count);
 
 /* Moves past bytes that can be understood only with what follows them, or as many as there are, and opens
- * `aside` to read them later. Unless the input is a plain file, they wait in a temporary one that has no name.
- * Close `aside` before the input, whether or not this succeeds. Returns false if the input ends first. */
+ * `aside` to read them later. Unless the input is a plain file, they wait in a temporary one that has no
+ * name. Close `aside` before the input, whether or not this succeeds. Returns false if the input ends first.
+ */
 bool input_set_aside(struct input *input, uint64_t count, struct input *aside);
 
 #endif

@@ -74,8 +74,9 @@ static size_t read_file(struct stream *stream, char *to, size_t room)
     while (!stream->interrupted && !error_is_set(stream->error)) {
         if (poll(&(struct pollfd){.fd = stream->descriptor, .events = POLLIN}, 1, POLL_MILLISECONDS) == 0)
             continue;
-        const ssize_t count = stream->is_positioned ? pread(stream->descriptor, to, room, (off_t)stream->position)
-                                                    : read(stream->descriptor, to, room);
+        const ssize_t count = stream->is_positioned
+                                  ? pread(stream->descriptor, to, room, (off_t)stream->position)
+                                  : read(stream->descriptor, to, room);
         if (count >= 0) {
             stream->position += (uint64_t)count;
             return (size_t)count;

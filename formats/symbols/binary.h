@@ -70,6 +70,17 @@ bool binary_read_symbols(struct binary *binary, struct symbol_table *table);
 /* Adds a symbol without a name for each stretch of code that has an entry in the unwind table. */
 void binary_read_unwind_entries(const struct binary *binary, struct symbol_table *table);
 
+/* A word that the dynamic linker fills with the address of a function: by its name, or else `target`. */
+struct slot {
+    uint64_t address, target;
+    const char *name; /* may be empty; lasts until the binary is closed */
+};
+
+typedef ARRAY(struct slot) slot_list;
+
+/* Adds them, unsorted. */
+void binary_read_slots(const struct binary *binary, slot_list *slots);
+
 /* The rule for the code at that offset, which lasts until the binary is closed, or NULL if it has none. */
 const struct unwind_rule *binary_unwind_rule(struct binary *binary, uint64_t offset);
 

@@ -71,6 +71,7 @@ struct text container_root_in(const char *path)
     const struct text whole = text_of(path);
     struct text rest = whole;
     uint64_t pid;
-    const bool has_root = scan_literal(&rest, "/proc/") && scan_integer(&rest, &pid) && scan_literal(&rest, "/root");
+    const bool has_root =
+        scan_literal(&rest, "/proc/") && scan_integer(&rest, &pid) && scan_literal(&rest, "/root");
     return text_head(whole, has_root ? whole.length - rest.length : 0);
 }

@@ -34,8 +34,10 @@ static bool find_offset(const struct recorded_module *module, const struct addre
            binary_offset_of_address(module->binary, address, offset);
 }
 
-static uint32_t add_to_profile(struct symbolizer *symbolizer, const struct recorded_module *module)
+static uint32_t module_in_profile(struct symbolizer *symbolizer, struct recorded_module *module)
 {
+    if (module->id != NO_MODULE)
+        return module->id;
     struct buffer build_id = {0};
     build_id_print(module->binary ? &module->binary->build_id : &module->identity.build_id, &build_id);
     const bool is_given = !module->path[0] && module->binary && module->binary == symbolizer->executable;
@@ -43,13 +45,15 @@ static uint32_t add_to_profile(struct symbolizer *symbolizer, const struct recor
                                buffer_text(&build_id), module->identity.mapping};
     if (module->binary)
         binary_store_attach(symbolizer->options.binaries, module->binary, &spec);
+    else
+        spec.trouble = buffer_text(&module->problem);
     if (module->binary && spec.mapping.size == 0) {
         spec.mapping = binary_code_mapping(module->binary);
         spec.mapping.address += module->shift;
     }
-    const uint32_t id = builder_module(symbolizer->builder, spec);
+    module->id = builder_module(symbolizer->builder, spec);
     buffer_free(&build_id);
-    return id;
+    return module->id;
 }
 
 struct frame_spec module_frame(struct symbolizer *symbolizer, struct recorded_module *module,
@@ -61,10 +65,7 @@ struct frame_spec module_frame(struct symbolizer *symbolizer, struct recorded_mo
         .address = lookup->address - (name.length && lookup->is_return),
         .flags = is_kernel(module->kind) ? FRAME_KERNEL : 0,
     };
-    if (!find_offset(module, lookup, &spec.offset))
-        return spec;
-    if (module->id == NO_MODULE)
-        module->id = add_to_profile(symbolizer, module);
-    spec.module = module->id;
+    if (find_offset(module, lookup, &spec.offset))
+        spec.module = module_in_profile(symbolizer, module);
     return spec;
 }

@@ -193,7 +193,9 @@ static bool name_lookups(struct naming *naming, struct binary *binary)
         return true;
     naming->has_source = binary_has_source(binary);
     if (*binary_debug_problem(binary))
-        builder_note(naming->symbolizer->builder, "%s %s", *naming->module->path ? naming->module->path : "The program", binary_debug_problem(binary));
+        builder_note(naming->symbolizer->builder, "%s %s",
+                     *naming->module->path ? naming->module->path : "The program",
+                     binary_debug_problem(binary));
     rank_namesakes(naming);
     for (uint32_t i = 0; i < naming->lookups.count; i++)
         define_lookup(naming, i);

@@ -14,7 +14,9 @@ static const struct loaded_segment *code_at_offset(const struct binary *binary, 
 uint64_t binary_code_from(const struct binary *binary, uint64_t offset)
 {
     const struct loaded_segment *segment = code_at_offset(binary, offset);
-    return segment && offset - segment->offset < segment->file_size ? segment->file_size - (offset - segment->offset) : 0;
+    return segment && offset - segment->offset < segment->file_size
+               ? segment->file_size - (offset - segment->offset)
+               : 0;
 }
 
 bool binary_address_of_offset(const struct binary *binary, uint64_t offset, uint64_t *address)

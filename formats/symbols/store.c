@@ -2,8 +2,9 @@
 
 #include <assert.h>
 
+#include "core/base/id_map.h"
 #include "core/base/sort.h"
-#include "formats/symbols/binary.h"
+#include "formats/symbols/code_map.h"
 #include "formats/symbols/container.h"
 
 struct binary_store {
@@ -12,6 +13,8 @@ struct binary_store {
     struct dictionary paths; /* with links resolved, to the latest of `binaries` from each */
     struct binary *vdso;
     struct dictionary source_files;
+    struct id_map map_numbers; /* from binaries to positions in `maps` */
+    ARRAY(struct code_map *) maps;
 };
 
 struct line_search {
@@ -51,12 +54,31 @@ static bool find_lines(const struct module *module, const uint64_t *offsets, uin
     return is_done;
 }
 
+static bool read_code(const struct module *module, const struct code_request *request, struct code *code,
+                      struct task *task, struct error *error)
+{
+    struct binary_store *store = (struct binary_store *)module->store;
+    if (!binary_is_intact(module->binary))
+        return error_set(error, "%s has been written over since the profile was opened.", module->path);
+    uint32_t number = id_map_get(&store->map_numbers, (uintptr_t)module->binary);
+    if (number == NO_ID) {
+        number = store->maps.count;
+        id_map_set(&store->map_numbers, (uintptr_t)module->binary, number);
+        array_push(&store->maps, code_map_new(module->binary));
+    }
+    return code_map_read(store->maps.items[number], request, code, task, error);
+}
+
 static void destroy(struct code_store *interface)
 {
     struct binary_store *store = (struct binary_store *)interface;
     for (uint32_t i = 0; i < store->binaries.count; i++)
         binary_close(store->binaries.items[i]);
     binary_close(store->vdso);
+    for (uint32_t i = 0; i < store->maps.count; i++)
+        code_map_free(store->maps.items[i]);
+    free(store->maps.items);
+    id_map_free(&store->map_numbers);
     free(store->binaries.items);
     dictionary_free(&store->paths);
     dictionary_free(&store->source_files);
@@ -67,7 +89,7 @@ struct binary_store *binary_store_hold(struct binary_store *store)
 {
     if (!store) {
         store = alloc_zeroed(1, sizeof *store);
-        store->interface = (struct code_store){find_lines, destroy};
+        store->interface = (struct code_store){find_lines, read_code, destroy};
     }
     code_store_hold(&store->interface);
     return store;

@@ -1,5 +1,7 @@
 #include "formats/symbols/symbolizer_parts.h"
 
+#include <assert.h>
+
 struct symbolizer *symbolizer_new(struct builder *builder, const struct symbolizer_options *options,
                                   struct error *error)
 {
@@ -156,8 +158,7 @@ static void name_module(struct symbolizer *symbolizer, struct recorded_module *m
         struct address_lookup *lookup = &module->lookups.items[i];
         if (lookup->is_named)
             continue;
-        const struct frame_spec spec =
-            module_frame(symbolizer, module, lookup, name);
+        const struct frame_spec spec = module_frame(symbolizer, module, lookup, name);
         module_define(symbolizer, lookup, &spec, 1);
         /* Its callers were found by the tables of what has turned out to be another build. */
         if (module->unwinder && !module->binary)
@@ -174,6 +175,19 @@ static bool open_executable(struct symbolizer *symbolizer)
     return symbolizer->executable != NULL;
 }
 
+uint32_t symbolizer_adopt(struct symbolizer *symbolizer, uint32_t id, struct text build)
+{
+    struct recorded_module *module = &symbolizer->modules.items[id];
+    assert(module->kind == MODULE_FILE);
+    struct module_spec spec = {text_of(module->path), build, module->identity.mapping};
+    struct binary *binary = open_executable(symbolizer) ? module_locate(symbolizer, module) : NULL;
+    if (binary)
+        binary_store_attach(symbolizer->options.binaries, binary, &spec);
+    else
+        spec.trouble = buffer_text(&module->problem);
+    return builder_module(symbolizer->builder, spec);
+}
+
 static void seek_unwinder(struct symbolizer *symbolizer, struct recorded_module *module)
 {
     module->has_sought_unwinder = true;
@@ -182,7 +196,8 @@ static void seek_unwinder(struct symbolizer *symbolizer, struct recorded_module 
         module->unwinder = module_locate(symbolizer, module);
 }
 
-struct unwind_advice symbolizer_unwind_advice(struct symbolizer *symbolizer, uint32_t id, uint64_t position, enum processor processor)
+struct unwind_advice symbolizer_unwind_advice(struct symbolizer *symbolizer, uint32_t id, uint64_t position,
+                                              enum processor processor)
 {
     struct recorded_module *module = &symbolizer->modules.items[id];
     if (module->kind != MODULE_FILE)

@@ -9,8 +9,8 @@
 
 /* An address to look up, and the frame that waits for its name. */
 struct address_lookup {
-    uint64_t position;  /* for a return address, of the byte before it */
-    uint64_t address;   /* as it was recorded */
+    uint64_t position; /* for a return address, of the byte before it */
+    uint64_t address;  /* as it was recorded */
     uint32_t frame;
     bool is_return, is_named;
 };
@@ -25,11 +25,11 @@ struct recorded_module {
     struct buffer problem;                /* sentences: why names are missing, and the cure */
     bool is_ambiguous;                    /* the profile has other files at this path */
     bool is_refused;                      /* symbols were there, but not the recorded ones */
-    struct binary *binary; /* the store's; NULL unless the build that was profiled has been found */
+    struct binary *binary;   /* the store's; NULL unless the build that was profiled has been found */
     struct binary *unwinder; /* what was taken for that build before the whole profile was known, or NULL */
     bool has_sought_unwinder;
-    uint64_t shift;        /* from the binary's addresses to positions that are addresses */
-    uint32_t id;           /* in the profile; NO_MODULE until a frame has an offset in it */
+    uint64_t shift; /* from the binary's addresses to positions that are addresses */
+    uint32_t id;    /* in the profile; NO_MODULE until a frame has an offset in it */
 };
 
 struct symbolizer {

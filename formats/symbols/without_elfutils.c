@@ -76,3 +76,8 @@ const char *binary_debug_problem(const struct binary *binary)
     (void)binary;
     return "";
 }
+
+void binary_read_slots(const struct binary *binary, slot_list *slots)
+{
+    (void)binary, (void)slots;
+}

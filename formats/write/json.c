@@ -6,6 +6,7 @@
 #include "core/query/estimates.h"
 #include "core/text/escape.h"
 #include "core/text/number.h"
+#include "formats/write/assembly.h"
 
 static void add_number(struct buffer *json, const char *key, double value)
 {
@@ -97,14 +98,65 @@ static void add_function(struct buffer *json, const struct view *view, uint32_t 
     add_string(json, "file", function->file);
     if (function->flags & (FUNCTION_NEW | FUNCTION_GONE))
         add_string(json, "only", function->flags & FUNCTION_NEW ? "after" : "before");
+    buffer_add_string(json, is_only_inlined(function) ? ", \"inlined\": true" : "");
     if (function->cycle != NO_ID)
         add_number(json, "cycle", profile_function(view->profile, function->cycle)->index);
     add_neighbours(json, view, id, CALLERS);
     add_neighbours(json, view, id, CALLEES);
-    buffer_add_string(json, "}");
 }
 
-static void add_functions(struct report *report, const id_list *functions, bool cycles)
+static void add_lines(struct buffer *json, const struct listing_request *request)
+{
+    const line_list lines = listing_costs(request, NULL);
+    buffer_add_string(json, ",\n   \"lines\": [");
+    for (uint32_t i = 0; i < lines.count; i++) {
+        buffer_add_string(json, i ? ",\n    {\"file\": " : "\n    {\"file\": ");
+        escape_json(json, lines.items[i].file);
+        add_number(json, "line", lines.items[i].line);
+        add_cost(json, request->view, "self", lines.items[i].self);
+        add_cost(json, request->view, "total", lines.items[i].total);
+        buffer_add_string(json, "}");
+    }
+    buffer_add_string(json, "]");
+    free(lines.items);
+}
+
+static void add_instruction(struct buffer *json, const struct view *view,
+                            const struct instruction_totals *instruction)
+{
+    struct buffer text = {0};
+    instruction_add_text(&text, view, instruction, SIZE_MAX);
+    buffer_printf(json, "{\"address\": \"0x%" PRIx64 "\"", instruction->code.address);
+    add_string(json, "text", buffer_string(&text));
+    add_marked_cost(json, view, "self", instruction->self, instruction->is_estimate);
+    add_cost(json, view, "total", instruction->total);
+    buffer_add_string(json, "}");
+    buffer_free(&text);
+}
+
+/* Of code that the function is only inlined into, it lists just the instructions with a cost. */
+static void add_instructions(struct buffer *json, const struct listing_request *request)
+{
+    struct function_code code =
+        view_instructions(request->view, request->function, request->settings->syntax);
+    const char *separator = "\n    ";
+    add_string(json, "code_note", buffer_string(&code.trouble));
+    buffer_add_string(json, code.pieces.count ? ",\n   \"instructions\": [" : "");
+    for (uint32_t nth = 0; nth < code.pieces.count; nth++) {
+        const struct piece *piece = &code.pieces.items[nth];
+        for (uint32_t i = piece->instructions.begin; i < piece->instructions.end; i++) {
+            if (!piece->is_own && !code.instructions.items[i].has_cost)
+                continue;
+            buffer_add_string(json, separator);
+            add_instruction(json, request->view, &code.instructions.items[i]);
+            separator = ",\n    ";
+        }
+    }
+    buffer_add_string(json, code.pieces.count ? "]" : "");
+    function_code_free(&code);
+}
+
+static void add_functions(struct report *report, const id_list *functions, bool cycles, const bool *with_code)
 {
     const char *separator = "\n  ";
     buffer_add_string(&report->text, cycles ? ",\n \"cycles\": [" : ",\n \"functions\": [");
@@ -113,6 +165,12 @@ static void add_functions(struct report *report, const id_list *functions, bool 
             continue;
         buffer_add_string(&report->text, separator);
         add_function(&report->text, report->view, functions->items[i]);
+        if (with_code && with_code[functions->items[i]]) {
+            const struct listing_request request = report_listing(report, functions->items[i]);
+            add_lines(&report->text, &request);
+            add_instructions(&report->text, &request);
+        }
+        buffer_add_string(&report->text, "}");
         separator = ",\n  ";
     }
     buffer_add_string(&report->text, "]");
@@ -165,12 +223,16 @@ static void add_head(struct buffer *json, const struct view *view)
 
 bool write_json(struct report *report)
 {
+    bool *with_code = report->options->function ? report_chosen_functions(report) : NULL;
+    if (error_is_set(report->error))
+        return false;
     id_list functions = report_functions_by_index(report->view);
     add_head(&report->text, report->view);
     add_categories(&report->text, report->view);
-    add_functions(report, &functions, false);
-    add_functions(report, &functions, true);
+    add_functions(report, &functions, false, with_code);
+    add_functions(report, &functions, true, NULL);
     buffer_add_string(&report->text, "}\n");
     free(functions.items);
-    return true;
+    free(with_code);
+    return view_goes_on(report->view, "writing", 1) || report_cancel(report);
 }

@@ -9,8 +9,10 @@ const struct report_kind report_kinds[] = {
     {"graph", "callers and callees, in gprof's layout", write_graph},
     {"tree", "the call tree, top-down", write_tree},
     {"summary", "where the cost went, in words", write_summary, .holds_notes = true},
+    {"source", "a function's lines, with their costs", write_source, .shows_code = true},
+    {"assembly", "a function's instructions, with their costs", write_assembly, .shows_code = true},
     {"folded", "folded stacks", write_folded},
-    {"json", "every function and arc, for programs", write_json},
+    {"json", "every function and arc, for programs", write_json, .shows_code = true},
     {"pprof", "pprof's protobuf, gzipped", write_pprof, .is_binary = true},
     {0},
 };
@@ -46,10 +48,12 @@ bool report_flush(struct report *report)
     return !report->is_stopped;
 }
 
-bool report_write(const struct report_kind *kind, const struct view *view, FILE *file,
-                  const struct progress *progress, struct error *error)
+bool report_write(const struct report_kind *kind, const struct view *view,
+                  const struct report_options *options, FILE *file, const struct progress *progress,
+                  struct error *error)
 {
-    struct report report = {.view = view, .file = file, .progress = progress, .error = error};
+    struct report report = {
+        .view = view, .options = options, .file = file, .progress = progress, .error = error};
     const bool ok = kind->write(&report) && !error_is_set(error);
     if (ok)
         drain(&report);

@@ -4,14 +4,14 @@
 
 #include <stdio.h>
 
-#include "core/query/view.h"
+#include "formats/write/listing.h"
 
 struct report;
 
 struct report_kind {
     const char *name, *summary;
     bool (*write)(struct report *report);
-    bool is_binary, holds_notes;
+    bool is_binary, holds_notes, shows_code;
 };
 
 /* Ends in a row without a name. */
@@ -20,9 +20,15 @@ extern const struct report_kind report_kinds[];
 /* NULL if there is none. */
 const struct report_kind *report_kind_named(const char *name);
 
+struct report_options {
+    const char *function; /* a pattern for those whose code is wanted, or NULL */
+    struct code_settings code;
+};
+
 /* Fails if the view cannot be written as that kind, and then writes nothing. The caller checks the file
  * for write errors. */
-bool report_write(const struct report_kind *kind, const struct view *view, FILE *file,
-                  const struct progress *progress, struct error *error);
+bool report_write(const struct report_kind *kind, const struct view *view,
+                  const struct report_options *options, FILE *file, const struct progress *progress,
+                  struct error *error);
 
 #endif

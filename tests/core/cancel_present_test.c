@@ -76,7 +76,9 @@ static size_t count_report_bytes(const struct view *view, const char *kind)
     size_t length = 0;
     FILE *file = open_memstream(&bytes, &length);
     struct error error = {0};
-    const bool is_written = report_write(report_kind_named(kind), view, file, NULL, &error);
+    static const char *const none[] = {NULL};
+    const bool is_written = report_write(report_kind_named(kind), view,
+                                         &(struct report_options){.code = {none}}, file, NULL, &error);
     fclose(file);
     free(bytes);
     cr_assert(is_written ? length > 0 : error.kind == ERROR_CANCELLED);

@@ -129,7 +129,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct error error = {0};
     struct keymap keymap;
     keymap_init(&keymap, text_of(data[0] % 2 ? "emacs" : "vi"));
-    const struct settings settings = {&keymap, none, none, false};
+    const struct settings settings = {&keymap, {none}, none, false};
     struct browser *browser =
         browser_new(view_new(profile, profile->default_metric, NULL, 0, NULL, &error), &settings);
     struct countdown countdown = {0};

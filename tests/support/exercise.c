@@ -42,7 +42,9 @@ static void write_report(const struct report_kind *kind, const struct view *view
     size_t length = 0;
     struct error error = {0};
     FILE *file = open_memstream(&text, &length);
-    require(report_write(kind, view, file, NULL, &error) || error_is_set(&error));
+    static const char *const none[] = {NULL};
+    require(report_write(kind, view, &(struct report_options){.code = {none}}, file, NULL, &error) ||
+            error_is_set(&error));
     fclose(file);
     for (size_t i = 0; i < length && !kind->is_binary; i++)
         require(text[i] == '\n' || ((unsigned char)text[i] >= ' ' && text[i] != 0x7f));
@@ -54,7 +56,7 @@ static void browse_tour(struct view *view)
     const char *const none[] = {NULL};
     struct keymap keymap;
     keymap_init(&keymap, text_of("vi"));
-    const struct settings settings = {&keymap, none, none, false};
+    const struct settings settings = {&keymap, {none}, none, false};
     struct browser *browser = browser_new(view, &settings);
     layout_resize(browser, 80, 24);
     for (const char *key = tour; *key; key++)

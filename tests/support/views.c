@@ -38,7 +38,9 @@ struct text report_bytes(const struct view *view, const char *kind, struct error
     char *bytes = NULL;
     size_t length = 0;
     FILE *file = open_memstream(&bytes, &length);
-    const bool ok = report_write(report_kind_named(kind), view, file, NULL, error);
+    static const char *const none[] = {NULL};
+    const bool ok = report_write(report_kind_named(kind), view, &(struct report_options){.code = {none}},
+                                 file, NULL, error);
     fclose(file);
     keep(bytes, free);
     return (struct text){ok ? bytes : NULL, length};

@@ -21,7 +21,7 @@ static struct browser *start_session(const struct profile *profile, const char *
     struct session *session = keep(alloc_zeroed(1, sizeof *session), end_session);
     keymap_init(&session->keymap, text_of(map));
     session->folders[0] = folder;
-    session->settings = (struct settings){&session->keymap, session->folders, none};
+    session->settings = (struct settings){&session->keymap, {session->folders}, none};
     session->browser = browser_new(
         view_new(profile, profile->default_metric, NULL, 0, NULL, &(struct error){0}), &session->settings);
     layout_resize(session->browser, 80, 24);

@@ -25,24 +25,27 @@ static int count_in_view(const struct scene *scene)
     return count;
 }
 
-/* It passes over what the user has closed, unless that is all the rest. */
+/* It passes over what the user has closed, unless that is all the rest, and over assembly that cannot be had.
+ */
 static enum pane_id next_tab(const struct browser *browser, enum pane_id from, unsigned step)
 {
     enum pane_id pane = from;
     do
         pane = pane_tabs[(pane_tab(pane) + step) % TABS];
-    while (is_closed(browser, pane) && count_in_view(&browser->scene) > 1);
+    while (pane != from && ((is_closed(browser, pane) && count_in_view(&browser->scene) > 1) ||
+                            (pane == PANE_ASSEMBLY && !profile_has(browser->scene.view->profile, HAS_CODE))));
     return pane;
 }
 
 void do_next_pane(struct browser *browser, struct request request)
 {
+    enum { MOST_STEPS = 100 };
     enum pane_id pane = browser->scene.focus;
     if (pane_covers_screen(scene_pane(&browser->scene))) {
         uncover(browser);
         return;
     }
-    for (uint32_t left = MAX_OF(request.count, 1) % TABS; left > 0; left--)
+    for (uint32_t left = MIN_OF(MAX_OF(request.count, 1), MOST_STEPS); left > 0; left--)
         pane = next_tab(browser, pane, request.action == ACTION_NEXT_PANE ? 1 : TABS - 1);
     browser_focus(browser, pane);
 }

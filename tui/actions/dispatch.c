@@ -13,6 +13,9 @@ static void grant(struct browser *browser, struct wish wish, struct request requ
         browser_follow_cursor(browser, browser->scene.focus);
         browser_tell(browser, "%s", wish.text);
         break;
+    case WISH_SELECT:
+        browser_select(browser, wish.function);
+        break;
     case WISH_FILTER:
         filter_by(browser, request.action, wish.filter);
         break;
@@ -37,7 +40,7 @@ static bool offer_to_pane(struct browser *browser, struct request request)
     const struct pane_context context = browser_pane_context(browser, scene->focus);
     struct bookmark before = scene_bookmark(scene);
     const struct wish wish = pane_act(pane, &context, request);
-    if (wish.kind == WISH_REMEMBER)
+    if (wish.kind == WISH_REMEMBER || wish.kind == WISH_SELECT)
         history_add(&scene->history, before);
     else
         bookmark_free(&before);
@@ -79,6 +82,12 @@ static void do_in_tree(struct browser *browser, struct request request)
 static void do_sort(struct browser *browser, struct request request)
 {
     browser_focus(browser, PANE_FLAT);
+    offer_to_pane(browser, request);
+}
+
+static void do_in_assembly(struct browser *browser, struct request request)
+{
+    browser_focus(browser, PANE_ASSEMBLY);
     offer_to_pane(browser, request);
 }
 
@@ -180,6 +189,9 @@ static handler *const handlers[ACTIONS] = {
     [ACTION_STACKS] = do_show_pane,
     [ACTION_FLAME] = do_show_pane,
     [ACTION_SOURCE] = do_show_pane,
+    [ACTION_ASSEMBLY] = do_show_pane,
+    [ACTION_SYNTAX] = do_in_assembly,
+    [ACTION_NO_INLINE] = do_no_inline,
     [ACTION_SUMMARY] = do_show_pane,
     [ACTION_ABOUT] = do_show_pane,
     [ACTION_HELP] = do_show_pane,

@@ -6,7 +6,7 @@
 #include "core/text/escape.h"
 #include "formats/write/found_inputs.h"
 #include "formats/write/output.h"
-#include "tui/panes/listing.h"
+#include "tui/panes/code.h"
 
 static void edit_listing(struct browser *browser, const struct source_listing *listing, uint32_t row)
 {
@@ -15,7 +15,7 @@ static void edit_listing(struct browser *browser, const struct source_listing *l
         consent_ask(browser, buffer_string(&file->path), ACTION_EDIT);
     } else if (file->path.length == 0) {
         struct buffer trouble = {0};
-        listing_add_trouble(listing, browser->settings->keymap, &trouble);
+        add_source_trouble(&trouble, listing, browser->settings->keymap);
         browser_complain(browser, "%s", buffer_string(&trouble));
         buffer_free(&trouble);
     } else {
@@ -32,7 +32,8 @@ void do_edit(struct browser *browser, struct request request)
     const struct pane_context context = browser_pane_context(browser, PANE_SOURCE);
     struct pane *source = browser->scene.panes[PANE_SOURCE];
     /* The path may lead elsewhere than when the source pane read the file, so it is judged anew. */
-    struct source_listing *listing = listing_new(&context, function, NULL);
+    const struct listing_request wanted = pane_listing(&context, function);
+    struct source_listing *listing = listing_new(&wanted, NULL);
     if (pane_function(source) == function)
         edit_listing(browser, listing, source->list.cursor);
     else
@@ -61,7 +62,7 @@ static void save(struct browser *browser, const char *path, const struct saving 
 {
     struct error error = {0};
     if (found_inputs_check(path, view_ungrouped(browser->scene.view)->profile,
-                           browser->settings->source_folders, &error) &&
+                           browser->settings->code.source_folders, &error) &&
         output_save(path, saving, &error))
         browser_tell(browser, "wrote %s", path);
     else

@@ -102,6 +102,28 @@ void do_filter(struct browser *browser, struct request request)
         prompt_open(browser, &questions[verb_of(action)], "");
 }
 
+static bool hides_inlined(const struct filter *filter, const struct filter *added)
+{
+    (void)added;
+    return filter->subject == SUBJECT_INLINED;
+}
+
+/* A selection that is folded away goes to the function that holds it. */
+void do_no_inline(struct browser *browser, struct request request)
+{
+    (void)request;
+    const struct view *view = view_ungrouped(browser->scene.view);
+    if (view->selection.hides_inlined) {
+        edit_filters(browser, hides_inlined, NULL);
+    } else if (!profile_has(view->profile, HAS_INLINING)) {
+        browser_complain(browser, "this profile shows no function as inlined");
+    } else {
+        if (view == browser->scene.view && browser->scene.selected != NO_ID)
+            browser_select(browser, view_holder(view, browser->scene.selected));
+        edit_filters(browser, NULL, &(struct filter){FILTER_HIDE, SUBJECT_INLINED});
+    }
+}
+
 void do_labels(struct browser *browser, struct request request)
 {
     if (request.argument && !strchr(request.argument, '='))

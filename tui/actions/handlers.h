@@ -13,7 +13,7 @@ handler do_follow, do_go_to, do_hop, do_travel;
 handler do_search, do_repeat_search, do_narrow;
 
 /* filtering.c */
-handler do_filter, do_labels, do_metric, do_per_call, do_shares;
+handler do_filter, do_no_inline, do_labels, do_metric, do_per_call, do_shares;
 
 /* undoing.c */
 handler do_undo, do_redo;

@@ -85,7 +85,7 @@ void do_hop(struct browser *browser, struct request request)
     }
     browser_remember(browser);
     scene->selected = end;
-    if (scene->focus != PANE_SOURCE)
+    if (!scene_pane(scene)->ops->shows_code)
         arrive(browser, scene->focus == PANE_FLAT);
 }
 

@@ -20,6 +20,7 @@ static void agree(struct browser *browser)
     dictionary_add(&consent->agreed, buffer_text(&consent->path));
     /* Its rows were costs, and are now the file's lines. */
     pane_clear(browser->scene.panes[PANE_SOURCE]);
+    pane_invalidate(browser->scene.panes[PANE_ASSEMBLY]);
     if (consent->wanted != ACTION_NONE)
         browser_act(browser, (struct request){.action = consent->wanted});
 }

@@ -10,6 +10,7 @@ enum pane_id {
     PANE_STACKS,
     PANE_FLAME,
     PANE_SOURCE,
+    PANE_ASSEMBLY,
     PANE_SUMMARY,
     PANE_LABELS,
     PANE_ABOUT,
@@ -20,7 +21,7 @@ enum pane_id {
 extern const struct pane_ops *const pane_kinds[PANES];
 
 /* The panes that share the screen, in the order that Tab goes through them. */
-enum { TABS = 5 };
+enum { TABS = 6 };
 extern const enum pane_id pane_tabs[TABS];
 
 /* TABS if it has none. */

@@ -2,8 +2,8 @@
 #ifndef NCPROF_TUI_BROWSER_PROMPT_H
 #define NCPROF_TUI_BROWSER_PROMPT_H
 
+#include "core/base/counted.h"
 #include "keymaps/key_parser.h"
-#include "tui/common/counted.h"
 #include "tui/widgets/line_editor.h"
 
 struct browser;

@@ -28,13 +28,13 @@ static bool choose_keymap(struct config *config, struct text name, struct error 
 }
 
 /* The lines are read in passes, each of which takes some settings. */
-enum pass { PASS_KEYMAP, PASS_MINE, PASS_OTHERS };
+enum pass { PASS_KEYMAP, PASS_FOR_REPORTS, PASS_OTHERS };
 
 static enum pass pass_of(struct text setting)
 {
     if (text_is(setting, "keymap"))
         return PASS_KEYMAP;
-    return text_is(setting, "mine") ? PASS_MINE : PASS_OTHERS;
+    return text_is(setting, "mine") || text_is(setting, "syntax") ? PASS_FOR_REPORTS : PASS_OTHERS;
 }
 
 static bool add_mine(struct config *config, struct text pattern, struct error *error)
@@ -53,8 +53,10 @@ static bool apply(struct config *config, struct text line, enum pass pass, struc
         return true;
     if (pass == PASS_KEYMAP)
         return choose_keymap(config, value, error);
-    if (pass == PASS_MINE)
+    if (text_is(setting, "mine"))
         return add_mine(config, value, error);
+    if (text_is(setting, "syntax"))
+        return syntax_named(value, &config->syntax) || error_set(error, "syntax must be att or intel");
     if (!text_is(setting, "mouse"))
         return keymap_apply(&config->keymap, line, error);
     config->mouse = text_is(value, "on");
@@ -81,7 +83,7 @@ bool config_parse(struct config *config, struct text text, const char *keymap, c
         return false;
     if (keymap && !choose_keymap(config, text_of(keymap), error))
         return false;
-    return apply_all(config, text, PASS_OTHERS, error) && apply_all(config, text, PASS_MINE, error);
+    return apply_all(config, text, PASS_OTHERS, error) && apply_all(config, text, PASS_FOR_REPORTS, error);
 }
 
 static void add_path(struct buffer *path)
@@ -141,7 +143,7 @@ bool config_load_for_report(struct config *config, struct error *error)
     add_path(&path);
     /* A script that runs as another user may be shut out of the home folder that it has inherited. */
     const bool is_read = read_file(buffer_string(&path), &text, &(struct error){0});
-    const bool ok = !is_read || apply_all(config, buffer_text(&text), PASS_MINE, &cause);
+    const bool ok = !is_read || apply_all(config, buffer_text(&text), PASS_FOR_REPORTS, &cause);
     if (!ok)
         error_set(error, "%s: %s", buffer_string(&path), cause.message);
     config->path = path.bytes;

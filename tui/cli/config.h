@@ -2,11 +2,13 @@
 #ifndef NCPROF_TUI_CLI_CONFIG_H
 #define NCPROF_TUI_CLI_CONFIG_H
 
+#include "core/model/code.h"
 #include "keymaps/keymap.h"
 
 struct config {
     struct keymap keymap;
     bool mouse;
+    enum syntax syntax;
     ARRAY(char *) mine; /* patterns */
     char *path;         /* where it was looked for, or NULL */
 };

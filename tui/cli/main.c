@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <locale.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/text/escape.h"
@@ -58,12 +59,32 @@ static path_list list_inputs(const struct options *options, const struct config 
     return inputs;
 }
 
-static bool write_report(const struct view *view, const struct report_kind *kind, const struct output *output,
+/* When the oldest of the files was last written, or 0 if one of them is a pipe. */
+static time_t oldest_time(const path_list *paths)
+{
+    time_t oldest = 0;
+    for (uint32_t i = 0; i < paths->count; i++) {
+        struct stat status;
+        if (stat(paths->items[i], &status) != 0 || !S_ISREG(status.st_mode))
+            return 0;
+        oldest = i == 0 ? status.st_mtime : MIN_OF(oldest, status.st_mtime);
+    }
+    return oldest;
+}
+
+static struct code_settings code_settings_of(const struct options *options, const struct config *config)
+{
+    return (struct code_settings){options->source_folders.items, oldest_time(&options->bases),
+                                  options->has_syntax ? options->syntax : config->syntax};
+}
+
+static bool write_report(const struct view *view, const struct report_kind *kind,
+                         const struct report_options *wanted, const struct output *output,
                          const struct progress *progress, struct error *error)
 {
     if (kind->is_binary && isatty(fileno(output->file)))
         return error_set(error, "%s: it is a terminal, and this report is binary", output->path);
-    return report_write(kind, view, output->file, output->is_stream ? NULL : progress, error);
+    return report_write(kind, view, wanted, output->file, output->is_stream ? NULL : progress, error);
 }
 
 static void say_notes(const struct view *view)
@@ -76,25 +97,26 @@ static void say_notes(const struct view *view)
     buffer_free(&unmatched);
 }
 
-static bool print_report(const struct view *view, const struct options *options, const char *const *inputs,
-                         struct progress_line *line, struct error *error)
+static bool print_report(const struct view *view, const struct options *options,
+                         const struct settings *settings, struct progress_line *line, struct error *error)
 {
+    const struct report_options wanted = {options->function, settings->code};
     if (!options->report->holds_notes)
         say_notes(view);
     if (!options->output) {
         signals_pass_on();
-        return report_write(options->report, view, stdout, NULL, error) && close_stdout(error);
+        return report_write(options->report, view, &wanted, stdout, NULL, error) && close_stdout(error);
     }
     struct output output;
     line->subject = options->output;
     if (!found_inputs_check(options->output, view_ungrouped(view)->profile, options->source_folders.items,
                             error) ||
-        !output_open(&output, options->output, inputs, error))
+        !output_open(&output, options->output, settings->inputs, error))
         return false;
     /* A stream leaves nothing to tidy up, and may be the terminal that progress would be shown on. */
     if (output.is_stream)
         signals_pass_on();
-    const bool is_whole = write_report(view, options->report, &output, &line->progress, error);
+    const bool is_whole = write_report(view, options->report, &wanted, &output, &line->progress, error);
     return output_close(&output, is_whole && !signals_caught(), error);
 }
 
@@ -109,16 +131,15 @@ static enum status show(const struct options *options, const struct config *conf
     struct view *view = is_open ? open_view(profile, options, &line.progress, error) : NULL;
     progress_line_clear(&line);
     path_list inputs = list_inputs(options, config);
+    const struct settings settings = {&config->keymap, code_settings_of(options, config), inputs.items,
+                                      config->mouse};
     bool ok = view != NULL;
     if (view && options->report) {
-        ok = print_report(view, options, inputs.items, &line, error);
+        ok = print_report(view, options, &settings, &line, error);
         progress_line_clear(&line);
         view_free(view);
     } else if (view) {
-        ok = browse(
-            view,
-            &(struct settings){&config->keymap, options->source_folders.items, inputs.items, config->mouse},
-            NULL, error);
+        ok = browse(view, &settings, NULL, error);
     }
     free(inputs.items);
     profile_free(profile);

@@ -12,6 +12,7 @@
 enum option_id {
     OPTION_REPORT,
     OPTION_OUTPUT,
+    OPTION_FUNCTION,
     OPTION_METRIC,
     OPTION_FOCUS,
     OPTION_IGNORE,
@@ -19,12 +20,14 @@ enum option_id {
     OPTION_LABEL,
     OPTION_MY_CODE,
     OPTION_MINE,
+    OPTION_NO_INLINE,
     OPTION_BY,
     OPTION_BASE,
     OPTION_FORMAT,
     OPTION_EXE,
     OPTION_PERF_MAP,
     OPTION_SOURCE_PATH,
+    OPTION_SYNTAX,
     OPTION_KEYMAP,
     OPTION_HELP,
     OPTION_VERSION,
@@ -37,6 +40,7 @@ enum { FIRST_VALUE = 256 };
 const struct option_info option_table[OPTIONS + 1] = {
     [OPTION_REPORT] = {"report", "KIND", "print a report instead of browsing"},
     [OPTION_OUTPUT] = {"output", "FILE", "write the report to FILE; - is standard output"},
+    [OPTION_FUNCTION] = {"function", "PATTERN", "report the source or assembly of these functions"},
     [OPTION_METRIC] = {"metric", "NAME", "start with this metric"},
     [OPTION_FOCUS] = {"focus", "PATTERN", "keep only samples with a matching function"},
     [OPTION_IGNORE] = {"ignore", "PATTERN", "drop samples with a matching function"},
@@ -44,12 +48,14 @@ const struct option_info option_table[OPTIONS + 1] = {
     [OPTION_LABEL] = {"label", "KEY=VALUE", "keep only samples with this label"},
     [OPTION_MY_CODE] = {"my-code", NULL, "hide runtimes and libraries"},
     [OPTION_MINE] = {"mine", "PATTERN", "say which code is yours, and hide the rest"},
+    [OPTION_NO_INLINE] = {"no-inline", NULL, "fold inlined functions into those that hold them"},
     [OPTION_BY] = {"by", "FIELD", "group by package, file or module"},
     [OPTION_BASE] = {"base", "FILE", "compare with this earlier profile"},
     [OPTION_FORMAT] = {"format", "NAME", "read as this format, whatever the content suggests"},
     [OPTION_EXE] = {"exe", "FILE", "take symbols from this executable"},
     [OPTION_PERF_MAP] = {"perf-map", "FILE", "take names of JIT code from this map"},
     [OPTION_SOURCE_PATH] = {"source-path", "DIR", "look for source files under DIR, private ones too"},
+    [OPTION_SYNTAX] = {"syntax", "att|intel", "write x86 assembly in this syntax"},
     [OPTION_KEYMAP] = {"keymap", "vi|emacs", "use these keys"},
     [OPTION_HELP] = {"help", NULL, "show this help"},
     [OPTION_VERSION] = {"version", NULL, "show the version"},
@@ -70,12 +76,12 @@ static bool add_filter(struct options *options, enum filter_verb verb, const cha
     return matching_is_valid(expression, error);
 }
 
-static void show_only_my_code(struct options *options)
+static void hide_once(struct options *options, enum filter_subject subject)
 {
     for (uint32_t i = 0; i < options->filters.count; i++)
-        if (options->filters.items[i].subject == SUBJECT_LIBRARY)
+        if (options->filters.items[i].subject == subject)
             return;
-    array_push(&options->filters, (struct filter){FILTER_HIDE, SUBJECT_LIBRARY});
+    array_push(&options->filters, (struct filter){FILTER_HIDE, subject});
 }
 
 static bool group_by(struct options *options, const char *word, struct error *error)
@@ -114,7 +120,7 @@ static bool take_option(struct options *options, enum option_id option, const ch
     const char **const plain[OPTIONS] = {
         [OPTION_OUTPUT] = &options->output,       [OPTION_METRIC] = &options->metric,
         [OPTION_EXE] = &options->load.executable, [OPTION_PERF_MAP] = &options->load.perf_map,
-        [OPTION_KEYMAP] = &options->keymap,
+        [OPTION_KEYMAP] = &options->keymap,       [OPTION_FUNCTION] = &options->function,
     };
     if (plain[option])
         *plain[option] = value;
@@ -129,6 +135,15 @@ static bool take_option(struct options *options, enum option_id option, const ch
         return options->load.format || fail_choice(error, option, value);
     case OPTION_KEYMAP:
         return is_keymap(value) || fail_choice(error, option, value);
+    case OPTION_FUNCTION:
+        return matching_is_valid(value, error);
+    case OPTION_SYNTAX:
+        options->has_syntax = true;
+        return syntax_named(text_of(value), &options->syntax) ||
+               error_set(error, "--syntax takes att or intel, not '%.100s'", value);
+    case OPTION_NO_INLINE:
+        hide_once(options, SUBJECT_INLINED);
+        return true;
     case OPTION_FOCUS:
         return add_filter(options, FILTER_FOCUS, value, error);
     case OPTION_IGNORE:
@@ -139,10 +154,10 @@ static bool take_option(struct options *options, enum option_id option, const ch
         array_push(&options->filters, (struct filter){FILTER_FOCUS, SUBJECT_LABEL, .text = value});
         return strchr(value, '=') || error_set(error, "--label takes KEY=VALUE");
     case OPTION_MY_CODE:
-        show_only_my_code(options);
+        hide_once(options, SUBJECT_LIBRARY);
         return true;
     case OPTION_MINE:
-        show_only_my_code(options);
+        hide_once(options, SUBJECT_LIBRARY);
         array_push(&options->mine, value);
         return matching_is_valid(value, error);
     case OPTION_BY:
@@ -216,6 +231,8 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
     }
     if (options->wants_help || options->wants_version)
         return true;
+    if (options->function && !(options->report && options->report->shows_code))
+        return error_set(error, "--function goes with --report=source, assembly or json");
     return take_paths(options, count - optind, arguments + optind, error);
 }
 

@@ -23,7 +23,9 @@ struct options {
     ARRAY(const char *) mine; /* patterns */
     struct load_options load;
     const struct report_kind *report; /* NULL to browse */
-    const char *output, *metric, *keymap;
+    const char *output, *metric, *keymap, *function;
+    enum syntax syntax;
+    bool has_syntax;
     bool wants_help, wants_version;
 };
 

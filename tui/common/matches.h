@@ -2,8 +2,8 @@
 #ifndef NCPROF_TUI_COMMON_MATCHES_H
 #define NCPROF_TUI_COMMON_MATCHES_H
 
+#include "core/base/counted.h"
 #include "core/present/search.h"
-#include "tui/common/counted.h"
 
 /* A move to a match. */
 struct seeking {

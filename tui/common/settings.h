@@ -2,12 +2,13 @@
 #ifndef NCPROF_TUI_COMMON_SETTINGS_H
 #define NCPROF_TUI_COMMON_SETTINGS_H
 
+#include "formats/write/listing.h"
 #include "keymaps/keymap.h"
 
 struct settings {
     const struct keymap *keymap;
-    const char *const *source_folders; /* ends in NULL */
-    const char *const *inputs;         /* likewise; never written over */
+    struct code_settings code;
+    const char *const *inputs; /* ends in NULL; never written over */
     bool mouse;
 };
 

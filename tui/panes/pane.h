@@ -35,6 +35,7 @@ struct wish {
         WISH_NOTHING,
         WISH_FOLLOW_CURSOR, /* which it has moved */
         WISH_REMEMBER,      /* where it was, in the history */
+        WISH_SELECT,        /* `function`, as a jump that stays in the pane */
         WISH_FILTER,        /* by `filter`, with the request's verb */
         WISH_CONSENT,       /* to read the file `text` */
         WISH_TELL,          /* the user `text`, and follow the cursor */
@@ -42,6 +43,7 @@ struct wish {
     } kind;
     struct filter filter;
     const char *text;
+    uint32_t function;
 };
 
 /* Where a cursor was, in terms that outlast sorting and filtering. */
@@ -98,6 +100,7 @@ struct pane_ops {
     bool selects;     /* its cursor is the selection */
     bool shows_tree;  /* its cursor is that of the browser's shared tree */
     bool marks_trail; /* it shows where the trail would lead */
+    bool shows_code;  /* of the selection, so a walk can stay in it */
     bool is_picture;  /* its rows are not worth counting */
 
     /* Makes rows if there are none, and follows the context. It is called before each use, so it must be
@@ -124,8 +127,8 @@ struct pane_ops {
     void (*write)(const struct pane *pane, struct buffer *to);
 };
 
-extern const struct pane_ops flat_pane, calls_pane, stacks_pane, flame_pane, source_pane, summary_pane,
-    labels_pane, about_pane, help_pane;
+extern const struct pane_ops flat_pane, calls_pane, stacks_pane, flame_pane, source_pane, assembly_pane,
+    summary_pane, labels_pane, about_pane, help_pane;
 
 /* For the browser. */
 

@@ -124,6 +124,9 @@ static void draw_whereabouts(const struct browser *browser, struct pen *pen, uin
         pen_write_raw(pen, text_of(function_role(function)->meaning),
                       STYLE_CATEGORY + function_tint(browser->scene.view, id), browser->ascii);
     }
+    if (function->flags & FUNCTION_INLINED && !browser->scene.view->selection.hides_inlined)
+        buffer_add_string(&remark, is_only_inlined(function) ? "inlined" : "inlined in places");
+    draw_remark(browser, pen, &remark);
     const char *reason = estimate_reason(browser->scene.view, id);
     buffer_add_string(&remark, reason ? reason : "");
     draw_remark(browser, pen, &remark);
@@ -161,7 +164,7 @@ static const char *hint_word(enum action action)
     static const char *const words[ACTIONS] = {
         [ACTION_NEXT_PANE] = "pane", [ACTION_HOTTEST_PATH] = "hottest", [ACTION_ZOOM_PANE] = "enlarge",
         [ACTION_ZOOM_IN] = "zoom",   [ACTION_ZOOM_OUT] = "out",         [ACTION_CANCEL] = "close",
-        [ACTION_PAGE_DOWN] = "more", [ACTION_FOLLOW] = "jump",
+        [ACTION_PAGE_DOWN] = "more", [ACTION_FOLLOW] = "jump",          [ACTION_NEXT_HOTTEST] = "hottest",
     };
     return words[action] ? words[action] : action_table[action].name;
 }

@@ -59,8 +59,8 @@ static bool check_understanding(struct reader *reader, uint64_t lines, uint64_t 
     if (reader->options->format || skipped <= 1 || skipped * 2 <= lines)
         return true;
     return error_set(reader->error,
-                     "line %" PRIu64 ": it looks like %s, but %" PRIu64 " of its %" PRIu64 " lines were not "
-                     "understood; to read the rest all the same, use --format=%s",
+                     "line %" PRIu64 ": it looks like %s, but %" PRIu64 " of its %" PRIu64
+                     " lines were not understood; to read the rest all the same, use --format=%s",
                      reader->skipped.first, reader->format->name, skipped, lines, reader->format->name);
 }
 

@@ -15,15 +15,16 @@
 /* The part of a bin that lies in one region. */
 struct hit {
     uint64_t address;
-    uint32_t region;
+    uint32_t region, width;
     double cost;
+    bool has_line;
 };
 
 struct gmon {
     struct reader *reader;
     struct program program;
     struct gmon_recording recording;
-    uint32_t metric;
+    uint32_t metric, module;
     ARRAY(struct hit) hits;
     id_list used;        /* the regions that have samples or calls, in order */
     uint32_t *functions; /* by region; NO_ID until it is defined */
@@ -43,8 +44,10 @@ static void share_bin(struct gmon *gmon, const struct bin *bin)
         const bool is_last = region + 1 == gmon->program.regions.count;
         const uint64_t end =
             is_last ? bin->end : MIN_OF(bin->end, regions[region + 1].start / BIN_UNIT * BIN_UNIT);
+        const uint64_t first = MAX_OF(start, regions[region].start);
         if (end > start)
-            array_push(&gmon->hits, (struct hit){MAX_OF(start, regions[region].start), region,
+            array_push(&gmon->hits, (struct hit){first, region,
+                                                 (uint32_t)MIN_OF(MAX_OF(end - first, BIN_UNIT), UINT32_MAX),
                                                  (double)(end - start) * bin->cost_per_byte});
         start = end;
     }
@@ -103,8 +106,15 @@ static void add_line(void *context, uint32_t which, struct file_line found)
 {
     struct gmon *gmon = context;
     struct builder *builder = gmon->reader->builder;
-    const struct hit *hit = &gmon->hits.items[which];
-    const uint32_t line = builder_line(builder, gmon->functions[hit->region], found.file, found.line);
+    struct hit *hit = &gmon->hits.items[which];
+    if (hit->has_line)
+        return;
+    hit->has_line = true;
+    struct source_line place = {
+        .function = gmon->functions[hit->region], .line = found.line, .width = hit->width};
+    if (binary_offset_of_address(gmon->program.binary, hit->address, &place.offset))
+        place.module = gmon->module;
+    const uint32_t line = builder_line_of_code(builder, found.file, place);
     add_figure(builder_figure(builder, LINE_SELF, line, gmon->metric), hit->cost);
 }
 
@@ -142,6 +152,8 @@ static bool add_selves(struct gmon *gmon)
     }
     const bool ok = find_lines(gmon, (struct address_query){addresses, gmon->hits.count, add_line});
     free(addresses);
+    for (uint32_t i = 0; i < gmon->hits.count; i++)
+        add_line(gmon, i, (struct file_line){0});
     return ok;
 }
 
@@ -157,6 +169,17 @@ static void add_calls(struct gmon *gmon)
     }
 }
 
+static uint32_t add_module(const struct gmon *gmon)
+{
+    struct buffer build_id = {0};
+    build_id_print(&gmon->program.binary->build_id, &build_id);
+    struct module_spec spec = {text_of(gmon->program.path), buffer_text(&build_id)};
+    binary_store_attach(gmon->program.store, gmon->program.binary, &spec);
+    const uint32_t module = builder_module(gmon->reader->builder, spec);
+    buffer_free(&build_id);
+    return module;
+}
+
 static bool build(struct gmon *gmon)
 {
     const struct gmon_recording *recording = &gmon->recording;
@@ -164,6 +187,7 @@ static bool build(struct gmon *gmon)
     builder_use_arcs(builder);
     gmon->metric = builder_metric(
         builder, gprof_metric(text_of(recording->has_histogram ? recording->unit : "seconds")));
+    gmon->module = add_module(gmon);
     if (!share_bins(gmon) || !add_functions(gmon) || !add_selves(gmon))
         return false;
     add_calls(gmon);

@@ -17,7 +17,8 @@ static bool note_cut(struct recording *recording, const char *consequence)
 
 static bool skip_to(struct recording *recording, uint64_t offset)
 {
-    return offset <= recording_position(recording) || input_skip(recording->input, offset - recording_position(recording));
+    return offset <= recording_position(recording) ||
+           input_skip(recording->input, offset - recording_position(recording));
 }
 
 /* Returns whether it came to their end, with neither an error nor a cut. */
@@ -110,15 +111,19 @@ static bool needs_ending_first(const struct recording *recording, const struct h
 
 static bool fail_with_pipe(const struct recording *recording, const char *holds, const char *options)
 {
-    return error_set(recording->reader->error, "the recording holds %s. Where it was made, run: perf script -i FILE -F +pid%s | ncprof", holds, options);
+    return error_set(recording->reader->error,
+                     "the recording holds %s. Where it was made, run: perf script -i FILE -F +pid%s | ncprof",
+                     holds, options);
 }
 
 static bool check_processor(const struct recording *recording)
 {
     for (uint32_t i = 0; i < recording->attributes.list.count; i++) {
         const struct attribute *attribute = &recording->attributes.list.items[i];
-        if (attribute->sample_type & SAMPLE_STACK_USER && recording_processor(recording, attribute) == PROCESSOR_OTHER)
-            return fail_with_pipe(recording, "copies of the stack from a processor that ncprof cannot unwind", "");
+        if (attribute->sample_type & SAMPLE_STACK_USER &&
+            recording_processor(recording, attribute) == PROCESSOR_OTHER)
+            return fail_with_pipe(recording, "copies of the stack from a processor that ncprof cannot unwind",
+                                  "");
     }
     return true;
 }

@@ -87,8 +87,8 @@ struct deferred {
 
 struct recording {
     struct reader *reader;
-    struct input *input;   /* the reader's, or the part of it that was set aside */
-    uint64_t start;        /* in the input, which may hold other things before and after it */
+    struct input *input; /* the reader's, or the part of it that was set aside */
+    uint64_t start;      /* in the input, which may hold other things before and after it */
     enum processor processor;
     bool states_processor;
     bool is_big_endian;

@@ -47,7 +47,8 @@ bool attributes_add(struct attributes *attributes, struct fields attribute, stru
     added.is_inherited = has_flag(&attribute, flags, FLAG_INHERIT);
     added.has_trailers = has_flag(&attribute, flags, FLAG_SAMPLE_ID_ALL);
     added.defers_chains = has_flag(&attribute, flags, FLAG_DEFER_CALLCHAIN);
-    added.is_from_bpf = type == TYPE_SOFTWARE && config == SOFTWARE_BPF_OUTPUT && added.sample_type & SAMPLE_RAW;
+    added.is_from_bpf =
+        type == TYPE_SOFTWARE && config == SOFTWARE_BPF_OUTPUT && added.sample_type & SAMPLE_RAW;
     /* Old versions end before these. */
     field_bytes(&attribute, FLAGS_TO_BRANCH_TYPE);
     const uint64_t branch_type = field_u64(&attribute);

@@ -27,10 +27,10 @@ enum {
 
 struct attribute {
     uint64_t sample_type, read_format;
-    uint64_t period;        /* 0 if it was sampled at a frequency */
-    uint32_t core_pmu;      /* the kind of core that it counts on, or 0 for all */
-    bool is_inherited;      /* by new threads */
-    bool has_trailers;      /* records other than samples end with the time and the event's id */
+    uint64_t period;   /* 0 if it was sampled at a frequency */
+    uint32_t core_pmu; /* the kind of core that it counts on, or 0 for all */
+    bool is_inherited; /* by new threads */
+    bool has_trailers; /* records other than samples end with the time and the event's id */
     bool defers_chains;
     bool is_from_bpf; /* a BPF program writes its samples */
     bool branches_are_calls, branches_have_index, branches_have_counters;

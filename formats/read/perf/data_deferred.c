@@ -42,7 +42,8 @@ void deferred_add(const struct stack_walk *walk, uint64_t cookie, uint32_t label
     }
     struct waiting_thread *thread = deferred->threads.items[number];
     id_list *stack = &walk->recording->reader->stack;
-    array_push(&thread->samples, (struct waiting_sample){cookie, *walk, labels, stack->count, weights->count});
+    array_push(&thread->samples,
+               (struct waiting_sample){cookie, *walk, labels, stack->count, weights->count});
     for (uint32_t i = 0; i < stack->count; i++)
         array_push(&thread->frames, stack->items[i]);
     for (uint32_t i = 0; i < weights->count; i++)
@@ -51,7 +52,8 @@ void deferred_add(const struct stack_walk *walk, uint64_t cookie, uint32_t label
 }
 
 /* Samples with another cookie have lost their record, and go without the user's frames. */
-static void complete(struct recording *recording, struct waiting_thread *thread, uint64_t cookie, struct fields chain)
+static void complete(struct recording *recording, struct waiting_thread *thread, uint64_t cookie,
+                     struct fields chain)
 {
     const struct attribute plain = {0};
     uint32_t frame = 0, weight = 0;

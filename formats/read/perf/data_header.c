@@ -22,7 +22,8 @@ static struct fields peek_section(struct recording *recording, struct section se
 {
     const uint64_t ahead = section.offset - recording_position(recording);
     const bool fits = ahead <= LIMIT_RECORD_BYTES && section.size <= LIMIT_RECORD_BYTES;
-    struct fields fields = recording_fields(recording, input_peek(recording->input, fits ? (size_t)(ahead + section.size) : 0));
+    struct fields fields =
+        recording_fields(recording, input_peek(recording->input, fits ? (size_t)(ahead + section.size) : 0));
     field_bytes(&fields, ahead);
     fields.rest = field_bytes(&fields, section.size);
     return fields;
@@ -39,12 +40,14 @@ static bool add_attribute(struct recording *recording, struct fields attribute, 
     const uint32_t number = attributes->list.count;
     /* Its name may come only after its samples, so until then it goes by its number. */
     perf_events_find(&recording->events, (struct text){(const char *)&number, sizeof number},
-                     added->period || added->is_from_bpf || added->sample_type & (SAMPLE_PERIOD | SAMPLE_READ));
+                     added->period || added->is_from_bpf ||
+                         added->sample_type & (SAMPLE_PERIOD | SAMPLE_READ));
     return true;
 }
 
 /* The ids of the events lie near the start, even where their list does not. */
-static struct fields ids_in_section(const struct recording *recording, const struct header *header, struct section section)
+static struct fields ids_in_section(const struct recording *recording, const struct header *header,
+                                    struct section section)
 {
     struct fields fields = recording_fields(recording, buffer_text(&header->bytes));
     field_bytes(&fields, section.offset);
@@ -59,8 +62,10 @@ bool read_event_table(struct recording *recording, const struct header *header)
         return reader_fail(recording->reader, "the header is corrupt: its list of events has a wrong size");
     uint64_t id_bytes = 0;
     for (uint64_t at = 0; at < table.size; at += header->entry_size) {
-        struct fields entry = peek_section(recording, (struct section){table.offset + at, header->entry_size});
-        const struct fields attribute = recording_fields(recording, field_bytes(&entry, header->entry_size - SECTION_BYTES));
+        struct fields entry =
+            peek_section(recording, (struct section){table.offset + at, header->entry_size});
+        const struct fields attribute =
+            recording_fields(recording, field_bytes(&entry, header->entry_size - SECTION_BYTES));
         struct fields ids = ids_in_section(recording, header, read_section(&entry));
         id_bytes += ids.rest.length;
         ids.is_short |= entry.is_short || id_bytes > LIMIT_RECORD_BYTES;
@@ -142,5 +147,6 @@ bool read_header(struct recording *recording, struct header *header)
         return reader_fail(recording->reader, "no header of perf.data");
     recording->is_big_endian = head.start[0] == '2';
     struct fields fields = recording_fields(recording, text_from(head, MAGIC_BYTES));
-    return field_u64(&fields) == PIPE_HEADER_BYTES ? read_pipe_header(recording, header) : read_file_header(recording, header);
+    return field_u64(&fields) == PIPE_HEADER_BYTES ? read_pipe_header(recording, header)
+                                                   : read_file_header(recording, header);
 }

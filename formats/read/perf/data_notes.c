@@ -30,7 +30,8 @@ static void note_short(const struct recording *recording, uint64_t count, const 
     const double share = (double)count / (double)recording->samples;
     if (share >= least_said)
         builder_note_as(recording->reader->builder, share >= least_that_matters ? NOTE_CAUTION : NOTE_ASIDE,
-                        "%.1f%% of the stacks %s, so the totals of outer functions are too low.%s%s", 100 * share, cause, *cure ? " " : "", cure);
+                        "%.1f%% of the stacks %s, so the totals of outer functions are too low.%s%s",
+                        100 * share, cause, *cure ? " " : "", cure);
 }
 
 static void note_outrun(const struct recording *recording)
@@ -43,9 +44,11 @@ static void note_outrun(const struct recording *recording)
     buffer_printf(&cause, "are deeper than the %zu bytes that were copied", tally->copy_bytes);
     struct buffer cure = {0};
     if (can_grow)
-        buffer_printf(&cure, "Record with --call-graph dwarf,%zu.", MIN_OF(tally->copy_bytes * 4, LARGEST_COPY));
+        buffer_printf(&cure, "Record with --call-graph dwarf,%zu.",
+                      MIN_OF(tally->copy_bytes * 4, LARGEST_COPY));
     else
-        buffer_add_string(&cure, "No more can be copied: build with -fno-omit-frame-pointer, and record with -g.");
+        buffer_add_string(&cure,
+                          "No more can be copied: build with -fno-omit-frame-pointer, and record with -g.");
     note_short(recording, tally->outrun, buffer_string(&cause), buffer_string(&cure));
     buffer_free(&cause);
     buffer_free(&cure);
@@ -56,13 +59,16 @@ static void note_stacks(const struct recording *recording)
     const struct short_stacks *tally = &recording->short_stacks;
     note_outrun(recording);
     note_short(recording, tally->without_binary, "end in code whose unwind tables are not at hand",
-                      binary_is_supported() ? "Open the recording where it was made, or bring its files with perf archive."
-                                            : "This ncprof was built without elfutils: use perf script -F +pid | ncprof.");
+               binary_is_supported()
+                   ? "Open the recording where it was made, or bring its files with perf archive."
+                   : "This ncprof was built without elfutils: use perf script -F +pid | ncprof.");
     note_short(recording, tally->lost, "could not be followed to their root", "");
     /* Processors keep 8, 16 or 32 calls, and a recording need not say which. */
     const bool may_be_full = tally->most_calls == 8 || tally->most_calls == 16 || tally->most_calls == 32;
-    note_short(recording, may_be_full ? tally->with_most_calls : 0, "seem to fill the processor's record of calls", "Record with --call-graph dwarf.");
-    note_short(recording, tally->broken, "lead through code without frame pointers to " BROKEN_STACK, "Record with --call-graph dwarf, or build with -fno-omit-frame-pointer.");
+    note_short(recording, may_be_full ? tally->with_most_calls : 0,
+               "seem to fill the processor's record of calls", "Record with --call-graph dwarf.");
+    note_short(recording, tally->broken, "lead through code without frame pointers to " BROKEN_STACK,
+               "Record with --call-graph dwarf, or build with -fno-omit-frame-pointer.");
 }
 
 static void note_fields(const struct recording *recording)
@@ -71,7 +77,8 @@ static void note_fields(const struct recording *recording)
     bool has_chains = false, has_branches = false;
     for (uint32_t i = 0; i < recording->attributes.list.count; i++) {
         const struct attribute *attribute = &recording->attributes.list.items[i];
-        has_chains |= attribute->sample_type & (SAMPLE_CALLCHAIN | SAMPLE_STACK_USER) || attribute->branches_are_calls || attribute_is_off_cpu(attribute);
+        has_chains |= attribute->sample_type & (SAMPLE_CALLCHAIN | SAMPLE_STACK_USER) ||
+                      attribute->branches_are_calls || attribute_is_off_cpu(attribute);
         has_branches |= attribute->sample_type & SAMPLE_BRANCH_STACK && !attribute->branches_are_calls;
     }
     if (!has_chains)

@@ -45,12 +45,14 @@ void walk_user_part(struct stack_walk *walk, const struct sample *sample);
 void walk_push_first(struct stack_walk *walk, uint64_t address);
 
 /* `mapping` may be NULL. */
-void walk_push_user(const struct stack_walk *walk, const struct mapping *mapping, uint64_t address, bool is_return);
+void walk_push_user(const struct stack_walk *walk, const struct mapping *mapping, uint64_t address,
+                    bool is_return);
 
 /* ---- data_unwind.c ---- */
 
 /* Returns false if the sample has no registers of a processor that ncprof knows. */
-bool read_thread_state(const struct recording *recording, const struct sample *sample, struct thread_state *state);
+bool read_thread_state(const struct recording *recording, const struct sample *sample,
+                       struct thread_state *state);
 
 void walk_unwind(struct stack_walk *walk, const struct sample *sample, struct thread_state *state);
 
@@ -63,6 +65,7 @@ uint64_t walk_find_link(const struct stack_walk *walk, const struct sample *samp
 bool deferred_take_cookie(struct sample *sample, uint64_t *cookie);
 
 /* Takes the frames that have been pushed, and keeps the sample until the rest comes. */
-void deferred_add(const struct stack_walk *walk, uint64_t cookie, uint32_t labels, const weight_list *weights);
+void deferred_add(const struct stack_walk *walk, uint64_t cookie, uint32_t labels,
+                  const weight_list *weights);
 
 #endif

@@ -56,7 +56,8 @@ static void take_user_state(struct sample *sample, struct fields *body)
     const struct attribute *attribute = sample->attribute;
     sample->abi = optional(attribute, body, SAMPLE_REGS_USER, ABI_NONE);
     if (sample->abi != ABI_NONE)
-        sample->registers = fields_take_items(body, (uint64_t)__builtin_popcountll(attribute->user_registers), sizeof(uint64_t));
+        sample->registers = fields_take_items(body, (uint64_t)__builtin_popcountll(attribute->user_registers),
+                                              sizeof(uint64_t));
     const struct text copy = field_bytes(body, optional(attribute, body, SAMPLE_STACK_USER, 0));
     const uint64_t used = copy.length ? field_u64(body) : 0;
     sample->stack = text_head(copy, (size_t)MIN_OF(used, copy.length));
@@ -126,7 +127,8 @@ static void weigh_group(struct recording *recording, struct sample *sample)
             array_push(&recording->counters, 0);
         uint64_t *last = &recording->counters.items[counter];
         if (value != *last)
-            array_push(&recording->weights, (struct weight){id_map_get(&recording->attributes.by_id, key[0]), value - *last});
+            array_push(&recording->weights,
+                       (struct weight){id_map_get(&recording->attributes.by_id, key[0]), value - *last});
         *last = value;
     }
 }

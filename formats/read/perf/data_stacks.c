@@ -3,7 +3,8 @@
 
 #include "formats/read/perf/chain.h"
 
-static void push_frame(struct recording *recording, const struct mapping *mapping, uint32_t nowhere, uint64_t address, bool is_return)
+static void push_frame(struct recording *recording, const struct mapping *mapping, uint32_t nowhere,
+                       uint64_t address, bool is_return)
 {
     /* Showing the offset in the file, as perf does, lets all processes share a frame. */
     const uint64_t position = mapping ? mapping_position(mapping, address) : address;
@@ -12,7 +13,8 @@ static void push_frame(struct recording *recording, const struct mapping *mappin
                                  (struct code_address){position, position, is_return}));
 }
 
-void walk_push_user(const struct stack_walk *walk, const struct mapping *mapping, uint64_t address, bool is_return)
+void walk_push_user(const struct stack_walk *walk, const struct mapping *mapping, uint64_t address,
+                    bool is_return)
 {
     push_frame(walk->recording, mapping, walk->recording->unmapped, address, is_return);
 }
@@ -21,9 +23,11 @@ static void push_in_mode(const struct stack_walk *walk, unsigned mode, uint64_t 
 {
     struct recording *recording = walk->recording;
     if (mode == MODE_KERNEL)
-        push_frame(recording, address_space_find(&recording->kernel, address), recording->unmapped_kernel, address, is_return);
+        push_frame(recording, address_space_find(&recording->kernel, address), recording->unmapped_kernel,
+                   address, is_return);
     else
-        walk_push_user(walk, mode == MODE_USER ? tasks_find_mapping(walk->process, address, is_return) : NULL, address, is_return);
+        walk_push_user(walk, mode == MODE_USER ? tasks_find_mapping(walk->process, address, is_return) : NULL,
+                       address, is_return);
 }
 
 /* A chain starts with its own idea of the sampled address, which a precise event knows better. It
@@ -57,7 +61,8 @@ struct stack_walk walk_begin(struct recording *recording, struct sample *sample)
     struct task_process *process = tasks_process(&recording->tasks, sample->task.pid);
     if (sample->mode == MODE_USER)
         tasks_leave_exec(&recording->tasks, process);
-    struct stack_walk walk = {recording, sample->task, process, sample->mode, sample->ip, perf_is_code_address(sample->ip)};
+    struct stack_walk walk = {recording,    sample->task, process,
+                              sample->mode, sample->ip,   perf_is_code_address(sample->ip)};
     if (walk.has_leaf_alone)
         push_in_mode(&walk, sample->mode, sample->ip, false);
     if (sample->mode == MODE_USER && peek_address(sample->chain) < PERF_FIRST_MARK)
@@ -93,7 +98,8 @@ static uint64_t next_user_address(struct fields *chain)
 static void push_broken_root(struct recording *recording)
 {
     if (recording->short_stacks.broken++ == 0)
-        recording->broken_root = builder_frame(recording->reader->builder, (struct frame_spec){{text_of(BROKEN_STACK)}});
+        recording->broken_root =
+            builder_frame(recording->reader->builder, (struct frame_spec){{text_of(BROKEN_STACK)}});
     reader_push(recording->reader, recording->broken_root);
 }
 

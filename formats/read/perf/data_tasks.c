@@ -124,7 +124,8 @@ const struct mapping *tasks_find_mapping(const struct task_process *process, uin
 
 uint64_t tasks_code_end(const struct task_process *process)
 {
-    return process->now && process->now->space.mappings.count ? array_last(&process->now->space.mappings).end : 0;
+    return process->now && process->now->space.mappings.count ? array_last(&process->now->space.mappings).end
+                                                              : 0;
 }
 
 uint32_t tasks_labels(struct tasks *tasks, struct task_id task, struct builder *builder)

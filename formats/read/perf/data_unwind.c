@@ -9,7 +9,9 @@ enum { UNUSED = UINT8_MAX };
  * then r8 to r15. On arm64 both have x0 to x30 and sp, and perf then has pc. */
 static unsigned dwarf_register(enum processor processor, unsigned reg)
 {
-    static const uint8_t x86_64[] = {0, 3, 2, 1, 4, 5, 6, 7, REGISTER_PC, UNUSED, UNUSED, UNUSED, UNUSED, UNUSED, UNUSED, UNUSED, 8, 9, 10, 11, 12, 13, 14, 15};
+    static const uint8_t x86_64[] = {0,           3,      2,      1,      4,      5,      6,      7,
+                                     REGISTER_PC, UNUSED, UNUSED, UNUSED, UNUSED, UNUSED, UNUSED, UNUSED,
+                                     8,           9,      10,     11,     12,     13,     14,     15};
     static const uint8_t x86_32[] = {0, 3, 1, 2, 6, 7, 5, 4, REGISTER_PC};
     if (processor == PROCESSOR_X86_64)
         return reg < COUNT_OF(x86_64) ? x86_64[reg] : UNUSED;
@@ -41,7 +43,8 @@ static struct registers read_registers(const struct sample *sample, enum process
     return registers;
 }
 
-bool read_thread_state(const struct recording *recording, const struct sample *sample, struct thread_state *state)
+bool read_thread_state(const struct recording *recording, const struct sample *sample,
+                       struct thread_state *state)
 {
     const enum processor processor = processor_of(recording, sample);
     if (processor == PROCESSOR_OTHER)
@@ -49,7 +52,8 @@ bool read_thread_state(const struct recording *recording, const struct sample *s
     const unsigned stack_pointer = processor_facts(processor)->stack_pointer;
     *state = (struct thread_state){processor, read_registers(sample, processor), sample->stack};
     state->stack_address = state->registers.values[stack_pointer];
-    return registers_know(&state->registers, stack_pointer) && perf_is_code_address(state->registers.values[REGISTER_PC]);
+    return registers_know(&state->registers, stack_pointer) &&
+           perf_is_code_address(state->registers.values[REGISTER_PC]);
 }
 
 /* A recording does not say how many bits an address has, and the signature takes the rest. But the vdso and
@@ -62,18 +66,21 @@ static uint64_t without_signature(const struct stack_walk *walk, uint64_t addres
     return address & mask;
 }
 
-static struct unwind_advice advice_at(const struct stack_walk *walk, const struct mapping *mapping, uint64_t address, enum processor processor)
+static struct unwind_advice advice_at(const struct stack_walk *walk, const struct mapping *mapping,
+                                      uint64_t address, enum processor processor)
 {
     if (!mapping)
         return (struct unwind_advice){0};
-    return symbolizer_unwind_advice(walk->recording->symbolizer, mapping->module, mapping_position(mapping, address), processor);
+    return symbolizer_unwind_advice(walk->recording->symbolizer, mapping->module,
+                                    mapping_position(mapping, address), processor);
 }
 
 uint64_t walk_find_link(const struct stack_walk *walk, const struct sample *sample, uint64_t address)
 {
     if (processor_of(walk->recording, sample) != PROCESSOR_ARM64)
         return 0;
-    const struct unwind_rule *rule = advice_at(walk, tasks_find_mapping(walk->process, address, false), address, PROCESSOR_ARM64).rule;
+    const struct unwind_rule *rule =
+        advice_at(walk, tasks_find_mapping(walk->process, address, false), address, PROCESSOR_ARM64).rule;
     if (!rule || !rule_uses_link(rule))
         return 0;
     return without_signature(walk, read_registers(sample, PROCESSOR_ARM64).values[ARM64_LINK]);
@@ -81,7 +88,8 @@ uint64_t walk_find_link(const struct stack_walk *walk, const struct sample *samp
 
 /* Code that no table describes was compiled at run time or written by hand, and as a rule keeps a frame
  * pointer. Other code may not, and to follow that register from there would skip callers unnoticed. */
-static const struct unwind_rule *choose_rule(struct recording *recording, struct unwind_advice advice, enum processor processor)
+static const struct unwind_rule *choose_rule(struct recording *recording, struct unwind_advice advice,
+                                             enum processor processor)
 {
     if (advice.rule || advice.lacks_binary)
         return advice.rule;
@@ -94,11 +102,13 @@ static const struct unwind_rule *choose_rule(struct recording *recording, struct
 }
 
 /* Moves the state to the caller, and gives that one's mapping. */
-static enum unwind_result step_out(const struct stack_walk *walk, struct thread_state *state, const struct unwind_rule *rule, const struct mapping **mapping)
+static enum unwind_result step_out(const struct stack_walk *walk, struct thread_state *state,
+                                   const struct unwind_rule *rule, const struct mapping **mapping)
 {
     /* The outermost frame has a frame pointer of 0, whatever its rule leads to. */
     const unsigned frame_pointer = processor_facts(state->processor)->frame_pointer;
-    const bool is_outermost = registers_know(&state->registers, frame_pointer) && state->registers.values[frame_pointer] == 0;
+    const bool is_outermost =
+        registers_know(&state->registers, frame_pointer) && state->registers.values[frame_pointer] == 0;
     enum unwind_result result = unwind_frame(state, rule);
     if (result == UNWOUND) {
         uint64_t *address = &state->registers.values[REGISTER_PC];

@@ -18,7 +18,7 @@ struct new_frame {
 /* Set `reader`, and zero the rest. */
 struct script_frames {
     struct reader *reader;
-    struct memo ids;               /* by line */
+    struct memo ids; /* by line */
     ARRAY(struct new_frame) fresh;
     struct dictionary texts; /* that those point into */
     bool has_gaps;           /* the stack holds NO_ID, for a line that is no frame */

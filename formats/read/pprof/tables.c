@@ -117,7 +117,24 @@ static bool find_offset(const Pprof__Mapping *mapping, uint64_t address, uint64_
     return true;
 }
 
-/* For a frame that the file names, and whose binary is therefore not sought. */
+/* The symbolizer's module for a mapping, or for NO_ID. */
+static uint32_t recorded_module(struct resolver *resolver, uint32_t number)
+{
+    const struct pprof_tables *tables = resolver->tables;
+    const Pprof__Mapping *mapping = number == NO_ID ? NULL : &tables->mappings.items[number];
+    uint32_t *module = &resolver->recorded_modules[mapping ? number : tables->mappings.count];
+    if (*module != NO_ID)
+        return *module;
+    const enum module_kind kind = kind_of_mapping(resolver, mapping);
+    struct module_identity identity = {build_id_parse(string(resolver, mapping ? mapping->build_id : 0))};
+    if (mapping && kind == MODULE_FILE)
+        identity.mapping = code_of_mapping(mapping);
+    *module = symbolizer_module(resolver->symbolizer, kind, string(resolver, mapping ? mapping->file : 0),
+                                &identity);
+    return *module;
+}
+
+/* For a frame that the file names. */
 static void set_module(struct resolver *resolver, struct frame_spec *spec, uint32_t number)
 {
     const Pprof__Mapping *mapping = &resolver->tables->mappings.items[number];
@@ -127,10 +144,8 @@ static void set_module(struct resolver *resolver, struct frame_spec *spec, uint3
     if (*module == NO_ID && kind_of_mapping(resolver, mapping) != MODULE_FILE)
         *module = NO_MODULE;
     if (*module == NO_ID)
-        *module = builder_module(resolver->reader->builder,
-                                 (struct module_spec){string(resolver, mapping->file),
-                                                      string(resolver, mapping->build_id),
-                                                      code_of_mapping(mapping)});
+        *module = symbolizer_adopt(resolver->symbolizer, recorded_module(resolver, number),
+                                   string(resolver, mapping->build_id));
     spec->module = *module;
 }
 
@@ -142,18 +157,10 @@ static void leave_to_symbolizer(struct resolver *resolver, uint32_t frame, uint6
     const uint64_t address = tables->locations.items[frame].address;
     const Pprof__Mapping *mapping = number == NO_ID ? NULL : &tables->mappings.items[number];
     const enum module_kind kind = kind_of_mapping(resolver, mapping);
-    uint32_t *module = &resolver->recorded_modules[mapping ? number : tables->mappings.count];
-    if (*module == NO_ID) {
-        struct module_identity identity = {build_id_parse(string(resolver, mapping ? mapping->build_id : 0))};
-        if (mapping && kind == MODULE_FILE)
-            identity.mapping = code_of_mapping(mapping);
-        *module = symbolizer_module(resolver->symbolizer, kind, string(resolver, mapping ? mapping->file : 0),
-                                    &identity);
-    }
     struct code_address at = {address, name};
     if (mapping && kind == MODULE_FILE && !find_offset(mapping, address, &at.position))
         at.position = NO_POSITION;
-    symbolizer_add(resolver->symbolizer, *module, at, frame);
+    symbolizer_add(resolver->symbolizer, recorded_module(resolver, number), at, frame);
 }
 
 static bool says_anything(const struct resolver *resolver)

@@ -4,9 +4,10 @@
 #include "core/base/memory.h"
 #include "core/base/scan.h"
 #include "core/model/bound.h"
-#include "formats/read/common/reader.h"
+#include "formats/read/common/reader_symbols.h"
 #include "formats/read/valgrind/header.h"
 #include "formats/read/valgrind/inclusive.h"
+#include "formats/symbols/binary.h"
 
 /* An id can repeat a long name on every line, and the builder goes through it each time. */
 enum { MOST_NAME_BYTES = 64 * 1024, MOST_PATH_BYTES = 4096 };
@@ -16,9 +17,10 @@ enum name_kind { OBJECTS, FILES, FUNCTIONS, NAME_KINDS };
 
 enum awaited { AWAITS_SELF, AWAITS_CALL, AWAITS_LOST_CALL };
 
-/* One source line often has many rows in a run: one for each instruction and call. */
+/* One source line often has many rows in a run: one for each call, and each time that it is reached. */
 struct found_line {
     uint32_t function, file, number, id;
+    uint64_t address;
 };
 
 struct callgrind {
@@ -29,7 +31,9 @@ struct callgrind {
     struct identity identity; /* of the current function */
     struct identity callee;   /* NO_ID for what is as in the caller */
     uint32_t record, file;    /* the file is that of inlined code, or else the function's */
-    uint64_t line, most_figures;
+    uint64_t line, address, most_figures;
+    struct symbolizer *symbolizer;
+    struct id_map modules; /* the profile's, by the strings of objects */
     struct found_line last_line;
     enum awaited awaited;
     double call_count;
@@ -149,19 +153,44 @@ static bool scan_position(struct text *row, uint64_t *position)
     return true;
 }
 
+/* Valgrind gives an address as objdump shows it in the current object. */
+static void find_code(struct callgrind *callgrind, struct source_line *place)
+{
+    const uint32_t object = callgrind->graph.records.items[callgrind->record].identity.object;
+    const struct text path = dictionary_key(&callgrind->graph.strings, object);
+    if (callgrind->header.address_position == NO_ID || path.length == 0)
+        return;
+    place->module = id_map_get(&callgrind->modules, object);
+    if (place->module == NO_ID) {
+        const uint32_t recorded =
+            symbolizer_module(callgrind->symbolizer, MODULE_FILE, path, &(struct module_identity){0});
+        place->module = symbolizer_adopt(callgrind->symbolizer, recorded, text_of(""));
+        id_map_set(&callgrind->modules, object, place->module);
+    }
+    const struct binary *binary =
+        builder_profile(callgrind->graph.builder)->modules.items[place->module].binary;
+    place->width = 1;
+    if (binary && !binary_offset_of_address(binary, callgrind->address, &place->offset))
+        place->offset = NO_POSITION;
+}
+
 /* The builder's line for the current costs, or NO_ID. */
 static uint32_t find_line(struct callgrind *callgrind)
 {
     struct callgrind_graph *graph = &callgrind->graph;
-    const uint32_t function = graph_function(graph, callgrind->record);
-    if (callgrind->header.line_position == NO_ID || callgrind->line == 0 || callgrind->line > INT32_MAX)
+    const uint32_t function = graph_function(graph, callgrind->record), file = callgrind->file;
+    const bool has_line = callgrind->header.line_position != NO_ID && callgrind->line <= INT32_MAX;
+    const uint32_t number = has_line ? (uint32_t)callgrind->line : 0;
+    if (number == 0 && callgrind->header.address_position == NO_ID)
         return NO_ID;
     struct found_line *last = &callgrind->last_line;
-    const uint32_t file = callgrind->file, number = (uint32_t)callgrind->line;
-    if (last->number != number || last->file != file || last->function != function) {
+    if (last->number != number || last->file != file || last->function != function ||
+        last->address != callgrind->address) {
+        struct source_line place = {.function = function, .line = number};
+        find_code(callgrind, &place);
         const uint32_t id =
-            builder_line(graph->builder, function, dictionary_key(&graph->strings, file), number);
-        *last = (struct found_line){function, file, number, id};
+            builder_line_of_code(graph->builder, dictionary_key(&graph->strings, file), place);
+        *last = (struct found_line){function, file, number, id, callgrind->address};
     }
     return last->id;
 }
@@ -204,9 +233,11 @@ static bool read_costs(struct callgrind *callgrind, struct text row)
     if (!header->names_events && text_starts(row, "0x"))
         return reader_fail(callgrind->reader, "without the header, positions cannot be told from costs");
     uint64_t unused = 0;
-    for (uint32_t i = 0; i < header->position_count; i++)
-        if (!scan_position(&row, i == header->line_position ? &callgrind->line : &unused))
+    for (uint32_t i = 0; i < header->position_count; i++) {
+        uint64_t *other = i == header->address_position ? &callgrind->address : &unused;
+        if (!scan_position(&row, i == header->line_position ? &callgrind->line : other))
             return false;
+    }
     double costs[LIMIT_METRICS];
     if (callgrind->awaited == AWAITS_LOST_CALL || !header_parse_costs(header, callgrind->reader, row, costs))
         return false;
@@ -305,6 +336,8 @@ static bool callgrind_read(struct reader *reader)
         .graph.builder = reader->builder,
         .callee = NO_IDENTITY,
         .record = NO_ID,
+        .last_line.function = NO_ID,
+        .symbolizer = reader_new_symbolizer(reader),
         .most_figures = memory_for_load() / (4 * sizeof(struct cost)),
     };
     /* String 0, where the file and the object start. */
@@ -319,6 +352,8 @@ static bool callgrind_read(struct reader *reader)
     }
     const bool ok = reader_ok(reader) && finish(&callgrind);
     graph_free(&callgrind.graph);
+    symbolizer_free(callgrind.symbolizer);
+    id_map_free(&callgrind.modules);
     for (int kind = 0; kind < NAME_KINDS; kind++)
         id_map_free(&callgrind.names[kind]);
     return ok;

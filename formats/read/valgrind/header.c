@@ -32,7 +32,8 @@ static const struct {
 
 struct callgrind_header header_new(void)
 {
-    return (struct callgrind_header){.producer = PRODUCER_OTHER, .position_count = 1};
+    return (struct callgrind_header){
+        .producer = PRODUCER_OTHER, .position_count = 1, .address_position = NO_ID};
 }
 
 bool callgrind_scan_number(struct text *text, uint64_t *value)
@@ -137,17 +138,20 @@ static void read_events(struct callgrind_header *header, struct reader *reader, 
 
 static void read_positions(struct callgrind_header *header, struct text names)
 {
-    uint32_t count = 0, line_position = NO_ID;
+    uint32_t count = 0, line_position = NO_ID, address_position = NO_ID;
     for (; names.length; count++) {
         const struct text name = scan_word(&names);
         if (text_is(name, "line"))
             line_position = count;
-        else if (!text_is(name, "instr") && !text_is(name, "bb"))
+        else if (text_is(name, "instr"))
+            address_position = count;
+        else if (!text_is(name, "bb"))
             return;
     }
     if (count) {
         header->position_count = count;
         header->line_position = line_position;
+        header->address_position = address_position;
     }
 }
 

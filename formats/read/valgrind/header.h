@@ -17,7 +17,8 @@ struct callgrind_event {
 /* Start with header_new. */
 struct callgrind_header {
     enum producer producer;
-    uint32_t position_count, line_position; /* the latter is NO_ID if no column holds a line */
+    uint32_t position_count;
+    uint32_t line_position, address_position; /* each is NO_ID if no column holds that */
     struct callgrind_event events[LIMIT_METRICS];
     uint32_t event_count;
     bool names_events, is_closed; /* closed by the line that its producer writes last */

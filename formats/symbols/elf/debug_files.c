@@ -122,11 +122,15 @@ static bool open_dwarf(struct binary *binary, struct elf_file *file)
     Elf_Scn *section = elf_section_named(file->elf, "debug_info", &(GElf_Shdr){0});
     GElf_Chdr header;
     if (section && gelf_getchdr(section, &header) && header.ch_type == COMPRESSED_BY_ZSTD)
-        binary_explain_debug(binary, NO_SOURCE "this elfutils cannot read sections that zstd compressed. Run objcopy --decompress-debug-sections %s", file->path);
+        binary_explain_debug(binary,
+                             NO_SOURCE "this elfutils cannot read sections that zstd compressed. Run objcopy "
+                                       "--decompress-debug-sections %s",
+                             file->path);
     else if (section && (!has_begun || gelf_getchdr(section, &header)))
         binary_explain_debug(binary, NO_SOURCE "the debug information in %s is corrupt.", file->path);
     else if (elf_has_section(file->elf, "debug_sup"))
-        binary_explain_debug(binary, NO_SOURCE "ncprof cannot read what dwz -5 wrote in %s. Run dwz without -5.", file->path);
+        binary_explain_debug(
+            binary, NO_SOURCE "ncprof cannot read what dwz -5 wrote in %s. Run dwz without -5.", file->path);
     else
         return has_begun;
     return false;
@@ -146,11 +150,14 @@ static bool attach_shared(struct binary *binary, const struct elf_file *file)
         try_build_id(shared, file->path, &wanted);
         try_link(shared, file->path, link, &wanted);
     }
-    if (shared->elf && open_dwarf(binary, shared) && dwelf_dwarf_gnu_debugaltlink(shared->dwarf, &further, &id) == 0) {
+    if (shared->elf && open_dwarf(binary, shared) &&
+        dwelf_dwarf_gnu_debugaltlink(shared->dwarf, &further, &id) == 0) {
         dwarf_setalt(file->dwarf, shared->dwarf);
         return true;
     }
-    binary_explain_debug(binary, NO_SOURCE "part of its debug information is in %s, which is missing or of another build.", link);
+    binary_explain_debug(
+        binary, NO_SOURCE "part of its debug information is in %s, which is missing or of another build.",
+        link);
     return false;
 }
 

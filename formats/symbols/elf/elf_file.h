@@ -56,7 +56,8 @@ Elf *binary_mini_debug_file(struct binary *binary);
 Dwarf *binary_dwarf(struct binary *binary);
 Dwarf_CFI *binary_debug_frames(struct binary *binary);
 
-/* The entry that holds the unit's functions, which may be in a file apart. Returns false if that is missing. */
+/* The entry that holds the unit's functions, which may be in a file apart. Returns false if that is missing.
+ */
 bool binary_whole_unit(struct binary *binary, Dwarf_Die *unit, Dwarf_Die *whole);
 
 /* Keeps the first explanation, for binary_debug_problem. */

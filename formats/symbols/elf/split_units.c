@@ -16,7 +16,8 @@ static bool is_harmless(const struct buffer *path)
     struct elf_file file = {0};
     if (!elf_file_open(&file, buffer_string(path), &(struct error){0}))
         return false;
-    const bool leads_on = elf_has_section(file.elf, "gnu_debugaltlink") || elf_has_section(file.elf, "debug_sup");
+    const bool leads_on =
+        elf_has_section(file.elf, "gnu_debugaltlink") || elf_has_section(file.elf, "debug_sup");
     elf_file_close(&file);
     return !leads_on;
 }
@@ -72,6 +73,9 @@ bool binary_whole_unit(struct binary *binary, Dwarf_Die *unit, Dwarf_Die *whole)
     if (name && may_seek_from(file, unit, name) &&
         dwarf_cu_info(unit->cu, NULL, NULL, NULL, whole, NULL, NULL, NULL) == 0 && whole->addr)
         return true;
-    binary_explain_debug(binary, "has no inlined functions where its split debug information is missing, as %s is. Keep the .dwo files where they were built, or build without -gsplit-dwarf.", name ? name : "one file");
+    binary_explain_debug(binary,
+                         "has no inlined functions where its split debug information is missing, as %s is. "
+                         "Keep the .dwo files where they were built, or build without -gsplit-dwarf.",
+                         name ? name : "one file");
     return false;
 }

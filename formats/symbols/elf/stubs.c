@@ -21,31 +21,69 @@ static bool holds_stubs(Elf *elf, const GElf_Shdr *header)
 bool elf_stubs_around(Elf *elf, uint64_t address, GElf_Shdr *header)
 {
     for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section))
-        if (gelf_getshdr(section, header) && address - header->sh_addr < header->sh_size && holds_stubs(elf, header))
+        if (gelf_getshdr(section, header) && address - header->sh_addr < header->sh_size &&
+            holds_stubs(elf, header))
             return true;
     return false;
 }
 
-static bool fills_slot(enum processor processor, uint64_t type)
-{
-    if (processor == PROCESSOR_ARM64)
-        return type == R_AARCH64_JUMP_SLOT || type == R_AARCH64_GLOB_DAT;
-    return type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT;
-}
+typedef void relocation_visitor(void *context, const GElf_Rela *relocation, bool is_by_name);
 
-/* From the address of each slot that the dynamic linker fills to the number of its symbol. */
-static void read_slots(Elf *elf, enum processor processor, struct id_map *slots)
+/* Visits those that put an address in a word. */
+static void visit_slots(const struct binary *binary, relocation_visitor *visit, void *context)
 {
+    Elf *elf = binary->files->main.elf;
+    const bool is_arm = binary->processor == PROCESSOR_ARM64;
+    const uint64_t on_call = is_arm ? R_AARCH64_JUMP_SLOT : R_X86_64_JUMP_SLOT,
+                   at_start = is_arm ? R_AARCH64_GLOB_DAT : R_X86_64_GLOB_DAT,
+                   relative = is_arm ? R_AARCH64_RELATIVE : R_X86_64_RELATIVE;
     for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
         GElf_Shdr header;
         GElf_Rela slot;
         if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA || !(header.sh_flags & SHF_ALLOC))
             continue;
         Elf_Data *data = elf_getdata(section, NULL);
-        for (int i = 0; data && i < INT_MAX && gelf_getrela(data, i, &slot); i++)
-            if (fills_slot(processor, GELF_R_TYPE(slot.r_info)) && GELF_R_SYM(slot.r_info) != NO_ID)
-                id_map_set(slots, slot.r_offset, (uint32_t)GELF_R_SYM(slot.r_info));
+        for (int i = 0; data && i < INT_MAX && gelf_getrela(data, i, &slot); i++) {
+            const uint64_t type = GELF_R_TYPE(slot.r_info);
+            if (type == on_call || type == at_start || type == relative)
+                visit(context, &slot, type != relative);
+        }
     }
+}
+
+static void keep_import(void *slots, const GElf_Rela *relocation, bool is_by_name)
+{
+    if (is_by_name && GELF_R_SYM(relocation->r_info) != NO_ID)
+        id_map_set(slots, relocation->r_offset, (uint32_t)GELF_R_SYM(relocation->r_info));
+}
+
+struct slot_listing {
+    const struct binary *binary;
+    struct symbol_section imports;
+    slot_list *slots;
+};
+
+static void list_slot(void *context, const GElf_Rela *relocation, bool is_by_name)
+{
+    const struct slot_listing *listing = context;
+    const uint64_t target = is_by_name ? 0 : (uint64_t)relocation->r_addend;
+    const char *name =
+        is_by_name ? read_symbol(&listing->imports, GELF_R_SYM(relocation->r_info), &(GElf_Sym){0}) : "";
+    if (is_by_name ? name != NULL
+                   : target >= listing->binary->code_start && target < listing->binary->code_end)
+        array_push(listing->slots, (struct slot){relocation->r_offset, target, name});
+}
+
+static bool has_known_stubs(const struct binary *binary)
+{
+    return binary->processor == PROCESSOR_X86_64 || binary->processor == PROCESSOR_ARM64;
+}
+
+void binary_read_slots(const struct binary *binary, slot_list *slots)
+{
+    struct slot_listing listing = {binary, open_symbols(binary->files->main.elf, SHT_DYNSYM), slots};
+    if (has_known_stubs(binary))
+        visit_slots(binary, list_slot, &listing);
 }
 
 static struct stub read_x86_64_stub(struct text code, uint64_t address, const GElf_Shdr *section)
@@ -90,21 +128,24 @@ static void add_stub(struct symbol_table *table, const char *target, uint64_t ad
 
 void add_stubs(const struct binary *binary, struct symbol_table *table)
 {
-    if (binary->processor != PROCESSOR_X86_64 && binary->processor != PROCESSOR_ARM64)
+    if (!has_known_stubs(binary))
         return;
     Elf *elf = binary->files->main.elf;
     const struct symbol_section imports = open_symbols(elf, SHT_DYNSYM);
-    struct id_map slots = {0};
-    read_slots(elf, binary->processor, &slots);
+    struct id_map slots = {0}; /* to the numbers of their symbols */
+    visit_slots(binary, keep_import, &slots);
     for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
         GElf_Shdr header;
-        const Elf_Data *data = gelf_getshdr(section, &header) && holds_stubs(elf, &header) ? elf_getdata(section, NULL) : NULL;
+        const Elf_Data *data =
+            gelf_getshdr(section, &header) && holds_stubs(elf, &header) ? elf_getdata(section, NULL) : NULL;
         for (size_t at = 0; data && data->d_buf && at < data->d_size;) {
             const struct text code = {(const char *)data->d_buf + at, data->d_size - at};
             const uint64_t address = header.sh_addr + at;
-            const struct stub stub = binary->processor == PROCESSOR_ARM64 ? read_arm64_stub(code, address)
-                                                                          : read_x86_64_stub(code, address, &header);
-            add_stub(table, read_symbol(&imports, id_map_get(&slots, stub.slot), &(GElf_Sym){0}), address, stub.size);
+            const struct stub stub = binary->processor == PROCESSOR_ARM64
+                                         ? read_arm64_stub(code, address)
+                                         : read_x86_64_stub(code, address, &header);
+            add_stub(table, read_symbol(&imports, id_map_get(&slots, stub.slot), &(GElf_Sym){0}), address,
+                     stub.size);
             at += stub.size;
         }
     }

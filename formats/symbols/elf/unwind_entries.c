@@ -42,12 +42,14 @@ static unsigned find_encoding(const struct entries *entries, Dwarf_Off common)
 {
     Dwarf_CFI_Entry entry;
     Dwarf_Off next;
-    if (dwarf_next_cfi(entries->identity, entries->data, true, common, &next, &entry) != 0 || !dwarf_cfi_cie_p(&entry))
+    if (dwarf_next_cfi(entries->identity, entries->data, true, common, &next, &entry) != 0 ||
+        !dwarf_cfi_cie_p(&entry))
         return DW_EH_PE_omit;
     const Dwarf_CIE *cie = &entry.cie;
     if (cie->augmentation[0] != 'z')
         return DW_EH_PE_absptr;
-    struct fields fields = fields_between(entries, cie->augmentation_data, cie->augmentation_data + cie->augmentation_data_size);
+    struct fields fields =
+        fields_between(entries, cie->augmentation_data, cie->augmentation_data + cie->augmentation_data_size);
     for (const char *letter = cie->augmentation + 1; *letter && !fields.is_short; letter++) {
         const unsigned encoding = strchr("LPR", *letter) ? (unsigned)field_number(&fields, 1) : 0;
         if (*letter == 'R')
@@ -58,7 +60,8 @@ static unsigned find_encoding(const struct entries *entries, Dwarf_Off common)
     return fields.is_short ? DW_EH_PE_omit : DW_EH_PE_absptr;
 }
 
-static void add_entry(const struct entries *entries, const Dwarf_FDE *entry, unsigned encoding, struct symbol_table *table)
+static void add_entry(const struct entries *entries, const Dwarf_FDE *entry, unsigned encoding,
+                      struct symbol_table *table)
 {
     struct fields fields = fields_between(entries, entry->start, entry->end);
     uint64_t start = read_encoded(entries, &fields, encoding);
@@ -77,7 +80,8 @@ void binary_read_unwind_entries(const struct binary *binary, struct symbol_table
     Elf_Scn *section = elf_section_named(elf, ".eh_frame", &header);
     if (!section || header.sh_type == SHT_NOBITS)
         return;
-    const struct entries entries = {binary, (const unsigned char *)elf_getident(elf, NULL), elf_getdata(section, NULL), header.sh_addr};
+    const struct entries entries = {binary, (const unsigned char *)elf_getident(elf, NULL),
+                                    elf_getdata(section, NULL), header.sh_addr};
     if (!entries.data || !entries.data->d_buf)
         return;
     Dwarf_Off common = (Dwarf_Off)-1;

@@ -112,7 +112,8 @@ static struct rule_step translate(const struct translation *translation, const D
     for (size_t i = 0; i < COUNT_OF(plain_operations); i++)
         if (plain_operations[i].atom == atom)
             return (struct rule_step){plain_operations[i].kind, 0,
-                                      plain_operations[i].has_operand ? operation->number : plain_operations[i].number};
+                                      plain_operations[i].has_operand ? operation->number
+                                                                      : plain_operations[i].number};
     return (struct rule_step){STEP_UNKNOWN};
 }
 
@@ -130,7 +131,8 @@ static bool add_expression(const struct translation *translation, struct express
     for (size_t i = 0; i < expression.count; i++) {
         const Dwarf_Op *operation = &expression.operations[i];
         const bool is_jump = operation->atom == DW_OP_skip || operation->atom == DW_OP_bra;
-        array_push(&book->draft, is_jump ? jump_step(expression, operation, first) : translate(translation, operation));
+        array_push(&book->draft,
+                   is_jump ? jump_step(expression, operation, first) : translate(translation, operation));
     }
     return last == DW_OP_stack_value || last == DW_OP_regx;
 }
@@ -142,8 +144,8 @@ static enum recovery add_recovery(const struct translation *translation, unsigne
 {
     Dwarf_Op room[3];
     struct expression expression = {0};
-    const bool is_read =
-        dwarf_frame_register(translation->frame, (int)column, room, &expression.operations, &expression.count) == 0;
+    const bool is_read = dwarf_frame_register(translation->frame, (int)column, room, &expression.operations,
+                                              &expression.count) == 0;
     if (is_read && expression.count == 0)
         return expression.operations ? RECOVERY_UNDEFINED : RECOVERY_SAME;
     const bool is_value = add_expression(translation, is_read ? expression : (struct expression){0});
@@ -206,7 +208,8 @@ static uint32_t rule_of_stub(struct binary *binary, uint64_t address)
         return NO_RULE;
     const uint64_t at = address - section.sh_addr;
     unsigned pushed = 0;
-    if (binary->processor != PROCESSOR_ARM64 && text_is(text_of(elf_section_name(binary->files->main.elf, &section)), ".plt"))
+    if (binary->processor != PROCESSOR_ARM64 &&
+        text_is(text_of(elf_section_name(binary->files->main.elf, &section)), ".plt"))
         pushed = at < STUB_BYTES ? 1 + (at >= AFTER_FIRST_PUSH) : at % STUB_BYTES >= AFTER_PUSH;
     return rule_of_entry(&binary->files->unwind->book, binary->processor, pushed);
 }

@@ -83,7 +83,8 @@ uint32_t rule_of_arm64_signal(struct rule_book *book)
 {
     enum { SIGNAL_INFO_BYTES = 128, BEFORE_MACHINE_CONTEXT = 176, FAULT_ADDRESS_BYTES = 8 };
     const struct processor_facts *facts = processor_facts(PROCESSOR_ARM64);
-    define_frame(book, facts->stack_pointer, SIGNAL_INFO_BYTES + BEFORE_MACHINE_CONTEXT + FAULT_ADDRESS_BYTES);
+    define_frame(book, facts->stack_pointer,
+                 SIGNAL_INFO_BYTES + BEFORE_MACHINE_CONTEXT + FAULT_ADDRESS_BYTES);
     for (unsigned reg = 0; reg < facts->registers; reg++)
         restore(book, reg, (uint64_t)reg * facts->word_bytes);
     restore(book, REGISTER_PC, (uint64_t)facts->registers * facts->word_bytes);

@@ -47,7 +47,8 @@ static uint64_t load(struct machine *machine, uint64_t address, uint64_t bytes)
     const uint64_t offset = as_word(machine, address) - machine->state->stack_address;
     struct fields stack = {machine->state->stack};
     field_bytes(&stack, offset);
-    const uint64_t value = bytes == sizeof(uint64_t) ? field_u64(&stack) : field_number(&stack, (unsigned)bytes);
+    const uint64_t value =
+        bytes == sizeof(uint64_t) ? field_u64(&stack) : field_number(&stack, (unsigned)bytes);
     machine->has_outrun |= stack.is_short && !machine->is_unknown && offset < DEEPEST_STACK_BYTES;
     machine->is_unknown |= stack.is_short;
     return value;
@@ -146,7 +147,8 @@ static void end_expression(struct machine *machine, struct registers *to, unsign
 static void restore(struct machine *machine, unsigned reg)
 {
     const uint64_t address = as_word(machine, pop(machine));
-    const bool is_popped = !machine->is_unknown && reg != REGISTER_PC && address < machine->state->stack_address;
+    const bool is_popped =
+        !machine->is_unknown && reg != REGISTER_PC && address < machine->state->stack_address;
     if (is_popped)
         machine->depth = 0;
     else
@@ -239,7 +241,8 @@ static bool moves_outwards(const struct machine *machine)
 {
     const unsigned reg = machine->facts->stack_pointer;
     const uint64_t own = machine->own.values[reg], caller = machine->caller.values[reg];
-    return registers_know(&machine->caller, reg) && (caller > own || (caller == own && !machine->state->is_return));
+    return registers_know(&machine->caller, reg) &&
+           (caller > own || (caller == own && !machine->state->is_return));
 }
 
 enum unwind_result unwind_frame(struct thread_state *state, const struct unwind_rule *rule)

@@ -1,4 +1,4 @@
-#include "tui/common/counted.h"
+#include "core/base/counted.h"
 
 #include <assert.h>
 

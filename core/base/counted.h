@@ -1,6 +1,7 @@
-/* Something that several copies of the browser's state hold at once. The last to drop it releases it. */
-#ifndef NCPROF_TUI_COMMON_COUNTED_H
-#define NCPROF_TUI_COMMON_COUNTED_H
+/* Something that several hold at once, such as the copies of the browser's state. The last to drop it
+ * releases it. */
+#ifndef NCPROF_CORE_BASE_COUNTED_H
+#define NCPROF_CORE_BASE_COUNTED_H
 
 struct counted;
 
