@@ -255,7 +255,7 @@ void add_function_marks(struct buffer *to, const struct profile *profile, const 
                         size_t columns)
 {
     add_lasting_marks(to, profile, function, columns);
-    buffer_add_string(to, is_only_inlined(function) ? " inl" : "");
+    buffer_add_string(to, is_only_inlined(function) ? INLINED_MARK : "");
 }
 
 /* An address says little without its module. */

@@ -103,6 +103,8 @@ void add_index(struct buffer *to, const struct function *function);
 
 void add_function_name(struct buffer *to, const struct function *function, struct shortening how);
 
+#define INLINED_MARK " inl"
+
 /* What follows a name on the screen: its index, whether it is new, gone or only inlined, and its cycle if the
  * columns have room for all. */
 void add_function_marks(struct buffer *to, const struct profile *profile, const struct function *function,

@@ -2,10 +2,11 @@
 
 _ncprof() {
     local options=(
-        --report= --output= --metric= --focus= --ignore= --hide= --label= --my-code --mine= --by=
-        --base= --format= --exe= --perf-map= --source-path= --keymap= --help --version
+        --report= --output= --function= --metric= --focus= --ignore= --hide= --label= --my-code --mine=
+        --no-inline --by= --base= --format= --exe= --perf-map= --source-path= --syntax= --keymap=
+        --help --version
     )
-    local reports=(flat graph tree summary folded json pprof)
+    local reports=(flat graph tree summary source assembly folded json pprof)
     local formats=(
         gprof gmon pprof go-dump go-text perf-data perf-script gperftools-cpu gperftools-heap contention
         macos-sample spindump statprof dtrace gdb eu-stack jstack callgrind v8 speedscope pstats ghc
@@ -28,7 +29,8 @@ _ncprof() {
     --format) words=("${formats[@]}") ;;
     --keymap) words=("${keymaps[@]}") ;;
     --by) words=(package file module function) ;;
-    --metric | --focus | --ignore | --hide | --label | --mine) ;;
+    --syntax) words=(att intel) ;;
+    --function | --metric | --focus | --ignore | --hide | --label | --mine) ;;
     --source-path) compopt -o dirnames ;;
     *)
         [[ $word == -* ]] || return 0

@@ -1,6 +1,6 @@
 # fish completion for ncprof.
 
-set -l reports flat graph tree summary folded json pprof
+set -l reports flat graph tree summary source assembly folded json pprof
 set -l formats \
     gprof gmon pprof go-dump go-text perf-data perf-script gperftools-cpu gperftools-heap contention \
     macos-sample spindump statprof dtrace gdb eu-stack jstack callgrind v8 speedscope pstats ghc \
@@ -13,6 +13,7 @@ end
 
 complete -c ncprof -l report -x -a "$reports" -d 'print a report instead of browsing'
 complete -c ncprof -l output -r -d 'write the report to FILE'
+complete -c ncprof -l function -x -d 'report the source or assembly of these functions'
 complete -c ncprof -l metric -x -d 'start with this metric'
 complete -c ncprof -l focus -x -d 'keep only samples with a matching function'
 complete -c ncprof -l ignore -x -d 'drop samples with a matching function'
@@ -20,12 +21,14 @@ complete -c ncprof -l hide -x -d 'hide matching functions; their callers get the
 complete -c ncprof -l label -x -d 'keep only samples with this label'
 complete -c ncprof -l my-code -d 'hide runtimes and libraries'
 complete -c ncprof -l mine -x -d 'say which code is yours, and hide the rest'
+complete -c ncprof -l no-inline -d 'fold inlined functions into those that hold them'
 complete -c ncprof -l by -x -a 'package file module function' -d 'group by package, file or module'
 complete -c ncprof -l base -r -d 'compare with this earlier profile'
 complete -c ncprof -l format -x -a "$formats" -d 'read as this format, whatever the content suggests'
 complete -c ncprof -l exe -r -d 'take symbols from this executable'
 complete -c ncprof -l perf-map -r -d 'take names of JIT code from this map'
 complete -c ncprof -l source-path -x -a '(__ncprof_folders)' -d 'look for source files under DIR'
+complete -c ncprof -l syntax -x -a 'att intel' -d 'write x86 assembly in this syntax'
 complete -c ncprof -l keymap -x -a "$keymaps" -d 'use these keys'
 complete -c ncprof -l help -s h -d 'show this help'
 complete -c ncprof -l version -d 'show the version'

@@ -33,7 +33,8 @@ void input_open(struct input *input, int descriptor, const struct progress *prog
 
 void input_close(struct input *input)
 {
-    read_ahead_free(input->ahead);
+    if (input->ahead)
+        read_ahead_free(input->ahead);
     free(input->bytes);
     if (input->owns_descriptor)
         close(input->descriptor);
@@ -185,6 +186,8 @@ bool input_set_aside(struct input *input, uint64_t count, struct input *aside)
     };
     const bool is_whole =
         input->is_file && input->is_plain ? seek_past(input, count) : copy_out(input, count, aside);
-    read_from(aside, offset);
+    aside->ended = aside->descriptor < 0;
+    if (!aside->ended)
+        read_from(aside, offset);
     return is_whole;
 }

@@ -117,7 +117,7 @@ static struct binary *find_copy(const struct symbolizer *symbolizer, struct reco
     return try_path(symbolizer, module, path, true);
 }
 
-/* A process in a container meant its own file. If that will not do, only a build id can vouch for ours. */
+/* A process in a container meant its own file. But under chroot, /proc gives paths as they are outside. */
 static struct binary *find_at_path(const struct symbolizer *symbolizer, struct recorded_module *module,
                                    struct buffer *path)
 {
@@ -127,7 +127,7 @@ static struct binary *find_at_path(const struct symbolizer *symbolizer, struct r
     buffer_set(path, text_of(container.root));
     buffer_add(path, recorded);
     struct binary *binary = try_path(symbolizer, module, path, false);
-    if (binary || !*container.root || identity->build_id.size == 0)
+    if (binary || !*container.root || (module->is_refused && identity->build_id.size == 0))
         return binary;
     buffer_set(path, recorded);
     return try_path(symbolizer, module, path, true);

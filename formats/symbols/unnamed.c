@@ -8,6 +8,9 @@ enum { MOST_MODULE_NOTES = 5 };
 /* With less than this in a module, the missing names hide little. */
 static const double LARGE_SHARE = 0.05;
 
+/* Most recordings have a sample or two from before the program began. */
+static const double STRAY_SHARE = 0.001;
+
 struct unnamed {
     double self, total; /* of the samples with such a frame as their leaf, and anywhere */
     uint32_t last_sample;
@@ -101,9 +104,12 @@ void note_unnamed(const struct symbolizer *symbolizer)
     struct unnamed *unnamed = alloc(symbolizer->modules.count, sizeof *unnamed);
     const double whole = measure(symbolizer, metric, unnamed);
     ARRAY(struct keyed) order = {0};
-    for (uint32_t i = 0; i < symbolizer->modules.count; i++)
-        if (unnamed[i].exists)
+    for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
+        const bool is_stray =
+            symbolizer->modules.items[i].kind == MODULE_UNMAPPED && unnamed[i].total < STRAY_SHARE * whole;
+        if (unnamed[i].exists && !is_stray)
             array_push(&order, (struct keyed){key_descending(unnamed[i].self + unnamed[i].total / 100), i});
+    }
     sort_keyed(order.items, order.count);
     uint32_t others = 0;
     double others_self = 0;

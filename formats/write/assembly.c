@@ -5,7 +5,7 @@
 
 #include "core/base/scan.h"
 #include "core/present/tables.h"
-#include "core/text/escape.h"
+#include "core/text/name_parts.h"
 
 enum {
     MNEMONIC_COLUMNS = 7,
@@ -27,10 +27,10 @@ struct layout {
 
 static void add_name(struct buffer *to, const char *name, size_t columns)
 {
-    if (strlen(name) <= columns)
+    if (columns == SIZE_MAX)
         buffer_add_string(to, name);
     else
-        shorten_name(to, name, columns, true);
+        shorten_name(to, name_without_return_type(text_of(name)).start, columns, false);
 }
 
 void instruction_add_text(struct buffer *to, const struct view *view,

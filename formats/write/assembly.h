@@ -46,7 +46,8 @@ void assembly_add_address(struct buffer *to, const struct assembly *assembly, ui
 /* Adds the titles and all the rows, as a report would have them. */
 void assembly_write(struct buffer *to, const struct assembly *assembly);
 
-/* Adds an instruction, with the names of what it calls in at most so many columns each. */
+/* Adds an instruction, with the name of what it calls in at most so many columns, or for SIZE_MAX the whole.
+ */
 void instruction_add_text(struct buffer *to, const struct view *view,
                           const struct instruction_totals *instruction, size_t name_columns);
 

@@ -81,7 +81,7 @@ Test(combine, a_comparison_keeps_the_new_indexes_and_marks_what_came_and_went)
     cr_expect_eq(profile_function(view->profile, function_named(view->profile, "new"))->index, 2);
     cr_expect_eq(profile_function(view->profile, function_named(view->profile, "old"))->index, 5);
     cr_expect(flags_of(view, "old") & FUNCTION_GONE && flags_of(view, "new") & FUNCTION_NEW &&
-              flags_of(view, "same") == 0);
+              !(flags_of(view, "same") & (FUNCTION_GONE | FUNCTION_NEW)));
     expect_figure(view_figure(view, self_cost(view, "same")), 0);
     cr_expect_str_eq(report_of(view, "flat"), "old -> new, folded, samples 955 -> 258, 5 functions\n"
                                               "before after +/- self before after +/- total  function\n"

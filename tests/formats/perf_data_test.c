@@ -1,7 +1,4 @@
-/* Real recordings, and those that are handed to perf. */
-#include <sys/stat.h>
-#include <zlib.h>
-
+/* Real recordings. */
 #include "tests/support/raw.h"
 
 /* In plain.perf.data. */
@@ -95,58 +92,21 @@ Test(perf_data, refuses_lies)
     expect_holds(error_with(end + 8, 5), "section 2 after the records is corrupt");
 }
 
-/* Puts a script in perf's place, and gives a recording that claims to hold copies of the stack. */
-static struct text for_stand_in(const char *script)
+Test(perf_data, a_hardware_trace_gets_the_pipe_to_use)
 {
-    enum { SAMPLE_TYPE_AT = 24, WITH_USER_STACK = 0x2127 };
-    chmod(scratch_file("perf", text_of(format_string("#!/bin/sh\nPATH=/usr/bin:/bin\n%s\n", script))), 0700);
-    setenv("PATH", scratch_path(""), true);
-    return buffer_text(&plain_with(number_at(TABLE_AT) + SAMPLE_TYPE_AT, WITH_USER_STACK)->bytes);
+    expect_holds(error_with(FEATURES_AT, 1 << 18), "perf script -i FILE -F +pid --itrace=i100usg | ncprof");
 }
 
-#define PRINT_SAMPLE(name) "printf 'shop 7/7 1.0: 5 cycles:\\n\\t10 %s+0x1 (/shop)\\n\\n' " name
-
-Test(perf_data, runs_perf_offline_on_the_inflated_recording)
+/* As perf inject can write it. */
+Test(perf_data, reads_a_list_of_events_that_follows_the_records)
 {
-    setenv("DEBUGINFOD_URLS", "unused", true);
-    const struct text recording =
-        for_stand_in("echo careful >&2; " PRINT_SAMPLE("\"$1_$(head -c 8)$DEBUGINFOD_URLS\""));
-    gzFile file = gzopen(scratch_path("perf.data.gz"), "wb");
-    gzwrite(file, recording.start, (unsigned)recording.length);
-    gzclose(file);
-    const char *paths[] = {scratch_file("perf.data", recording), scratch_path("perf.data.gz")};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        const struct profile *profile = load_path(paths[i], NULL);
-        expect_figure(self_of(view_of(profile, NULL), "script_PERFILE2"), 5);
-        cr_expect(has_note(profile, "--call-graph dwarf"));
-        cr_expect(has_note(profile, "perf script said: careful"));
-    }
-}
-
-Test(perf_data, a_failure_of_perf_is_an_error)
-{
-    expect_holds(load_error(for_stand_in(PRINT_SAMPLE("f") "; echo bad >&2; echo file >&2; exit 1"), NULL),
-                 "perf script failed: bad file");
-    expect_holds(load_error(for_stand_in("exit 3"), NULL), "gave no reason");
-    expect_holds(load_error(for_stand_in("exit 0"), NULL), "in the output of perf script");
-    const struct text recording = for_stand_in("");
-    setenv("PATH", scratch_path("none"), true);
-    expect_holds(load_error(recording, NULL), "perf cannot be run");
-    expect_holds(error_with(FEATURES_AT, 1 << 18), "a hardware trace");
-}
-
-Test(perf_data, finds_the_inlined_functions_in_what_perf_unwinds)
-{
-    need_elfutils();
-    const char *nested = data_path("programs/nested");
-    const struct text recording =
-        for_stand_in(format_string("case \"$*\" in *--no-inline*) ;; *) exit 1;; esac; printf 'a 7/7 1.0: 5 "
-                                   "cycles:\\n\\t%x outer+0x%x (%s)\\n"
-                                   "\\t5167 _start+0x9 (%s)\\n\\t20 lost+0x1 (/gone/library)\\n\\n'",
-                                   IN_INNER - NESTED_START, IN_INNER - IN_OUTER, nested, nested));
-    const struct view *view = view_of(load_path(scratch_file("perf.data", recording), NULL), NULL);
-    expect_figure(arc_total(view, "middle", "inner"), 5);
-    expect_figure(arc_total(view, "lost", "_start"), 5);
+    enum { HEADER_BYTES = 104, TABLE_SIZE_AT = 32 };
+    const size_t end = number_at(DATA_AT) + number_at(DATA_SIZE_AT);
+    struct packer *moved = plain_with(TABLE_AT, end);
+    memset(moved->bytes.bytes + FEATURES_AT, 0, HEADER_BYTES - FEATURES_AT);
+    buffer_cut(&moved->bytes, end);
+    buffer_add(&moved->bytes, text_head(text_from(plain(), number_at(TABLE_AT)), number_at(TABLE_SIZE_AT)));
+    expect_figure(run_total(view_of(load_packed(moved, NULL), "cpu-clock")), 368737472);
 }
 
 static const char *file_of_both(struct text first, struct text second)
@@ -167,27 +127,4 @@ Test(perf_data, recordings_in_one_stream_are_added_up)
         expect_figure(run_total(view_of(both, "cpu-clock")), totals[first] + totals[second]);
         cr_expect(!has_note(both, "cut off") && !has_note(both, "Other data"));
     }
-}
-
-Test(perf_data, perf_is_given_each_recording_of_a_stream)
-{
-    const struct text recording = for_stand_in(PRINT_SAMPLE("\"bytes_$(wc -c)\""));
-    const struct view *view = view_of(load_path(file_of_both(recording, recording), NULL), NULL);
-    expect_figure(run_total(view), 10);
-    expect_figure(self_of(view, format_string("bytes_%zu", recording.length)), 5);
-}
-
-static bool cancel_once_started(void *marker, const char *doing, double fraction)
-{
-    (void)doing, (void)fraction;
-    return stat(marker, &(struct stat){0}) != 0;
-}
-
-Test(perf_data, cancelling_stops_perf, .timeout = 30)
-{
-    char *marker = keep(alloc_string(scratch_path("started")), free);
-    const struct progress progress = {cancel_once_started, marker};
-    expect_holds(load_error(for_stand_in(format_string("touch '%s'; exec sleep 60", marker)),
-                            &(struct load_options){.progress = &progress}),
-                 "cancelled");
 }

@@ -1,120 +1,9 @@
-/* Made-up recordings in perf's pipe layout, for what a real one cannot be made to hold on demand. */
+/* Processes, mappings, names and weights in made-up recordings. */
 #include <zstd.h>
 
-#include "formats/read/perf/data.h"
-#include "formats/symbols/build_id.h"
-#include "tests/support/raw.h"
+#include "tests/support/recording.h"
 
-enum { FIRST_ID = 11, SECOND_ID = 12, EXEC = 1 << 13, HAS_BUILD_ID = 1 << 14 };
-enum {
-    USUAL_FIELDS = SAMPLE_IDENTIFIER | SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_PERIOD | SAMPLE_CALLCHAIN
-};
-#define KERNEL ((uint64_t)-128)
-#define USER ((uint64_t)-512)
 #define KERNEL_ID "00112233445566778899aabbccddeeff00112233"
-
-static struct packer *file;
-static uint64_t now = 1;
-
-static struct packer *new_body(void)
-{
-    return packer_new(file->is_big_endian);
-}
-
-static struct packer *body_of(const uint64_t *numbers, size_t count, unsigned size)
-{
-    struct packer *body = new_body();
-    pack_list(body, numbers, count, size);
-    return body;
-}
-
-static void pack_name(struct packer *body, const char *name)
-{
-    buffer_add_string(&body->bytes, name);
-    buffer_repeat(&body->bytes, 0, 8 - strlen(name) % 8);
-}
-
-static void add_record(uint32_t type, unsigned misc, struct packer *body)
-{
-    if (type < RECORD_ATTRIBUTE && type != RECORD_SAMPLE)
-        pack_list(body, NUMBERS(0, now++, FIRST_ID), 8);
-    pack(file, type, 4);
-    pack_list(file, NUMBERS(misc, RECORD_HEADER_BYTES + body->bytes.length), 2);
-    buffer_add(&file->bytes, buffer_text(&body->bytes));
-}
-
-static void add_event(uint64_t id, uint32_t type, uint64_t config, uint64_t fields, uint64_t read_format)
-{
-    const uint64_t has_trailers = UINT64_C(1) << (file->is_big_endian ? 63 - 18 : 18);
-    struct packer *body = body_of(NUMBERS(type, 64), 4);
-    pack_list(body, NUMBERS(config, 1, fields, read_format, has_trailers, 0, 0, id), 8);
-    add_record(RECORD_ATTRIBUTE, 0, body);
-}
-
-static void start_file(bool is_big_endian)
-{
-    file = packer_new(is_big_endian);
-    pack_list(file, NUMBERS(0x32454c4946524550, 16), 8);
-}
-
-static void start(void)
-{
-    start_file(false);
-    add_event(FIRST_ID, 0, 0, USUAL_FIELDS, 0);
-}
-
-static struct packer *sample_head(uint64_t id, uint32_t pid, uint64_t ip, uint64_t period)
-{
-    struct packer *body = body_of(NUMBERS(id, ip), 8);
-    pack_list(body, NUMBERS(pid, pid), 4);
-    pack_list(body, NUMBERS(now++, period), 8);
-    return body;
-}
-
-/* The chain starts with a mark. */
-static void add_sample(uint32_t pid, uint64_t period, const uint64_t *chain, size_t count)
-{
-    struct packer *body = sample_head(FIRST_ID, pid, chain[1], period);
-    pack(body, count, 8);
-    pack_list(body, chain, count, 8);
-    add_record(RECORD_SAMPLE, chain[0] == KERNEL ? MODE_KERNEL : MODE_USER, body);
-}
-
-static void add_mapping(uint32_t pid, uint64_t address, uint64_t offset, const char *path, const char *id)
-{
-    const struct build_id build_id = build_id_parse(text_of(id));
-    struct packer *body = body_of(NUMBERS(pid, pid), 4);
-    pack_list(body, NUMBERS(address, 0x1000, offset), 8);
-    pack_list(body, NUMBERS(build_id.size, 0, 0, 0), 1);
-    buffer_add(&body->bytes, (struct text){(const char *)build_id.bytes, BUILD_ID_BYTES});
-    pack(body, 0, 8);
-    pack_name(body, path);
-    add_record(RECORD_MMAP2, (pid == NO_ID ? MODE_KERNEL : MODE_USER) | HAS_BUILD_ID, body);
-}
-
-static void add_comm(uint32_t pid, const char *comm, unsigned misc)
-{
-    struct packer *body = body_of(NUMBERS(pid, pid), 4);
-    pack_name(body, comm);
-    add_record(RECORD_COMM, misc, body);
-}
-
-static void add_nested(uint32_t pid)
-{
-    need_elfutils();
-    add_comm(pid, "nested", EXEC);
-    add_mapping(pid, NESTED_START, 0, data_path("programs/nested"), NESTED_BUILD_ID);
-}
-
-static const struct view *loaded(const char *metric)
-{
-    return view_of(load_packed(file, NULL), metric);
-}
-
-static bool is_noted(const char *words)
-{
-    return has_note(load_packed(file, NULL), words);
-}
 
 Test(perf_records, reads_either_byte_order)
 {
@@ -129,7 +18,7 @@ Test(perf_records, reads_either_byte_order)
 
 Test(perf_records, looks_up_the_call_and_not_the_return)
 {
-    start();
+    start_recording();
     add_nested(7);
     add_sample(7, 1, NUMBERS(USER, 0x55, END_OF_OUTER));
     add_sample(7, 2, NUMBERS(KERNEL, 0x66, USER, END_OF_OUTER));
@@ -139,22 +28,22 @@ Test(perf_records, looks_up_the_call_and_not_the_return)
 
 Test(perf_records, follows_forks_and_execs_in_order_of_time)
 {
-    start();
+    start_recording();
     add_nested(7);
-    now = 20;
+    record_time = 20;
     add_sample(8, 1, NUMBERS(USER, IN_OUTER));
     add_record(RECORD_FINISHED_ROUND, 0, new_body());
-    now = 10;
+    record_time = 10;
     add_record(RECORD_FORK, 0, body_of(NUMBERS(8, 7, 8, 7, 0, 0), 4));
     add_record(RECORD_FINISHED_ROUND, 0, new_body());
-    now = 30;
+    record_time = 30;
     add_mapping(8, 0x800000, 0, "/gone/library", "");
     add_sample(7, 16, NUMBERS(USER, 0x800010));
     add_comm(8, "other", EXEC);
     add_sample(8, 2, NUMBERS(KERNEL, 0x66, USER, IN_OUTER));
     add_sample(8, 4, NUMBERS(USER, IN_OUTER));
     add_sample(7, 8, NUMBERS(USER, IN_OUTER));
-    const struct profile *profile = load_packed(file, NULL);
+    const struct profile *profile = load_packed(recorded, NULL);
     const struct view *view = view_of(profile, NULL);
     expect_figure(total_of(view, "outer"), 11);
     expect_figure(total_of(view, "0x400144"), 4);
@@ -184,25 +73,25 @@ Test(perf_records, weighs_a_group_by_what_each_member_counted)
 
 Test(perf_records, names_jit_code)
 {
-    start();
+    start_recording();
     add_mapping(999999999, 0x5000, 0x5000, "//anon", "");
     add_sample(999999999, 3, NUMBERS(USER, 0x5010, 0x5110, 0x5900));
     cr_expect(is_noted("/tmp/perf-999999999.map"));
     const struct text map = text_of("5000 100 old\njunk\n0x5100 0x10 JS:~run /a.js:3:1\n5000 20 new name\n");
     struct load_options options = {.perf_map = scratch_file("perf-5.map", map)};
-    const struct profile *profile = load_packed(file, &options);
+    const struct profile *profile = load_packed(recorded, &options);
     expect_figure(arc_total(view_of(profile, NULL), "run", "new name"), 3);
     cr_expect(has_note(profile, "does not list those addresses"));
     add_mapping(5, 0x5000, 0x5000, "//anon", "");
-    cr_expect(!has_function(load_packed(file, &options), "run"), "the map is another process's");
-    cr_expect(has_note(load_packed(file, &options), "perf-5.map was not used"));
+    cr_expect(!has_function(load_packed(recorded, &options), "run"), "the map is another process's");
+    cr_expect(has_note(load_packed(recorded, &options), "perf-5.map was not used"));
     options.perf_map = scratch_path("none");
-    expect_holds(load_error(buffer_text(&file->bytes), &options), "none: No such file");
+    expect_holds(load_error(buffer_text(&recorded->bytes), &options), "none: No such file");
 }
 
 static void start_kernel(uint64_t text, uint64_t module)
 {
-    start();
+    start_recording();
     add_mapping(NO_ID, text, text, "[kernel.kallsyms]_text", KERNEL_ID);
     add_mapping(NO_ID, module, 0, "/lib/modules/snd-pcm.ko.xz", "");
     add_sample(0, 1, NUMBERS(KERNEL, module + 0x20, text + 0x120));
@@ -211,12 +100,12 @@ static void start_kernel(uint64_t text, uint64_t module)
 Test(perf_records, names_the_kernel_only_from_its_own_listing)
 {
     start_kernel(0x10000, 0x70000);
-    cr_expect(has_function(load_packed(file, NULL), "0x10120"));
+    cr_expect(has_function(load_packed(recorded, NULL), "0x10120"));
     cr_expect(is_noted("/proc/kallsyms does not show"));
     put_in_cache(KERNEL_ID, "kallsyms",
                  text_of("10000 T _text\n10000 T startup\n10100 T first\n10100 t schedule\n10110 d data\n"
                          "10200 T _etext\n70000 t play\t[snd_pcm]\n"));
-    const struct profile *profile = load_packed(file, NULL);
+    const struct profile *profile = load_packed(recorded, NULL);
     expect_figure(arc_total(view_of(profile, NULL), "schedule", "play"), 1);
     cr_expect(profile_function(profile, function_named(profile, "play"))->flags & FUNCTION_KERNEL);
     cr_expect(has_label(profile, "comm", "swapper"));
@@ -229,16 +118,16 @@ Test(perf_records, names_the_kernel_only_from_its_own_listing)
 Test(perf_records, names_the_kernel_from_its_file)
 {
     need_elfutils();
-    start();
+    start_recording();
     add_mapping(NO_ID, 0x9000, 0x9000, "[kernel.kallsyms]outer", NESTED_BUILD_ID);
     add_sample(0, 1, NUMBERS(KERNEL, 0x9000 + IN_INNER - IN_OUTER));
     const struct load_options options = {.executable = data_path("programs/nested")};
-    cr_expect(has_function(load_packed(file, &options), "inner"));
+    cr_expect(has_function(load_packed(recorded, &options), "inner"));
 }
 
 Test(perf_records, names_bpf_programs_while_they_exist)
 {
-    start();
+    start_recording();
     for (uint64_t is_gone = 0; is_gone < 2; is_gone++) {
         struct packer *body = body_of(NUMBERS(0x8000, 0x100 | is_gone << 48), 8);
         pack_name(body, "bpf_prog_filter");
@@ -251,7 +140,7 @@ Test(perf_records, names_bpf_programs_while_they_exist)
 
 Test(perf_records, notes_what_is_missing)
 {
-    start();
+    start_recording();
     add_event(SECOND_ID, 0, 0, USUAL_FIELDS, 0);
     for (uint64_t i = 1; i <= 7; i++) {
         add_mapping(7, i << 12, 0, format_string("/gone/%d", (int)i), "");
@@ -270,13 +159,13 @@ Test(perf_records, notes_what_is_missing)
 
 Test(perf_records, inflates_records_that_straddle)
 {
-    start();
-    struct packer *outer = file;
-    file = new_body();
+    start_recording();
+    struct packer *outer = recorded;
+    recorded = new_body();
     for (int i = 0; i < 5000; i++)
         add_sample(7, 2, NUMBERS(USER, 1, 2));
-    const struct text records = buffer_text(&file->bytes);
-    file = outer;
+    const struct text records = buffer_text(&recorded->bytes);
+    recorded = outer;
     for (size_t at = 0, step = records.length - 13; at < records.length; at += step) {
         const struct text part = text_head(text_from(records, at), step);
         static char bytes[60000];
@@ -292,9 +181,9 @@ Test(perf_records, inflates_records_that_straddle)
 
 static const char *error_after(uint32_t type, const uint64_t *numbers, size_t count)
 {
-    start();
+    start_recording();
     add_record(type, MODE_USER, body_of(numbers, count, 8));
-    return load_error(buffer_text(&file->bytes), NULL);
+    return load_error(buffer_text(&recorded->bytes), NULL);
 }
 
 Test(perf_records, refuses_corrupt_records)
@@ -330,17 +219,17 @@ Test(perf_records, adds_up_one_event_on_two_kinds_of_core)
 
 Test(perf_records, what_is_misread_from_a_stack_is_not_the_kernel)
 {
-    start();
+    start_recording();
     add_nested(7);
     add_sample(7, 1, NUMBERS(USER, IN_OUTER, UINT64_MAX, KERNEL, AFTER_CALL_OF_OUTER, 0, UINT64_MAX));
-    const struct profile *profile = load_packed(file, NULL);
+    const struct profile *profile = load_packed(recorded, NULL);
     cr_expect_eq(profile->functions.count, 2);
     expect_figure(arc_total(view_of(profile, NULL), "_start", "outer"), 1);
 }
 
 Test(perf_records, after_an_exec_addresses_are_the_new_program_s)
 {
-    start();
+    start_recording();
     add_mapping(7, NESTED_START, 0, "/gone/first", "");
     add_nested(7);
     add_sample(7, 1, NUMBERS(KERNEL, 0x66, USER, IN_OUTER));

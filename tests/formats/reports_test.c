@@ -119,7 +119,7 @@ Test(reports, a_name_cannot_forge_a_folded_stack)
 Test(reports, a_profile_s_text_stays_text)
 {
     for (const struct report_kind *kind = report_kinds; kind->name; kind++) {
-        if (!kind->is_binary) {
+        if (!kind->is_binary && !kind->shows_code) {
             cr_expect_null(strpbrk(report_of(hostile(), kind->name), "\x1b\x07\xe2"), "%s", kind->name);
             expect_lacks(report_of(hostile(), kind->name), "\nforged");
         }

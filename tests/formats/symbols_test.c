@@ -46,6 +46,13 @@ static void expect_unnamed(const struct profile *profile, const char *why)
     cr_expect(has_note(profile, why), "%s", profile->notes.items[0].text);
 }
 
+/* The unwind table still says where outer begins. */
+static void expect_stripped(const struct profile *profile)
+{
+    expect_figure(self_of(view_of(profile, "samples"), "0x400144"), 4);
+    cr_expect(has_note(profile, "It is stripped"));
+}
+
 static struct frame_line line_of(const struct profile *profile, uint32_t frame)
 {
     struct frame_line *lines = lines_of_frames(profile, &(id_list){&frame, 1}, NULL);
@@ -90,9 +97,9 @@ Test(symbols, takes_no_lines_from_a_program_rebuilt_since)
 Test(symbols, follows_a_debuglink_only_to_the_same_build)
 {
     const char *map = map_of(scratch_program("nested-stripped", "nested"));
-    expect_unnamed(load_nested(map, NULL), "It is stripped");
+    expect_stripped(load_nested(map, NULL));
     scratch_program("mesh", "nested.debug");
-    expect_unnamed(load_nested(map, NULL), "It is stripped");
+    expect_stripped(load_nested(map, NULL));
     mkdir(scratch_path(".debug"), 0700);
     scratch_program("nested.debug", ".debug/nested.debug");
     expect_named(load_nested(map, NULL));
@@ -140,7 +147,7 @@ Test(symbols, opens_only_regular_files)
     cr_assert_eq(mkfifo(scratch_path("fifo"), 0600), 0);
     expect_unnamed(load_nested(map_of(scratch_path("fifo")), NULL), "not a regular file");
     cr_assert_eq(mkfifo(scratch_path("nested.debug"), 0600), 0);
-    expect_unnamed(load_nested(map_of(scratch_program("nested-stripped", "nested")), NULL), "stripped");
+    expect_stripped(load_nested(map_of(scratch_program("nested-stripped", "nested")), NULL));
 }
 
 Test(symbols, opens_the_shared_debug_file_itself)

@@ -11,8 +11,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const char *name = getenv("FUZZ_FORMAT");
     const struct load_options options = {.format = name ? format_named(name) : NULL,
                                          .executable = getenv("FUZZ_EXE")};
-    /* The bytes are for ncprof, and must not be handed on to perf. */
-    setenv("PATH", "/nonexistent", 1);
     char path[] = "/tmp/ncprof-fuzz-XXXXXX";
     const int descriptor = mkstemp(path);
     if (descriptor < 0 || write(descriptor, data, size) != (ssize_t)size)

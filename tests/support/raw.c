@@ -10,6 +10,14 @@ void need_elfutils(void)
         cr_skip_test("built without elfutils");
 }
 
+void need_capstone(void)
+{
+    need_elfutils();
+#ifndef HAVE_CAPSTONE
+    cr_skip_test("built without Capstone");
+#endif
+}
+
 static void packer_free(void *packer)
 {
     buffer_free(&((struct packer *)packer)->bytes);

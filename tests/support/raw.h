@@ -16,6 +16,7 @@ enum {
 
 /* Skips the test in a build without it. */
 void need_elfutils(void);
+void need_capstone(void); /* and elfutils */
 
 /* A binary file in the making, freed when the test ends. */
 struct packer {

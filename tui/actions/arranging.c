@@ -25,7 +25,7 @@ static int count_in_view(const struct scene *scene)
     return count;
 }
 
-/* It passes over what the user has closed, unless that is all the rest, and over assembly that cannot be had.
+/* It passes over what the user has closed, unless that is all the rest.
  */
 static enum pane_id next_tab(const struct browser *browser, enum pane_id from, unsigned step)
 {
@@ -33,7 +33,7 @@ static enum pane_id next_tab(const struct browser *browser, enum pane_id from, u
     do
         pane = pane_tabs[(pane_tab(pane) + step) % TABS];
     while (pane != from && ((is_closed(browser, pane) && count_in_view(&browser->scene) > 1) ||
-                            (pane == PANE_ASSEMBLY && !profile_has(browser->scene.view->profile, HAS_CODE))));
+                            !pane_is_offered(pane, browser->scene.view->profile)));
     return pane;
 }
 

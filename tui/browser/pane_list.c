@@ -18,6 +18,11 @@ unsigned pane_tab(enum pane_id pane)
     return tab;
 }
 
+bool pane_is_offered(enum pane_id pane, const struct profile *profile)
+{
+    return pane != PANE_ASSEMBLY || profile_has(profile, HAS_CODE);
+}
+
 enum pane_id pane_shown_by(enum action action)
 {
     for (enum pane_id pane = 0; pane < PANES; pane++)

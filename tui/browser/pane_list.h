@@ -27,6 +27,9 @@ extern const enum pane_id pane_tabs[TABS];
 /* TABS if it has none. */
 unsigned pane_tab(enum pane_id pane);
 
+/* Whether Tab and the titles lead to it. Its own key always does, and it then says what the profile lacks. */
+bool pane_is_offered(enum pane_id pane, const struct profile *profile);
+
 /* PANES if the action shows none. */
 enum pane_id pane_shown_by(enum action action);
 

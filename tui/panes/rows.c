@@ -181,7 +181,10 @@ void draw_caption(struct row_pen *out, unsigned added_style)
                            search_matches(highlighted(out), caption->function);
     const bool is_quiet = !(out->style & STYLE_CURSOR);
     pen_write(&out->pen, text_head(buffer_text(&caption->marks), 1), out->style);
-    pen_write(&out->pen, text_from(buffer_text(&caption->marks), 1), is_hidden ? STYLE_MATCH : out->style);
+    struct text marks = text_from(buffer_text(&caption->marks), 1);
+    const bool is_inlined = scan_suffix(&marks, INLINED_MARK);
+    pen_write(&out->pen, marks, is_hidden ? STYLE_MATCH : out->style);
+    pen_put(&out->pen, is_inlined ? INLINED_MARK : "", is_quiet ? STYLE_FAINT : out->style);
     if (caption->origin.length == 0)
         return;
     const size_t latest =

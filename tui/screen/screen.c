@@ -45,9 +45,12 @@ static void draw_title(const struct browser *browser, enum pane_id id, const str
     struct pen pen = pen_at(pane->rect, 0);
     if (pane_tab(id) == TABS)
         draw_tab(browser, &pen, id, true);
-    for (unsigned tab = 0; tab < TABS && pane_tab(id) < TABS; tab++)
-        if (layout_place(browser, pane_tabs[tab]) == layout_place(browser, id))
-            draw_tab(browser, &pen, pane_tabs[tab], pane_tabs[tab] == id);
+    for (unsigned tab = 0; tab < TABS && pane_tab(id) < TABS; tab++) {
+        const enum pane_id other = pane_tabs[tab];
+        if (other == id || (layout_place(browser, other) == layout_place(browser, id) &&
+                            pane_is_offered(other, context->view->profile)))
+            draw_tab(browser, &pen, other, other == id);
+    }
     struct buffer detail = {0}, position = {0};
     if (pane->narrowing)
         buffer_printf(&detail, "only '%s', ", buffer_string(&pane_narrowing(pane)->text));

@@ -11,11 +11,13 @@ enum {
 struct machine {
     const struct thread_state *state;
     const struct processor_facts *facts;
-    struct registers own, caller;
+    struct registers *own;    /* the state's */
+    struct registers *caller; /* has values only for those that are `changed`, since copying all is slow */
+    uint64_t changed;
     bool has_outrun;
 
     /* The expression being worked out. */
-    uint64_t values[MOST_VALUES];
+    uint64_t *values;
     unsigned depth;
     bool is_unknown;
 };
@@ -136,8 +138,10 @@ static void sink(struct machine *machine, uint64_t under)
 static void end_expression(struct machine *machine, struct registers *to, unsigned reg, uint64_t value)
 {
     registers_set(to, reg, as_word(machine, value));
+    if (to == machine->caller)
+        machine->changed |= REGISTER_BIT(reg);
     if (machine->is_unknown)
-        to->known &= ~(UINT64_C(1) << reg);
+        to->known &= ~REGISTER_BIT(reg);
     machine->depth = 0;
     machine->is_unknown = false;
 }
@@ -152,15 +156,15 @@ static void restore(struct machine *machine, unsigned reg)
     if (is_popped)
         machine->depth = 0;
     else
-        end_expression(machine, &machine->caller, reg, load(machine, address, machine->facts->word_bytes));
+        end_expression(machine, machine->caller, reg, load(machine, address, machine->facts->word_bytes));
 }
 
 static void define_frame(struct machine *machine)
 {
-    end_expression(machine, &machine->own, REGISTER_FRAME, pop(machine));
-    machine->is_unknown = !registers_know(&machine->own, REGISTER_FRAME);
-    end_expression(machine, &machine->caller, machine->facts->stack_pointer,
-                   machine->own.values[REGISTER_FRAME]);
+    end_expression(machine, machine->own, REGISTER_FRAME, pop(machine));
+    machine->is_unknown = !registers_know(machine->own, REGISTER_FRAME);
+    end_expression(machine, machine->caller, machine->facts->stack_pointer,
+                   machine->own->values[REGISTER_FRAME]);
 }
 
 /* Returns whether to jump. */
@@ -171,8 +175,8 @@ static bool take_step(struct machine *machine, const struct rule_step *step)
         push(machine, step->number);
         break;
     case STEP_REGISTER:
-        machine->is_unknown |= !registers_know(&machine->own, step->reg);
-        push(machine, machine->own.values[step->reg] + step->number);
+        machine->is_unknown |= !registers_know(machine->own, step->reg);
+        push(machine, machine->own->values[step->reg] + step->number);
         break;
     case STEP_PICK:
         pick(machine, step->number);
@@ -214,7 +218,7 @@ static bool take_step(struct machine *machine, const struct rule_step *step)
         restore(machine, step->reg);
         break;
     case STEP_ASSIGN:
-        end_expression(machine, &machine->caller, step->reg, pop(machine));
+        end_expression(machine, machine->caller, step->reg, pop(machine));
         break;
     default:
         push(machine, combine(machine, (enum step_kind)step->kind));
@@ -240,27 +244,34 @@ static bool run(struct machine *machine, const struct unwind_rule *rule)
 static bool moves_outwards(const struct machine *machine)
 {
     const unsigned reg = machine->facts->stack_pointer;
-    const uint64_t own = machine->own.values[reg], caller = machine->caller.values[reg];
-    return registers_know(&machine->caller, reg) &&
-           (caller > own || (caller == own && !machine->state->is_return));
+    if (!(machine->changed & machine->caller->known & REGISTER_BIT(reg)))
+        return false;
+    const uint64_t own = machine->own->values[reg], caller = machine->caller->values[reg];
+    return caller > own || (caller == own && !machine->state->is_return);
 }
 
 enum unwind_result unwind_frame(struct thread_state *state, const struct unwind_rule *rule)
 {
     if (rule->count == 0)
         return UNWIND_ROOT;
-    struct machine machine = {state, processor_facts(state->processor), state->registers, state->registers};
+    uint64_t values[MOST_VALUES];
+    struct registers caller;
     /* A call overwrites the link register, so the caller's is unknown unless the rule restores it. */
-    machine.caller.known &= ~(UINT64_C(1) << REGISTER_PC | UINT64_C(1) << ARM64_LINK);
+    caller.known = state->registers.known &
+                   ~(REGISTER_BIT(REGISTER_PC) | REGISTER_BIT(REGISTER_FRAME) | REGISTER_BIT(ARM64_LINK));
+    struct machine machine = {state, processor_facts(state->processor), &state->registers, &caller,
+                              .values = values};
     if (!run(&machine, rule))
         return UNWIND_LOST;
-    if (!registers_know(&machine.caller, REGISTER_PC))
+    if (!registers_know(&caller, REGISTER_PC))
         return machine.has_outrun ? UNWIND_OUTRUN : UNWIND_LOST;
-    if (machine.caller.values[REGISTER_PC] == 0)
+    if (caller.values[REGISTER_PC] == 0)
         return UNWIND_ROOT;
     if (!moves_outwards(&machine))
         return UNWIND_LOST;
-    state->registers = machine.caller;
+    for (uint64_t left = machine.changed; left; left &= left - 1)
+        state->registers.values[__builtin_ctzll(left)] = caller.values[__builtin_ctzll(left)];
+    state->registers.known = caller.known;
     state->is_return = !rule->is_signal;
     return UNWOUND;
 }

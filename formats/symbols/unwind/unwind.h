@@ -4,6 +4,8 @@
 
 #include "formats/symbols/unwind/rule.h"
 
+#define REGISTER_BIT(reg) (UINT64_C(1) << (reg))
+
 struct registers {
     uint64_t values[REGISTER_COUNT];
     uint64_t known; /* a bit for each */
@@ -12,12 +14,12 @@ struct registers {
 static inline void registers_set(struct registers *registers, unsigned reg, uint64_t value)
 {
     registers->values[reg] = value;
-    registers->known |= UINT64_C(1) << reg;
+    registers->known |= REGISTER_BIT(reg);
 }
 
 static inline bool registers_know(const struct registers *registers, unsigned reg)
 {
-    return registers->known >> reg & 1;
+    return registers->known & REGISTER_BIT(reg);
 }
 
 struct thread_state {
