@@ -105,7 +105,7 @@
     ACTION(FLAME, "flame", "", "the flame graph") \
     ACTION(SOURCE, "source", "", "the source, with costs per line") \
     ACTION(ASSEMBLY, "assembly", "", "the instructions, with their costs") \
-    ACTION(SYNTAX, "syntax", "att|intel", "the same in the other syntax") \
+    ACTION(SYNTAX, "syntax", "NAME", "the same in the other syntax: att or intel") \
     ACTION(SUMMARY, "summary", "", "the summary and notes") \
     ACTION(ABOUT, "about", "", "the whole name, and where it is from") \
     GROUP("Other") \

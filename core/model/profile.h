@@ -101,8 +101,7 @@ struct source_line {
     const char *file;
     uint32_t function, line;
     uint32_t module; /* or NO_MODULE */
-    uint32_t
-        width; /* 1 for the instruction that starts at `offset`; more for all that start in those bytes */
+    uint32_t width;  /* 1 for the instruction at `offset`; more for all that start in those bytes */
     uint64_t offset; /* in the module's file, if its binary has been found */
 };
 

@@ -46,6 +46,7 @@ class Input(NamedTuple):
 
 GO_PPROF = Peer("go tool pprof -top", ["go", "tool", "pprof", "-top"], ["go", "tool", "-n", "pprof"])
 PERF_REPORT = Peer("perf report --stdio", ["perf", "report", "--stdio", "-i"], ["perf", "--version"])
+PERF_SCRIPT = Peer("perf script", ["perf", "script", "-i"], ["perf", "--version"])
 GPROF = Peer("gprof", ["gprof", "-b"], ["gprof", "--version"])
 ANNOTATE = Peer("callgrind_annotate", ["callgrind_annotate", "--auto=no"],
                 ["sh", "-c", "command -v callgrind_annotate"])
@@ -64,6 +65,8 @@ READERS = [
     Input("perf-script", partial(synthetic.write, "perf-script"), 100_000, None, Target(1.2, 200)),
     Input("gprof", partial(synthetic.write, "gprof"), MILLION, None, Target(4, 200)),
     PERF_DATA,
+    Input("perf-dwarf", raw.write_dwarf, 50_000, PERF_SCRIPT, Target(1.2, 200)),
+    Input("perf-compiler", raw.write_compiler, 2500, PERF_SCRIPT, Target(times_faster=50)),
     Input("gmon", arcs.write_gmon, 200_000, GPROF, Target(times_faster=10)),
     Input("callgrind", arcs.write_callgrind, MILLION, ANNOTATE, Target(times_faster=20)),
     Input("pstats", arcs.write_pstats, MILLION, PSTATS, Target(times_faster=10)),

@@ -25,8 +25,7 @@ static int count_in_view(const struct scene *scene)
     return count;
 }
 
-/* It passes over what the user has closed, unless that is all the rest.
- */
+/* It passes over what the user has closed, unless that is all the rest. */
 static enum pane_id next_tab(const struct browser *browser, enum pane_id from, unsigned step)
 {
     enum pane_id pane = from;

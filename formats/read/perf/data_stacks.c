@@ -159,9 +159,13 @@ void walk_user_part(struct stack_walk *walk, const struct sample *sample)
 {
     struct thread_state state;
     const bool has_copy = sample->attribute->sample_type & SAMPLE_STACK_USER;
-    if (has_copy && read_thread_state(walk->recording, sample, &state))
+    if (has_copy && read_thread_state(walk->recording, sample, &state)) {
         walk_unwind(walk, sample, &state);
-    else if (sample->calls.rest.length)
+        return;
+    }
+    /* Such as a 32-bit process on arm64. */
+    walk->recording->short_stacks.lost += has_copy && sample->abi != ABI_NONE;
+    if (sample->calls.rest.length)
         push_calls(walk, sample);
     else
         push_chain(walk, sample);

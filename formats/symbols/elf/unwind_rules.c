@@ -16,7 +16,7 @@ struct unwind_tables {
     struct id_map rules; /* by offset; NO_RULE where no table has one */
 };
 
-enum { NO_RULE = NO_ID - 1 };
+#define NO_RULE (NO_ID - 1)
 
 /* The operations that have no operand, or one that is used as it is. */
 static const struct {

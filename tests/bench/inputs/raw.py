@@ -1,14 +1,18 @@
-"""Benchmark inputs that hold addresses: a real perf recording, and a made-up gperftools profile."""
+"""Benchmark inputs that hold addresses: real perf recordings, and a made-up gperftools profile."""
 
+import math
+import os
 import random
 import struct
 import subprocess
+import time
 from pathlib import Path
 
 from .common import program_beside
 
 SOURCE = Path(__file__).with_name("deep.c")
 FASTEST_RATE = 20_000
+USUAL_RATE = 4000
 ROUTES = 20_000
 
 
@@ -20,14 +24,33 @@ def build_program(path: Path, *flags: str) -> Path:
     return program
 
 
+def record(path: Path, rate: int, stacks: str, command: list[str]) -> list[str]:
+    path.unlink(missing_ok=True)
+    options = ["--quiet", "--no-buildid-cache", "-e", "cpu-clock", "-F", str(rate), f"--call-graph={stacks}"]
+    subprocess.run(["perf", "record", *options, "-o", str(path), *command], check=True)
+    return [str(path)]
+
+
 def write_perf_data(path: Path, size: int) -> list[str]:
     """Records about `size` samples of deep.c."""
-    program = build_program(path)
     rate = min(FASTEST_RATE, int(Path("/proc/sys/kernel/perf_event_max_sample_rate").read_text()))
-    path.unlink(missing_ok=True)
-    record = ["perf", "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock", "-F", str(rate), "-g"]
-    subprocess.run([*record, "-o", str(path), str(program), str(size / rate)], check=True)
-    return [str(path)]
+    return record(path, rate, "fp", [str(build_program(path)), str(size / rate)])
+
+
+def write_dwarf(path: Path, size: int) -> list[str]:
+    """The same without frame pointers, and with a copy of the stack in each sample."""
+    program = build_program(path, "-O2", "-fomit-frame-pointer")
+    return record(path, USUAL_RATE, "dwarf", [str(program), str(size / USUAL_RATE)])
+
+
+def write_compiler(path: Path, size: int) -> list[str]:
+    """Records about `size` samples of g++, a large program that has no symbols."""
+    source = path.with_suffix(".cc")
+    source.write_text('#include <regex>\nbool f(char *s) { return std::regex_match(s, std::regex("a+")); }\n')
+    command = ["g++", "-O2", "-S", "-o", os.devnull, str(source)]
+    start = time.monotonic()
+    subprocess.run(command, check=True)
+    return record(path, math.ceil(size / (time.monotonic() - start)), "dwarf", command)
 
 
 def function_addresses(program: Path) -> list[int]:
