@@ -78,7 +78,7 @@ void symbolizer_add(struct symbolizer *symbolizer, uint32_t module, struct code_
 
 /* For code that the profile names itself: seeks the binary of a MODULE_FILE, and gives the profile's module.
  * `build` is its build id as the profile spells it, which need not be in hexadecimal. */
-uint32_t symbolizer_adopt(struct symbolizer *symbolizer, uint32_t module, struct text build);
+uint32_t symbolizer_adopt(struct symbolizer *symbolizer, uint32_t id, struct text build);
 
 /* How to find the caller of the code at that position. The module's binary is sought now, so first say all
  * that is known of builds. */
@@ -86,8 +86,8 @@ struct unwind_advice {
     const struct unwind_rule *rule; /* lasts as long as the symbolizer; NULL if no table has one */
     bool lacks_binary;              /* there may be a table, in a file that is not at hand */
 };
-struct unwind_advice symbolizer_unwind_advice(struct symbolizer *symbolizer, uint32_t module,
-                                              uint64_t position, enum processor processor);
+struct unwind_advice symbolizer_unwind_advice(struct symbolizer *symbolizer, uint32_t id, uint64_t position,
+                                              enum processor processor);
 
 /* Defines all those frames. Call it once, when the samples and the default metric are in the builder.
  * Returns false, with the error set, if cancelled or if a file that the user named is unusable. */

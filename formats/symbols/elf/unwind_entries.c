@@ -23,7 +23,7 @@ static uint64_t read_encoded(const struct entries *entries, struct fields *field
 {
     switch (encoding & 0x0f) {
     case DW_EH_PE_absptr:
-        return field_number(fields, entries->binary->pointer_size);
+        return entries->binary->pointer_size == sizeof(uint32_t) ? field_u32(fields) : field_u64(fields);
     case DW_EH_PE_udata4:
         return field_u32(fields);
     case DW_EH_PE_sdata4:

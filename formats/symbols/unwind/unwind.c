@@ -256,6 +256,7 @@ enum unwind_result unwind_frame(struct thread_state *state, const struct unwind_
         return UNWIND_ROOT;
     uint64_t values[MOST_VALUES];
     struct registers caller;
+    caller.values[REGISTER_PC] = 0;
     /* A call overwrites the link register, so the caller's is unknown unless the rule restores it. */
     caller.known = state->registers.known &
                    ~(REGISTER_BIT(REGISTER_PC) | REGISTER_BIT(REGISTER_FRAME) | REGISTER_BIT(ARM64_LINK));
