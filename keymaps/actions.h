@@ -25,7 +25,7 @@
     ACTION(SCROLL_END, "scroll-end", "", "to their end") \
     ACTION(NEXT_SECTION, "next-section", "", "the next section, or line with a cost") \
     ACTION(PREVIOUS_SECTION, "previous-section", "", "the one before") \
-    ACTION(NEXT_HOTTEST, "next-hottest", "", "the next hottest line or instruction") \
+    ACTION(NEXT_HOTTEST, "next-hottest", "", "the next hottest line; the odd stretch") \
     ACTION(CENTRE, "centre", "", "put the row in the middle, and repaint") \
     ACTION(ROW_TO_TOP, "row-to-top", "", "put the row at the top") \
     ACTION(ROW_TO_BOTTOM, "row-to-bottom", "", "put it at the bottom") \
@@ -58,16 +58,19 @@
     ACTION(UNFOLD_BELOW, "unfold-below", "", "unfold all below this row") \
     ACTION(INVERT, "invert", "", "top-down or bottom-up") \
     ACTION(REROOT, "reroot", "", "from this function or from the roots") \
-    ACTION(LEFT, "left", "", "the box to the left") \
-    ACTION(RIGHT, "right", "", "the box to the right") \
-    ACTION(ZOOM_IN, "zoom-in", "", "widen this box to the whole graph") \
+    ACTION(LEFT, "left", "", "the box or the moment to the left") \
+    ACTION(RIGHT, "right", "", "or to the right") \
+    ACTION(ZOOM_IN, "zoom-in", "", "widen this box, or this moment") \
     ACTION(ZOOM_OUT, "zoom-out", "", "zoom out again") \
+    GROUP("The timeline") \
+    ACTION(TIMELINE, "timeline", "FROM-TO", "when each thread ran, and what") \
+    ACTION(MARK, "mark", "", "start marking a range, or stop") \
     GROUP("Figures") \
     ACTION(SORT, "sort", "COLUMN", "sort by the next column") \
     ACTION(REVERSE, "reverse", "", "reverse the order") \
     ACTION(METRIC, "metric", "NAME", "the next metric") \
     ACTION(PER_CALL, "per-call", "NUMBER", "divide by its calls, or by a number") \
-    ACTION(SHARES, "shares", "", "compare shares, or amounts") \
+    ACTION(SHARES, "shares", "", "compare shares; a range with the rest") \
     GROUP("Filters") \
     ACTION(FOCUS, "focus", "PATTERN", "keep only the samples with this") \
     ACTION(DROP, "drop", "PATTERN", "drop the samples with this") \

@@ -6,8 +6,9 @@
 const char *context_name(enum context context)
 {
     static const char *const names[CONTEXTS] = {
-        [CONTEXT_EVERYWHERE] = "", [CONTEXT_TREE] = "tree",     [CONTEXT_FLAME] = "flame",
-        [CONTEXT_HELP] = "help",   [CONTEXT_PROMPT] = "prompt", [CONTEXT_SEARCH] = "search"};
+        [CONTEXT_EVERYWHERE] = "",       [CONTEXT_TREE] = "tree", [CONTEXT_FLAME] = "flame",
+        [CONTEXT_TIMELINE] = "timeline", [CONTEXT_HELP] = "help", [CONTEXT_PROMPT] = "prompt",
+        [CONTEXT_SEARCH] = "search"};
     return names[context];
 }
 

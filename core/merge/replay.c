@@ -13,7 +13,9 @@ enum { LASTING_FLAGS = FUNCTION_KERNEL | FUNCTION_TOTAL_ESTIMATED | FUNCTION_SHA
 
 struct replay {
     struct combination *all;
-    bool propagates; /* totals and cycles are worked out anew from the summed calls */
+    bool propagates;  /* totals and cycles are worked out anew from the summed calls */
+    bool keeps_order; /* all the parts are dumps */
+    double dumps;     /* so far */
     struct matches matches;
     uint32_t *copies;       /* for each function that leads its matches, the builder's */
     id_list modules[SIDES]; /* the builder's, in a comparison */
@@ -152,9 +154,37 @@ static uint32_t *replay_label_sets(struct builder *builder, const struct profile
     return sets;
 }
 
-static void replay_samples(struct builder *builder, const struct part *part, struct profile *from,
+/* Dumps follow one another in the order of their files. `samples` has the builder's for each of the part's.
+ */
+static void replay_dumps(struct replay *replay, const struct part *part, struct profile *from,
+                         const uint32_t *samples)
+{
+    struct builder *builder = replay->all->builder;
+    const uint32_t first_track = builder->profile->times.tracks.count;
+    for (uint32_t nth = 0; nth < from->times.tracks.count; nth++) {
+        struct track *track = &from->times.tracks.items[nth];
+        for (uint32_t i = 0; i < track->events.count; i++) {
+            track->events.items[i].at += replay->dumps;
+            track->events.items[i].sample = samples[track->events.items[i].sample];
+        }
+        builder_track(builder, BY_DUMP, track);
+    }
+    for (uint32_t metric = 0; metric < part->metrics.count; metric++) {
+        const track_uses *uses = &from->metrics.items[part->metrics.items[metric]].tracks;
+        for (uint32_t i = 0; i < uses->count; i++) {
+            struct track_use use = uses->items[i];
+            use.track += first_track;
+            builder_use_track(builder, metric, use);
+        }
+    }
+    replay->dumps += from->times.end;
+}
+
+static void replay_samples(struct replay *replay, const struct part *part, struct profile *from,
                            const uint32_t *modules)
 {
+    struct builder *builder = replay->all->builder;
+    uint32_t *samples = replay->keeps_order ? alloc_ids(profile_sample_count(from)) : NULL;
     uint32_t *frames = replay_frames(builder, part, modules), *sets = replay_label_sets(builder, from);
     id_list copy = {0};
     for (uint32_t i = 0; i < profile_sample_count(from); i++) {
@@ -167,7 +197,12 @@ static void replay_samples(struct builder *builder, const struct part *part, str
         for (uint32_t metric = 0; metric < part->metrics.count; metric++)
             builder_add_value(builder, sample, metric,
                               from->metrics.items[part->metrics.items[metric]].values.items[i]);
+        if (samples)
+            samples[i] = sample;
     }
+    if (samples)
+        replay_dumps(replay, part, from, samples);
+    free(samples);
     if (part->side == AFTER)
         builder->profile->sides[AFTER].end = profile_sample_count(builder->profile);
     /* They are most of its memory, and the next part should not come on top of them. */
@@ -188,7 +223,7 @@ static bool replay_body(struct replay *replay, uint32_t number, struct profile *
     const bool has_stacks = all->builder->profile->body == BODY_STACKS;
     const bool goes_on = !has_stacks || settle_moving_lines(all, part, from);
     if (has_stacks && goes_on)
-        replay_samples(all->builder, part, from, modules);
+        replay_samples(replay, part, from, modules);
     for (uint32_t i = NO_MODULE + 1; all->is_comparison && i < from->modules.count; i++)
         array_push(&replay->modules[part->side], modules[i]);
     free(modules);
@@ -231,9 +266,12 @@ static bool replay_bodies(struct replay *replay, struct profile *const *profiles
 bool replay_parts(struct combination *all, struct profile *const *profiles)
 {
     struct builder *builder = all->builder;
-    struct replay replay = {all, .propagates = !all->is_comparison};
-    for (uint32_t i = 0; i < all->count; i++)
+    struct replay replay = {all, .propagates = !all->is_comparison, .keeps_order = !all->is_comparison};
+    for (uint32_t i = 0; i < all->count; i++) {
         replay.propagates &= profiles[i]->totals_from_calls;
+        replay.keeps_order &= profiles[i]->times.base == BY_DUMP;
+    }
+    builder->profile->is_merged = true;
     builder->profile->body = profiles[0]->body;
     if (all->is_comparison) {
         builder->profile->base = builder_string(builder, text_of(profiles[1]->title));

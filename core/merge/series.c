@@ -104,6 +104,7 @@ static void sum_totals(const struct combination *all, uint32_t id)
         metric->total.on[part->side] += from->total.on[AFTER];
         metric->samples.on[part->side] += from->samples.on[AFTER];
         metric->total_is_estimate |= from->total_is_estimate;
+        metric->is_estimate |= from->is_estimate;
     }
 }
 

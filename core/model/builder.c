@@ -11,7 +11,8 @@ struct builder *builder_new(name_cleaner *cleaner)
     struct profile *profile = builder->profile = alloc_zeroed(1, sizeof *profile);
     builder->cleaner = cleaner;
     builder->stacks_limit = (uint32_t)MIN_OF(memory_for_load() / sizeof(uint32_t), NO_ID - 2);
-    profile->title = profile->format = profile->caveat = profile->base = "";
+    profile->title = profile->format = profile->caveat = profile->base = profile->waits_advice = "";
+    profile->duration = profile->busy = UNKNOWN;
     array_reserve(&profile->stacks, 1);
     array_push(&profile->stack_starts, 0);
     array_push(&profile->modules, (struct module){.path = "", .build_id = "", .trouble = ""});
@@ -32,6 +33,7 @@ static struct profile *release(struct builder *builder)
     id_map_free(&builder->arcs);
     free(builder->inlined.items);
     free(builder->pruned.items);
+    free(builder->prunable.items);
     free(builder->orphans.items);
     free(builder->base_scales.items);
     free(builder);
@@ -161,6 +163,11 @@ void builder_metric_total(struct builder *builder, uint32_t metric, double total
 void builder_metric_samples(struct builder *builder, uint32_t metric, double samples)
 {
     builder->profile->metrics.items[metric].samples.on[AFTER] = samples;
+}
+
+void builder_metric_is_estimate(struct builder *builder, uint32_t metric)
+{
+    builder->profile->metrics.items[metric].is_estimate = true;
 }
 
 void builder_metric_base_total(struct builder *builder, uint32_t metric, double total)

@@ -66,7 +66,10 @@ void builder_metric_total(struct builder *builder, uint32_t metric, double total
 /* How many observations the metric rests on, if the file says. Few of them are thin evidence. */
 void builder_metric_samples(struct builder *builder, uint32_t metric, double samples);
 
-/* The same two for the base of a comparison. */
+/* Marks all its figures as estimates. */
+void builder_metric_is_estimate(struct builder *builder, uint32_t metric);
+
+/* The total and the observations of the base of a comparison. */
 void builder_metric_base_total(struct builder *builder, uint32_t metric, double total);
 void builder_metric_base_samples(struct builder *builder, uint32_t metric, double samples);
 
@@ -133,6 +136,9 @@ void builder_define_frame(struct builder *builder, uint32_t frame, const struct 
 /* Stacks lose each frame of a function so marked, with all that it calls, unless that leaves nothing. */
 void builder_prune_function(struct builder *builder, uint32_t function);
 
+/* If this is called, only the samples that it is called for are pruned. */
+void builder_prune_only(struct builder *builder, uint32_t sample);
+
 /* Stacks lose all that calls a frame so marked. */
 void builder_forget_callers(struct builder *builder, uint32_t frame);
 
@@ -161,10 +167,30 @@ enum stack_order { ROOT_FIRST, LEAF_FIRST };
 /* The sample for this stack, which may be empty, and label set. Equal ones share a sample. */
 uint32_t builder_sample(struct builder *builder, const id_list *frames, enum stack_order order,
                         uint32_t labels);
+
+/* The sample with the stack of another, and these labels. */
+uint32_t builder_sample_as(struct builder *builder, uint32_t other, uint32_t labels);
+
 void builder_add_value(struct builder *builder, uint32_t sample, uint32_t metric, double value);
 
 /* Saves looking for equal samples, where the profiler has already joined them. */
 void builder_expect_distinct_samples(struct builder *builder);
+
+/* ---- Times: see core/model/times.h ---- */
+
+/* Takes over the track, and leaves it empty. Its times may count from anywhere. Add only what some metric
+ * uses. */
+uint32_t builder_track(struct builder *builder, enum timebase base, struct track *track);
+
+/* This does not give the metric its values, but they must be what its tracks add up to. */
+void builder_use_track(struct builder *builder, uint32_t metric, struct track_use use);
+void builder_share_events(struct builder *builder, struct range samples);
+
+/* In nanoseconds. Without this call, it is from the first event to the last. */
+void builder_duration(struct builder *builder, double duration);
+
+/* For `busy` and `waits_advice` of the profile. */
+void builder_describe_waits(struct builder *builder, double busy, const char *advice);
 
 /* ---- A body of arcs ---- */
 

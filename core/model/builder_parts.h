@@ -18,6 +18,7 @@ struct builder {
     uint32_t stacks_limit;
     ARRAY(struct range) inlined; /* for each frame, those to put after it in stacks; may be short */
     id_list pruned;              /* functions */
+    id_list prunable;            /* samples; if there are none, all are */
     id_list orphans;             /* frames whose callers are forgotten */
     ARRAY(double) base_scales;   /* for each label set, UNKNOWN unless it marks the base; may be short */
 };

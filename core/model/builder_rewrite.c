@@ -124,16 +124,24 @@ static struct range from_last_orphan(const struct profile *profile, struct stack
     return (struct range){first, stack.depth};
 }
 
-/* `marked` lists some of `count` functions or frames, for `cut` to look up. */
-static void cut_stacks(struct profile *profile, stack_cut *cut, const id_list *marked, uint32_t count)
+/* For each of `count` ids, whether it is listed. */
+static bool *marks_of(const id_list *listed, uint32_t count)
 {
     bool *marks = alloc_zeroed(count, sizeof *marks);
-    for (uint32_t i = 0; i < marked->count; i++)
-        marks[marked->items[i]] = true;
+    for (uint32_t i = 0; i < listed->count; i++)
+        marks[listed->items[i]] = true;
+    return marks;
+}
+
+/* Takes over `marks`, which are for `cut` to look up. It cuts the samples that are listed, or else all. */
+static void cut_stacks(struct profile *profile, stack_cut *cut, bool *marks, const id_list *samples)
+{
+    bool *is_cut = samples->count ? marks_of(samples, profile_sample_count(profile)) : NULL;
     uint32_t to = 0;
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
         const struct stack stack = profile_stack(profile, sample);
-        const struct range left = cut(profile, stack, marks);
+        const struct range left =
+            !is_cut || is_cut[sample] ? cut(profile, stack, marks) : (struct range){0, stack.depth};
         memmove(profile->stacks.items + to, stack.frames + left.begin,
                 range_length(left) * sizeof *stack.frames);
         profile->stack_starts.items[sample] = to;
@@ -141,6 +149,7 @@ static void cut_stacks(struct profile *profile, stack_cut *cut, const id_list *m
     }
     array_last(&profile->stack_starts) = profile->stacks.count = to;
     free(marks);
+    free(is_cut);
 }
 
 void builder_rewrite_stacks(struct builder *builder)
@@ -149,9 +158,11 @@ void builder_rewrite_stacks(struct builder *builder)
         if (builder->profile->frames.items[i].function == NO_ID)
             error_set(&builder->problem, "a stack uses a frame that is never defined");
     if (builder->orphans.count && !builder_problem(builder))
-        cut_stacks(builder->profile, from_last_orphan, &builder->orphans, builder->profile->frames.count);
+        cut_stacks(builder->profile, from_last_orphan,
+                   marks_of(&builder->orphans, builder->profile->frames.count), &(id_list){0});
     if (builder->inlined.count && !builder_problem(builder))
         expand_inlined(builder);
     if (builder->pruned.count && !builder_problem(builder))
-        cut_stacks(builder->profile, before_pruned, &builder->pruned, builder->profile->functions.count);
+        cut_stacks(builder->profile, before_pruned,
+                   marks_of(&builder->pruned, builder->profile->functions.count), &builder->prunable);
 }

@@ -107,6 +107,11 @@ void builder_prune_function(struct builder *builder, uint32_t function)
     array_push(&builder->pruned, function);
 }
 
+void builder_prune_only(struct builder *builder, uint32_t sample)
+{
+    array_push(&builder->prunable, sample);
+}
+
 void builder_forget_callers(struct builder *builder, uint32_t frame)
 {
     array_push(&builder->orphans, frame);
@@ -212,6 +217,18 @@ uint32_t builder_sample(struct builder *builder, const id_list *frames, enum sta
     profile->stacks.count += stack.depth;
     array_push(&profile->stack_starts, profile->stacks.count);
     array_push(&profile->sample_labels, labels);
+    return sample;
+}
+
+uint32_t builder_sample_as(struct builder *builder, uint32_t other, uint32_t labels)
+{
+    const struct stack stack = profile_stack(builder->profile, other);
+    /* Adding a sample can move the stacks. */
+    id_list frames = {0};
+    for (uint32_t i = 0; i < stack.depth; i++)
+        array_push(&frames, stack.frames[i]);
+    const uint32_t sample = builder_sample(builder, &frames, ROOT_FIRST, labels);
+    free(frames.items);
     return sample;
 }
 

@@ -65,6 +65,13 @@ static inline bool profile_has(const struct profile *profile, enum capability ca
     return false;
 }
 
+/* Whether the file says when that metric's costs arose. One dump has no order. */
+static inline bool profile_has_times(const struct profile *profile, uint32_t metric)
+{
+    return profile->metrics.items[metric].tracks.count > 0 &&
+           (profile->times.base == BY_CLOCK || profile->times.end > 1);
+}
+
 /* The sides that have figures are those below this. */
 static inline int profile_side_count(const struct profile *profile)
 {

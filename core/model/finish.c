@@ -97,6 +97,17 @@ static void inherit_from_frames(struct profile *profile)
     }
 }
 
+static bool finish_times(struct profile *profile, struct error *error)
+{
+    times_finish(&profile->times);
+    if (profile->times.base == BY_CLOCK && profile->times.tracks.count)
+        profile->duration = known_or(profile->duration, profile->times.end);
+    /* pprof adds up those of the two runs. */
+    if (profile_has(profile, HAS_TWO_SIDES))
+        profile->duration = UNKNOWN;
+    return profile->times.end < LARGEST_FIGURE || error_set(error, "the times are too far apart to be real");
+}
+
 bool finish_profile(struct profile *profile, struct error *error)
 {
     const uint32_t samples = profile_sample_count(profile);
@@ -105,7 +116,7 @@ bool finish_profile(struct profile *profile, struct error *error)
     if (!profile_has(profile, HAS_TWO_SIDES))
         profile->sides[AFTER].end = samples;
     profile->sides[BEFORE] = (struct range){profile->sides[AFTER].end, samples};
-    if (!total_metrics(profile, error))
+    if (!total_metrics(profile, error) || !finish_times(profile, error))
         return false;
     profile->default_metric = metric_to_open_on(profile);
     measures_infer(profile);

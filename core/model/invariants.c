@@ -163,6 +163,33 @@ static void check_values(struct check *check, const struct metric *metric)
         require(check, isfinite(metric->values.items[i]), "a sample's value is known and finite");
 }
 
+static void check_times(struct check *check, uint32_t id)
+{
+    const struct profile *profile = check->profile;
+    const struct metric *metric = &profile->metrics.items[id];
+    double *sums = alloc_zeroed(profile_sample_count(profile), sizeof *sums), slack = 0;
+    struct event_walk walk = walk_events(profile, id, ALL_TIME);
+    for (struct timed_piece piece;
+         event_walk_next(&walk, &piece) &&
+         require(check, piece.sample < profile_sample_count(profile), "an event's sample exists");) {
+        require(check, piece.span.begin >= 0 && piece.span.end <= profile->times.end,
+                "an event lies in the run");
+        sums[piece.sample] += piece.weight;
+        slack += 1 + 1e-9 * (piece.weight + piece.span.end);
+    }
+    for (uint32_t nth = 0; nth < profile->times.sharers.count; nth++) {
+        const struct range run = profile->times.sharers.items[nth];
+        for (uint32_t i = run.begin + 1; i < run.end; i++) {
+            sums[run.begin] -= metric->values.items[i];
+            sums[i] += metric->values.items[i];
+        }
+    }
+    for (uint32_t i = 0; i < metric->values.count && metric->tracks.count; i++)
+        require(check, fabs(sums[i] - metric->values.items[i]) <= slack,
+                "a sample's events add up to its value");
+    free(sums);
+}
+
 static void check_body_of_stacks(struct check *check)
 {
     const struct profile *profile = check->profile;
@@ -174,6 +201,8 @@ static void check_body_of_stacks(struct check *check)
     check_labels(check);
     for (uint32_t i = 0; i < profile->metrics.count; i++)
         check_values(check, &profile->metrics.items[i]);
+    for (uint32_t i = 0; i < profile->metrics.count && !check->broken; i++)
+        check_times(check, i);
 }
 
 /* ---- A body of arcs ---- */

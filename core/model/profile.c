@@ -22,7 +22,12 @@ uint32_t profile_find_index(const struct profile *profile, uint32_t index)
 
 struct label profile_find_label(const struct profile *profile, uint32_t sample, const char *key)
 {
-    const struct range labels = profile->label_sets.items[profile->sample_labels.items[sample]];
+    return profile_find_label_in(profile, profile->sample_labels.items[sample], key);
+}
+
+struct label profile_find_label_in(const struct profile *profile, uint32_t set, const char *key)
+{
+    const struct range labels = profile->label_sets.items[set];
     for (uint32_t i = labels.begin; i < labels.end; i++)
         if (strcmp(profile->labels.items[i].key, key) == 0)
             return profile->labels.items[i];
@@ -69,6 +74,7 @@ void profile_free(struct profile *profile)
         return;
     for (uint32_t i = 0; i < profile->metrics.count; i++) {
         free(profile->metrics.items[i].values.items);
+        free(profile->metrics.items[i].tracks.items);
         for (int figure = 0; figure < FIGURE_COUNT; figure++)
             free(profile->metrics.items[i].columns[figure].items);
     }
@@ -88,6 +94,7 @@ void profile_free(struct profile *profile)
     free(profile->modules.items);
     free(profile->arcs.items);
     free(profile->lines.items);
+    times_free(&profile->times);
     totals_free(profile->totals);
     dictionary_free(&profile->strings);
     free(profile);

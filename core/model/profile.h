@@ -10,6 +10,7 @@
 #include "core/base/parallel.h"
 #include "core/model/cost.h"
 #include "core/model/module.h"
+#include "core/model/times.h"
 #include "core/text/unit.h"
 
 enum body {
@@ -42,6 +43,9 @@ enum function_flag {
 
 /* The name of the root that stands for callers that a profiler misread. */
 #define BROKEN_STACK "(broken stack)"
+
+/* That of what ran between the waits, in a recording that has only those. */
+#define UNSAMPLED_RUNNING "(running)"
 
 struct function {
     const char *name, *module, *file;
@@ -128,6 +132,8 @@ struct metric {
     struct cost total;   /* the whole run, which can exceed what the file lists */
     struct cost samples; /* how many observations the total rests on */
     bool total_is_estimate;
+    bool is_estimate;                  /* all its figures are */
+    track_uses tracks;                 /* what its values add up from; none if it has no times */
     ARRAY(double) values;              /* BODY_STACKS: one for each sample */
     cost_column columns[FIGURE_COUNT]; /* BODY_ARCS */
 };
@@ -155,6 +161,7 @@ struct profile {
     const char *format; /* as the user would name it */
     const char *caveat; /* what this kind of profiler cannot see */
     const char *base;   /* the title of the BEFORE side; empty unless this is a comparison */
+    bool is_merged;     /* of several files, or reports */
     enum body body;
     ARRAY(struct function) functions;
     ARRAY(struct metric) metrics;
@@ -162,6 +169,9 @@ struct profile {
     uint32_t preferred_metric; /* the default, or the one that would be if it were not all zero */
     bool states_default;       /* the file names its default, which then stands even so */
     struct sampling sampling;
+    double duration;          /* of the run by the clock, in nanoseconds, or UNKNOWN */
+    double busy;              /* an estimate of its CPU time, where no metric gives that; or UNKNOWN */
+    const char *waits_advice; /* sentences on what else to record if the run was mostly idle */
     ARRAY(struct note) notes;
     ARRAY(struct module) modules; /* of frames and lines; the first is a blank, for NO_MODULE */
     ARRAY(struct home) homes;
@@ -176,6 +186,7 @@ struct profile {
     ARRAY(struct label) labels;
     ARRAY(struct range) label_sets; /* runs of `labels`; set 0 is empty */
     ARRAY(uint32_t) label_clues;    /* for each set: see core/runtimes/clues.h */
+    struct times times;
 
     /* BODY_ARCS */
     ARRAY(struct arc) arcs;
@@ -236,11 +247,18 @@ static inline struct cost column_get(const cost_column *column, uint32_t item)
     return item < column->count ? column->items[item] : COST_UNKNOWN;
 }
 
+static inline struct event_walk walk_events(const struct profile *profile, uint32_t metric,
+                                            struct span within)
+{
+    return (struct event_walk){&profile->times, &profile->metrics.items[metric].tracks, within};
+}
+
 /* Each gives NO_ID if there is none. */
 uint32_t profile_find_metric(const struct profile *profile, struct text name);
 uint32_t profile_find_index(const struct profile *profile, uint32_t index);
 
-/* Its value is empty if the sample has none. */
+/* Its value is empty if the set, or the sample, has none. */
+struct label profile_find_label_in(const struct profile *profile, uint32_t set, const char *key);
 struct label profile_find_label(const struct profile *profile, uint32_t sample, const char *key);
 
 /* Something that the user should know about this load, as whole sentences. A repeat is dropped. Notes alone

@@ -87,6 +87,8 @@ static bool shows_estimate(const struct view *view, const struct row *row, const
 {
     if (column->quantity == QUANTITY_CALLS || column->quantity == QUANTITY_CALLS_PER_CALL)
         return false;
+    if (view->metric->is_estimate)
+        return true;
     if (column->quantity == QUANTITY_TOTAL && column->form == FORM_SHARE)
         return row->share_is_estimate;
     if (column->quantity == QUANTITY_CHILDREN)
@@ -200,7 +202,7 @@ void add_share(struct buffer *to, const struct view *view, struct cost cost, boo
         buffer_add_string(to, "-");
         return;
     }
-    buffer_add_string(to, is_estimate ? "~" : "");
+    buffer_add_string(to, is_estimate || view->metric->is_estimate ? "~" : "");
     buffer_add_string(to, compares && share > 0 ? "+" : "");
     number_percent(to, share);
 }

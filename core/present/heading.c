@@ -2,6 +2,7 @@
 
 #include "core/model/measures.h"
 #include "core/present/cells.h"
+#include "core/query/cores.h"
 #include "core/text/escape.h"
 #include "core/text/number.h"
 #include "core/text/shorten.h"
@@ -20,7 +21,7 @@ static void add_total(struct buffer *to, const struct metric *metric, enum side 
         buffer_add_string(to, "-");
         return;
     }
-    if (metric->total_is_estimate)
+    if (metric->total_is_estimate || metric->is_estimate)
         buffer_add_string(to, "~");
     number_in_unit(to, metric->total.on[side], metric->unit);
 }
@@ -45,9 +46,24 @@ static void add_count(heading *parts, int priority, double count, const char *no
     buffer_printf(text, " %s%s", noun, count == 1 ? "" : "s");
 }
 
+static void add_run(heading *parts, const struct profile *profile)
+{
+    if (profile->times.base == BY_DUMP && profile->times.end > 1)
+        add_count(parts, 4, profile->times.end, "dump");
+    if (!(profile->duration > 0))
+        return;
+    struct buffer *text = add_part(parts, 4, false);
+    buffer_add_string(text, "over ");
+    number_in_unit(text, profile->duration, UNIT_NANOSECONDS);
+    const struct cores cores = cores_of(profile);
+    buffer_add_string(text, is_known(cores.count) ? " on " : "");
+    if (is_known(cores.count))
+        cores_describe(text, cores);
+}
+
 static void add_scaling(heading *parts, const struct view *view)
 {
-    if (view->scaling.by_share) {
+    if (view->scaling.by_share && !view_time_choice(view).is_against_rest) {
         buffer_add_string(add_part(parts, 9, true), "comparing shares");
     } else if (view->scaling.divides) {
         struct buffer *text = add_part(parts, 9, true);
@@ -62,14 +78,22 @@ static void add_scaling(heading *parts, const struct view *view)
     }
 }
 
+/* Only the last grouping counts, and one by function is none. So does only the last range. */
+static bool is_in_force(const struct view *view, uint32_t number)
+{
+    const struct filter *filter = &view->filters.items[number];
+    if (filter->verb == FILTER_GROUP)
+        return view->ungrouped && filter->id == view->grouped_by;
+    if (filter->subject == SUBJECT_TIME && filter->verb == FILTER_FOCUS)
+        return number == view_time_choice(view).range_filter;
+    return true;
+}
+
 static void add_filters(heading *parts, const struct view *view)
 {
-    for (uint32_t i = 0; i < view->filters.count; i++) {
-        const struct filter *filter = &view->filters.items[i];
-        /* Only the last grouping counts, and one by function is none. */
-        if (filter->verb != FILTER_GROUP || (view->ungrouped && filter->id == view->grouped_by))
-            filter_describe(filter, view_ungrouped(view)->profile, add_part(parts, 9, true));
-    }
+    for (uint32_t i = 0; i < view->filters.count; i++)
+        if (is_in_force(view, i))
+            filter_describe(&view->filters.items[i], view_ungrouped(view)->profile, add_part(parts, 9, true));
     if (view->selection.dropped && view->metric->total.on[AFTER] > 0) {
         struct buffer *text = add_part(parts, 6, true);
         number_percent(text, view->totals->selected.on[AFTER] / view->metric->total.on[AFTER]);
@@ -81,10 +105,13 @@ heading heading_new(const struct view *view)
 {
     const struct profile *profile = view->profile;
     heading parts = {0};
-    buffer_printf(add_part(&parts, 5, false), "%s%s%s", profile->base, *profile->base ? " -> " : "",
-                  profile->title);
+    const struct profile *given = view->given;
+    buffer_printf(add_part(&parts, 5, false), "%s%s%s", given->base, *given->base ? " -> " : "",
+                  given->title);
     buffer_add_string(add_part(&parts, 3, false), profile->format);
     add_metric(add_part(&parts, 8, false), view);
+    if (!view_time_choice(view).is_against_rest)
+        add_run(&parts, given);
     const double samples = view->metric->samples.on[AFTER];
     if (is_known(samples) && samples != view->metric->total.on[AFTER] && !profile_has(profile, HAS_TWO_SIDES))
         add_count(&parts, 2, samples, observation_word(view->metric));

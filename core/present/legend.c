@@ -21,9 +21,11 @@ static void add_columns(struct page *page)
             "others; per call is how often it is called for each call of its caller.");
     if (profile_has(view->profile, HAS_TWO_SIDES))
         page_paragraph(page,
-                       "+/- is after less before. own is a function of yours with the libraries that it "
+                       "+/- is %s. own is a function of yours with the libraries that it "
                        "calls. ? marks a change that is within the noise: given the samples behind it, two "
-                       "runs of one program would differ by as much more than once in a hundred times.");
+                       "runs of one program would differ by as much more than once in a hundred times.",
+                       view_time_choice(view).is_against_rest ? "the share of the range less that of the rest"
+                                                              : "after less before");
     if (!profile_has(view->profile, HAS_PATH_COSTS))
         page_paragraph(
             page, "This file has callers and callees but no stacks, so deeper paths are estimates, marked ~. "

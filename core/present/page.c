@@ -150,6 +150,8 @@ bool phrase_whole(struct buffer *to, const struct view *view)
     if (*metric->measures && metric->kind != METRIC_OTHER && metric->kind != METRIC_DELAY &&
         strcmp(metric->measures, MEASURES_WALL_TIME) != 0)
         what = metric->measures;
+    if (strcmp(metric->name, METRIC_NAME_OFF_CPU) == 0)
+        what = "time off the CPU";
     buffer_printf(to, "%s%s", text_starts(text_of(what), "all ") ? "" : "the ", what);
     return text_ends(text_of(what), "s") || text_holds(text_of(what), "s ");
 }

@@ -51,7 +51,12 @@ void phrase_route(struct buffer *to, const struct page *page, const struct route
 /* Adds "the CPU time" or the like, and returns whether that is plural. */
 bool phrase_whole(struct buffer *to, const struct view *view);
 
+/* Whether so little ran that it matters more than what did. */
+bool idleness_comes_first(const struct page *page);
+
 /* The sections. */
+void add_stretch(struct page *page);
+void add_idleness(struct page *page);
 void add_answer(struct page *page);
 void add_changes(struct page *page);
 void add_census(struct page *page);

@@ -38,10 +38,15 @@ static void add_sections(struct page *page)
     const bool is_census = measure_is_census(view->metric) && profile_has(view->profile, HAS_STACKS);
     add_findings(page);
     add_notes(page, NOTE_CAUTION, "Before you read the figures");
+    if (idleness_comes_first(page))
+        add_idleness(page);
+    add_stretch(page);
     if (compares)
         add_changes(page);
     else
         add_answer(page);
+    if (!idleness_comes_first(page))
+        add_idleness(page);
     if (is_census)
         add_census(page);
     else if (!compares)

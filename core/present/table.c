@@ -61,6 +61,13 @@ static bool is_worth_showing(const struct view *view, const struct column *colum
     return !is_cost || view->metric->unit != UNIT_PERCENT || profile_has(view->profile, HAS_TWO_SIDES);
 }
 
+static struct column retitled(const struct view *view, struct column column)
+{
+    if ((column.form == FORM_BEFORE || column.form == FORM_AFTER) && view_time_choice(view).is_against_rest)
+        column.title = column.form == FORM_BEFORE ? "rest" : "range";
+    return column;
+}
+
 void table_init(struct table *table, const struct view *view, const struct column *columns,
                 struct extent extent)
 {
@@ -70,7 +77,7 @@ void table_init(struct table *table, const struct view *view, const struct colum
         if (extent.known & QUANTITY_BIT(column->quantity) && is_worth_showing(view, column)) {
             assert(table->column_count < MOST_COLUMNS);
             table->usual_widths[table->column_count] = usual_width(view, column, extent);
-            table->columns[table->column_count++] = *column;
+            table->columns[table->column_count++] = retitled(view, *column);
         }
     }
     table_measure(table, (struct range){0, 0});

@@ -37,8 +37,13 @@ static unsigned inexact_sides(const struct view *view, uint32_t function)
            sides_with_some(totals[cycle_or_self(view->profile, function)].total);
 }
 
+static const struct estimates ALL_ESTIMATES = {SIDE_BIT(AFTER) | SIDE_BIT(BEFORE),
+                                               SIDE_BIT(AFTER) | SIDE_BIT(BEFORE)};
+
 struct estimates function_estimates(const struct view *view, uint32_t function)
 {
+    if (view->metric->is_estimate)
+        return ALL_ESTIMATES;
     const struct sharing sharing = sharing_of(view, function);
     return (struct estimates){(uint8_t)(sharing.self | guesses_of(view, function).self),
                               (uint8_t)(sharing.total | inexact_sides(view, function))};
@@ -52,6 +57,8 @@ uint8_t arc_guessed_sides(const struct view *view, const struct arc_totals *arc)
 
 struct estimates arc_estimates(const struct view *view, const struct arc_totals *arc)
 {
+    if (view->metric->is_estimate)
+        return ALL_ESTIMATES;
     const unsigned guessed = arc_guessed_sides(view, arc);
     unsigned total = guessed | (sharing_of(view, arc->callee).total & sides_with_some(arc->calls));
     const uint32_t entered = cycle_or_self(view->profile, arc->callee);
@@ -67,6 +74,8 @@ struct estimates arc_estimates(const struct view *view, const struct arc_totals 
 
 const char *estimate_reason(const struct view *view, uint32_t function)
 {
+    if (view->metric->is_estimate)
+        return NULL; /* a note gives it */
     if (guesses_of(view, function).self)
         return "~ self has a guessed share of what is hidden";
     if (!function_estimates(view, function).total || !cost_is_known(view->totals->functions[function].total))

@@ -5,6 +5,7 @@
 #include "core/model/capability.h"
 #include "core/model/threads.h"
 #include "core/query/matching.h"
+#include "core/query/ranges.h"
 #include "core/query/samples.h"
 #include "core/runtimes/clues.h"
 #include "core/text/shorten.h"
@@ -238,7 +239,8 @@ static bool is_about_owners(const struct filter *filter)
 
 static bool apply(const struct filtering *filtering, const struct filter *filter)
 {
-    if (filter->subject == SUBJECT_INLINED && !profile_has(filtering->profile, HAS_INLINING))
+    if (filter->subject == SUBJECT_TIME ||
+        (filter->subject == SUBJECT_INLINED && !profile_has(filtering->profile, HAS_INLINING)))
         return true;
     if (!filter_is_possible(filtering->profile, filter->verb, filtering->error))
         return false;
@@ -290,6 +292,11 @@ void filter_describe(const struct filter *filter, const struct profile *profile,
     enum { NAME_COLUMNS = 32 };
     if (filter->verb == FILTER_GROUP) {
         buffer_printf(to, "by %s", field_word((enum field)filter->id));
+    } else if (filter->verb == FILTER_COMPARE) {
+        buffer_add_string(to, "against the rest");
+    } else if (filter->subject == SUBJECT_TIME) {
+        buffer_add_string(to, filter->verb == FILTER_DROP ? "drop " : "");
+        range_describe(to, range_parse(filter->text, profile->times.base), profile->times.base);
     } else if (filter->subject == SUBJECT_LIBRARY) {
         buffer_add_string(to, "only my code");
     } else if (filter->subject == SUBJECT_INLINED) {
@@ -306,6 +313,10 @@ void filter_describe_unmatched(const struct filter *filter, struct buffer *to)
 {
     if (filter->subject == SUBJECT_LABEL)
         buffer_printf(to, "No sample has the label %s.", filter->text);
+    else if (filter->subject == SUBJECT_TIME && filter->verb == FILTER_DROP)
+        buffer_printf(to, "No sample lies outside the range %s.", filter->text);
+    else if (filter->subject == SUBJECT_TIME)
+        buffer_printf(to, "No sample lies in the range %s.", filter->text);
     else
         matching_describe_none(to, filter->text);
 }

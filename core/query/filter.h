@@ -1,5 +1,6 @@
 /* Filters choose samples and hide frames, by pprof's rules: focus and drop take whole samples, and
- * are decided before anything is hidden. Whose code is whose is settled before both, and grouping comes last.
+ * are decided before anything is hidden. A range of time is cut out first (core/query/slice.h). Whose code is
+ * whose is settled next, and grouping comes last.
  */
 #ifndef NCPROF_CORE_QUERY_FILTER_H
 #define NCPROF_CORE_QUERY_FILTER_H
@@ -15,7 +16,8 @@ enum filter_verb {
     FILTER_HIDE,
     FILTER_OWN, /* takes the subject for the user's code */
     FILTER_DISOWN,
-    FILTER_GROUP, /* by enum field `id`; it has no subject, and the last one counts */
+    FILTER_GROUP,   /* by enum field `id`; it has no subject, and the last one counts */
+    FILTER_COMPARE, /* of SUBJECT_TIME, without a text: sets the range against the rest of the run */
 };
 
 enum filter_subject {
@@ -27,6 +29,7 @@ enum filter_subject {
     SUBJECT_LABEL,    /* `text` is KEY=VALUE, or a pool; focusing on several of one key takes them all */
     SUBJECT_LIBRARY,  /* all that is not the user's own code */
     SUBJECT_INLINED,  /* the frames that were inlined; it can only be hidden */
+    SUBJECT_TIME,     /* the range `text`: see core/query/ranges.h */
 };
 
 struct filter {
@@ -46,6 +49,7 @@ struct filtering {
     struct error *error;
 };
 
+/* It passes over those that are about time. */
 bool filters_apply(const struct filtering *filtering);
 
 /* What they group by, which is FIELD_NAME if they do not. */

@@ -21,6 +21,7 @@ static void copy_description(const struct grouping *grouping)
         builder_metric_total(builder, i, metric->total.on[AFTER], metric->total_is_estimate);
         builder_metric_base_total(builder, i, metric->total.on[BEFORE]);
         builder->profile->metrics.items[i].samples = metric->samples;
+        builder->profile->metrics.items[i].is_estimate = metric->is_estimate;
     }
     builder_stated_default_metric(builder, grouping->view->selection.metric);
 }

@@ -38,8 +38,8 @@ static bool add_up(struct view *view, struct task *task)
 {
     const struct profile *profile = view->profile;
     const struct selection *selection = &view->selection;
-    const bool is_whole =
-        !selection->dropped && !selection->hidden && selection->metric == profile->default_metric;
+    const bool is_whole = !view->own_slice && !selection->dropped && !selection->hidden &&
+                          selection->metric == profile->default_metric;
     if (is_whole || view->own_profile)
         view->totals = profile->totals;
     else
@@ -61,6 +61,7 @@ static struct view *start_view(const struct profile *profile, uint32_t metric, c
     assert(metric < profile->metrics.count);
     struct view *view = alloc(1, sizeof *view);
     *view = (struct view){.profile = profile,
+                          .given = profile,
                           .scaling = NO_SCALING,
                           .metric = &profile->metrics.items[metric],
                           .selection.metric = metric,
@@ -82,6 +83,8 @@ static struct view *grouped_view(struct view *ungrouped, enum field by, struct t
     struct view *view =
         start_view(groups, ungrouped->selection.metric, ungrouped->filters.items, ungrouped->filters.count);
     view->own_profile = groups;
+    view->given = ungrouped->given;
+    view->scaling = ungrouped->scaling;
     view->ungrouped = ungrouped;
     view->grouped_by = by;
     view->unmatched = ungrouped->unmatched;
@@ -100,14 +103,29 @@ static struct view *grouped_view(struct view *ungrouped, enum field by, struct t
     return NULL;
 }
 
+/* From here on, the view and the filtering are about the slice. */
+static bool cut_out_time(struct view *view, struct filtering *filtering)
+{
+    const struct time_choice choice = view_time_choice(view);
+    if (choice.last == NO_ID)
+        return true;
+    view->own_slice = slice_new(filtering);
+    if (!view->own_slice)
+        return false;
+    filtering->profile = view->profile = view->own_slice;
+    view->metric = &view->profile->metrics.items[view->selection.metric];
+    view->scaling.by_share = choice.is_against_rest;
+    return true;
+}
+
 struct view *view_new(const struct profile *profile, uint32_t metric, const struct filter *filters,
                       uint32_t filter_count, const struct progress *progress, struct error *error)
 {
     struct view *view = start_view(profile, metric, filters, filter_count);
     struct task task = {progress, "adding up"};
-    const struct filtering filtering = {
+    struct filtering filtering = {
         profile, view->filters.items, filter_count, &view->selection, &view->unmatched, &task, error};
-    if (!filters_apply(&filtering) || !add_up(view, &task)) {
+    if (!cut_out_time(view, &filtering) || !filters_apply(&filtering) || !add_up(view, &task)) {
         if (task.is_cancelled)
             error_cancel(error);
         view_free(view);
@@ -123,6 +141,7 @@ static void free_parts(struct view *view)
         return;
     totals_free(view->own_totals);
     profile_free(view->own_profile);
+    slice_free(view->own_slice);
     owners_free(view->owners);
     dictionary_free(&view->filter_texts);
     free(view->filters.items);

@@ -3,12 +3,12 @@
  *
  * If a filter groups the functions, the view's `profile` is one of its own, whose functions are the groups.
  * So nothing that shows a view has to know. Its filters still speak of the functions of the profile that was
- * given. */
+ * given. Under a range of time, `profile` is a slice, which has the same functions. */
 #ifndef NCPROF_CORE_QUERY_VIEW_H
 #define NCPROF_CORE_QUERY_VIEW_H
 
 #include "core/model/capability.h"
-#include "core/query/filter.h"
+#include "core/query/slice.h"
 
 /* How figures are shown, as opposed to which. */
 struct scaling {
@@ -22,6 +22,7 @@ struct scaling {
 
 struct view {
     const struct profile *profile;
+    const struct profile *given;
     struct scaling scaling;
     const struct progress *progress; /* of every query on it; may be NULL, and may be changed */
     const struct metric *metric;
@@ -36,7 +37,7 @@ struct view {
     enum field grouped_by;  /* FIELD_NAME if it is not grouped */
     struct view *ungrouped; /* NULL likewise */
 
-    struct profile *own_profile;
+    struct profile *own_profile, *own_slice;
     struct totals *own_totals;
     struct dictionary filter_texts;
 };
@@ -60,6 +61,16 @@ uint8_t *view_mark_frames(const struct view *view, const void *by_function);
 
 /* The function itself or, if it is only ever inlined, the one that its heaviest callers are inlined into. */
 uint32_t view_holder(const struct view *view, uint32_t function);
+
+static inline struct time_choice view_time_choice(const struct view *view)
+{
+    return time_choice_of(view->given, view->filters.items, view->filters.count);
+}
+
+static inline bool view_has_times(const struct view *view)
+{
+    return profile_has_times(view->given, view->selection.metric);
+}
 
 bool view_shows_only_mine(const struct view *view);
 

@@ -16,6 +16,11 @@ static const struct advice general_advice[] = {
     {CATEGORY_PROFILER,
      "This is the cost of measuring, which a normal run does not pay. Leave it out when you judge the rest."},
     {CATEGORY_COLLECTOR, "The runtime is finding and freeing unused memory. Allocating less shrinks it."},
+    {CATEGORY_SCHEDULER,
+     "Threads were ready to run, and had to wait for a processor. Run fewer at once, or give "
+     "them more cores.",
+     KIND_BIT(METRIC_DELAY)},
+    {CATEGORY_SCHEDULER, "Tasks are being switched, or are waiting for a processor.", KIND_BIT(METRIC_WALL)},
     {CATEGORY_SCHEDULER, "The runtime is switching between tasks, and looking for one to run."},
     {CATEGORY_COMPILER, "The runtime is compiling code as it runs. Most of that comes early, so record again "
                         "once the program has warmed up, unless starting is what is slow."},

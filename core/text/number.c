@@ -105,6 +105,13 @@ void number_in_unit(struct buffer *to, double value, enum unit unit)
         number_count(to, value);
 }
 
+void number_rate(struct buffer *to, double value)
+{
+    enum { MOST_DECIMALS = 9 };
+    const int decimals = value > 0 && value < 0.095 ? (int)fmin(-floor(log10(value)), MOST_DECIMALS) : 1;
+    buffer_printf(to, "%.*f", decimals, value);
+}
+
 void number_percent(struct buffer *to, double share)
 {
     add_fixed(to, 100 * share, fabs(share) < 10 ? 1 : 0, true);

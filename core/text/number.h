@@ -14,6 +14,9 @@ void number_count(struct buffer *to, double value);
 /* In the unit's own terms: "3.72 s", "12.5 MiB", "2,105". */
 void number_in_unit(struct buffer *to, double value, enum unit unit);
 
+/* With one decimal, or as many as it takes not to look like nothing: "1.6", "0.004". */
+void number_rate(struct buffer *to, double value);
+
 /* "17.7%" for 0.177. */
 void number_percent(struct buffer *to, double share);
 

@@ -4,7 +4,7 @@ _ncprof() {
     local options=(
         --report= --output= --function= --metric= --focus= --ignore= --hide= --label= --my-code --mine=
         --no-inline --by= --base= --format= --exe= --perf-map= --source-path= --syntax= --keymap=
-        --help --version
+        --time= --against-rest --help --version
     )
     local reports=(flat graph tree summary source assembly folded json pprof)
     local formats=(
@@ -30,7 +30,7 @@ _ncprof() {
     --keymap) words=("${keymaps[@]}") ;;
     --by) words=(package file module function) ;;
     --syntax) words=(att intel) ;;
-    --function | --metric | --focus | --ignore | --hide | --label | --mine) ;;
+    --function | --metric | --focus | --ignore | --hide | --label | --time | --mine) ;;
     --source-path) compopt -o dirnames ;;
     *)
         [[ $word == -* ]] || return 0

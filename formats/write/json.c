@@ -212,7 +212,9 @@ static void add_head(struct buffer *json, const struct view *view)
     }
     buffer_add_string(json, "],\n \"metric\": ");
     add_metric(json, view->metric);
-    add_marked_cost(json, view, "total", view->metric->total, view->metric->total_is_estimate);
+    add_marked_cost(json, view, "total", view->metric->total,
+                    view->metric->total_is_estimate || view->metric->is_estimate);
+    add_number(json, "duration", view->given->duration);
     buffer_add_string(json, ",\n \"notes\": [");
     for (uint32_t i = 0; i < profile->notes.count; i++) {
         buffer_add_string(json, i ? ", " : "");

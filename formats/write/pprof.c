@@ -7,6 +7,7 @@
 
 #include "core/base/id_map.h"
 #include "core/base/limits.h"
+#include "core/query/ranges.h"
 #include "formats/read/common/metric_facts.h"
 #include "formats/read/pprof/tables.h"
 #include "formats/write/positions.h"
@@ -118,8 +119,12 @@ static void emit_sample_types(struct exporter *exporter)
         type.facts = string(exporter, buffer_string(&facts));
         emit(exporter, &(Pprof__Profile){.n_sample_types = 1, .sample_types = &types});
     }
-    emit(exporter,
-         &(Pprof__Profile){.default_sample_type = string(exporter, exporter->report->view->metric->name)});
+    const struct view *view = exporter->report->view;
+    /* A filtered export stands for itself, and would seem to have been idle for the rest of the time. */
+    const bool has_duration = !view->selection.dropped && !profile_has(view->profile, HAS_TWO_SIDES) &&
+                              view->given->duration < 0x1p63;
+    emit(exporter, &(Pprof__Profile){.duration = has_duration ? llround(view->given->duration) : 0,
+                                     .default_sample_type = string(exporter, view->metric->name)});
     buffer_free(&unit);
     buffer_free(&facts);
 }
@@ -387,11 +392,21 @@ static void emit_tables(struct exporter *exporter)
     }
 }
 
+/* It holds every metric, so a range has to apply to them all. */
+static bool check_range(const struct report *report)
+{
+    const struct profile *given = report->view->given;
+    for (uint32_t i = 0; i < given->metrics.count && view_time_choice(report->view).last != NO_ID; i++)
+        if (!range_is_possible(given, i, report->error))
+            return false;
+    return true;
+}
+
 bool write_pprof(struct report *report)
 {
     const struct profile *profile = report->view->profile;
     struct exporter exporter = {report, profile, alloc_zeroed(profile->metrics.count, sizeof(double))};
-    const bool ok = report_needs_stacks(report) && choose_scales(&exporter);
+    const bool ok = report_needs_stacks(report) && check_range(report) && choose_scales(&exporter);
     if (ok) {
         if (deflateInit2(&exporter.zlib, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY) !=
             Z_OK)

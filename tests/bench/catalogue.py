@@ -58,6 +58,8 @@ PPROF = Input("pprof", synthetic.write_pprof, MILLION, GO_PPROF, Target(1.5, 170
 OTHER_PPROF = PPROF._replace(name="pprof-other", write=partial(synthetic.write_pprof, seed=2))
 PERF_DATA = Input("perf-data", raw.write_perf_data, 250_000, PERF_REPORT,
                   Target(times_faster=10, times_smaller=5))
+TIMED = Input("threads", raw.write_threads, MILLION)
+UNTIMED = TIMED._replace(name="threads-untimed", write=partial(raw.write_threads, has_times=False))
 
 READERS = [
     PPROF,

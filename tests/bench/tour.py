@@ -67,3 +67,20 @@ TOUR = [
     Action("write the flat pane", [ENTER], None, before="wflat.txt"),
     Action("copy", "y"),
 ]
+
+TIME_TOUR = [
+    Action(CURSOR_MOVE, "j" * 10, after="gg"),
+    Action("focus", "f", before="5\r", after="u"),
+    Action("timeline", "W"),
+    Action("move along it", "l" * 20 + "h" * 5),
+    Action("move through the threads", "j" * 40),
+    Action("page through them", PAGE_DOWN * 10),
+    Action("search key among them", "-9999", before="/", after=ENTER + CLEAR + "gg"),
+    Action("zoom", "+++---"),
+    Action("find the stretch", "."),
+    Action("apply the range", "f"),
+    Action("compare it with the rest", "%", after="U"),
+    Action("pick a thread", "f", before="G", after="u"),
+    Action("cursor move, with the timeline", "j" * 10, before="P"),
+    Action(SUMMARY, "S"),
+]

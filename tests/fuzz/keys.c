@@ -16,6 +16,7 @@ enum {
     CLICK = 0xfc,
     CANCEL = 0xfb,
     TYPE_AHEAD = 0xfa,
+    DRAG = 0xf9,
     FIRST_SPECIAL = 0x80
 };
 
@@ -72,12 +73,13 @@ static struct profile *load(const char *name)
 
 static const struct profile *profile_for(uint8_t choice)
 {
-    static struct profile *profiles[3];
+    static struct profile *profiles[4];
     if (!profiles[0]) {
         struct error error = {0};
         profiles[0] = load("cpu.pb.gz");
         profiles[1] = load("calc.gprof.txt");
         profiles[2] = profile_compare(load("cpu.pb.gz"), load("cpu-after.pb.gz"), NULL, NULL, &error);
+        profiles[3] = load("lock.perf.txt.gz");
     }
     return profiles[choice % COUNT_OF(profiles)];
 }
@@ -103,6 +105,10 @@ static size_t act(struct browser *browser, struct countdown *countdown, const ui
     if (data[0] == CLICK && size > 2) {
         browser_point(browser, data[1], data[2] % HIGHEST, true, (struct request){ACTION_NONE});
         return 3;
+    }
+    if (data[0] == DRAG && size > 1) {
+        browser_drag(browser, data[1]);
+        return 2;
     }
     if (data[0] == CANCEL && size > 1) {
         countdown->left = 1 + data[1] % 32;

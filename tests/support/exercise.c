@@ -8,7 +8,7 @@
 /* Between them these use every pane, query and filter, and none writes a file. */
 static const char tour[] =
     "j\r<<>>>/a\rn&e\r\x1bsR=cj\r(TlE/i\r?m\rNCiErivjjl\rj-EiLjSjjjjj\rSdtj\ruumfjxjdMU%:hide a|e\r2\r"
-    "UojoMBjx<Sj\rPf\r\x0fuBTv&file:a\rMB\rB/package:a\rUSa.A.\r}\r>IaTjI";
+    "UojoMBjx<Sj\rPf\r\x0fuBTv&file:a\rMB\rB/package:a\rUSa.A.\r}\r>IaTjIUW.%jl+v3ldW$fBWjf";
 
 static void require(bool holds)
 {
@@ -74,6 +74,7 @@ static void exercise(struct profile *profile, bool browses, const struct error *
     check_filtered(profile, (struct filter){FILTER_HIDE, SUBJECT_LIBRARY});
     check_filtered(profile, (struct filter){FILTER_HIDE, SUBJECT_INLINED});
     check_filtered(profile, (struct filter){FILTER_FOCUS, SUBJECT_CATEGORY, CATEGORY_PROGRAM});
+    check_filtered(profile, (struct filter){FILTER_DROP, SUBJECT_TIME, .text = "0.01-1"});
     check_filtered(profile,
                    (struct filter){FILTER_GROUP, .id = FIELD_PACKAGE + profile->functions.count % 3});
     struct error error = {0};

@@ -178,7 +178,7 @@ static const struct view *make_view(const struct profile *profile, uint32_t metr
     cr_assert_not_null(view, "%s", error.message);
     assert_unbroken(profile_broken_invariant(profile));
     if (view && view->own_totals)
-        assert_unbroken(totals_broken_invariant(view->totals, profile, &view->selection));
+        assert_unbroken(totals_broken_invariant(view->totals, view->profile, &view->selection));
     return keep(view, release_view);
 }
 

@@ -155,6 +155,21 @@ Test(screen, a_comparison_shows_before_after_and_change)
     quit("q");
 }
 
+Test(screen, the_timeline_finds_a_stall_and_compares_it_with_the_rest)
+{
+    start(80, 24, "ncprof \"$EXAMPLES/stall.perf.txt.gz\"");
+    expect_screen("W .", "timeline");
+    expect_screen("% j + +", "timeline-compared");
+    quit("q");
+}
+
+Test(screen, waits_are_drawn_in_ascii_too)
+{
+    start(80, 24, "LANG=C ncprof --metric=off-cpu \"$EXAMPLES/lock.perf.txt.gz\"");
+    expect_screen("W O j 9 l", "timeline-ascii");
+    quit("q");
+}
+
 Test(screen, an_excerpt_shows_unknown_as_unknown_and_divides)
 {
     start(80, 24, "LANG=C ncprof \"$DATA/gprof/tru64-excerpt.txt\"");

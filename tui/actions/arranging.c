@@ -32,7 +32,7 @@ static enum pane_id next_tab(const struct browser *browser, enum pane_id from, u
     do
         pane = pane_tabs[(pane_tab(pane) + step) % TABS];
     while (pane != from && ((is_closed(browser, pane) && count_in_view(&browser->scene) > 1) ||
-                            !pane_is_offered(pane, browser->scene.view->profile)));
+                            !pane_is_offered(pane, browser->scene.view)));
     return pane;
 }
 

@@ -19,6 +19,9 @@ static void grant(struct browser *browser, struct wish wish, struct request requ
     case WISH_FILTER:
         filter_by(browser, request.action, wish.filter);
         break;
+    case WISH_SHIFT:
+        shift_view(browser, request.action, wish.shift, wish.function);
+        break;
     case WISH_CONSENT:
         consent_ask(browser, wish.text, ACTION_NONE);
         break;
@@ -190,6 +193,7 @@ static handler *const handlers[ACTIONS] = {
     [ACTION_FLAME] = do_show_pane,
     [ACTION_SOURCE] = do_show_pane,
     [ACTION_ASSEMBLY] = do_show_pane,
+    [ACTION_TIMELINE] = do_timeline,
     [ACTION_SYNTAX] = do_in_assembly,
     [ACTION_NO_INLINE] = do_no_inline,
     [ACTION_SUMMARY] = do_show_pane,

@@ -3,13 +3,12 @@
 
 #include "core/base/scan.h"
 
-/* `added` is the number of a filter that is pointless if it matches nothing, or NO_ID. */
-static bool change_view(struct browser *browser, uint32_t metric, const struct filter *filters,
-                        uint32_t count, uint32_t added)
+bool change_view(struct browser *browser, uint32_t metric, const struct filter *filters, uint32_t count,
+                 uint32_t added)
 {
     struct error error = {0};
-    struct view *view = view_new(view_ungrouped(browser->scene.view)->profile, metric, filters, count,
-                                 &browser->query_progress, &error);
+    struct view *view =
+        view_new(browser->scene.view->given, metric, filters, count, &browser->query_progress, &error);
     if (!view) {
         browser_complain(browser, "%s", error.message);
         return false;
@@ -208,8 +207,10 @@ void do_shares(struct browser *browser, struct request request)
     (void)request;
     struct scaling scaling = NO_SCALING;
     scaling.by_share = !browser->scene.view->scaling.by_share;
-    if (profile_has(browser->scene.view->profile, HAS_TWO_SIDES))
+    if (profile_has(browser->scene.view->given, HAS_TWO_SIDES))
         browser_set_scaling(browser, scaling);
+    else if (view_has_times(browser->scene.view))
+        compare_with_rest(browser);
     else
         browser_complain(browser, "this is no comparison; start one with --base=FILE");
 }

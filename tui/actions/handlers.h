@@ -15,6 +15,9 @@ handler do_search, do_repeat_search, do_narrow;
 /* filtering.c */
 handler do_filter, do_no_inline, do_labels, do_metric, do_per_call, do_shares;
 
+/* timing.c */
+handler do_timeline;
+
 /* undoing.c */
 handler do_undo, do_redo;
 
@@ -44,6 +47,17 @@ typedef bool filter_test(const struct filter *filter, const struct filter *added
 bool edit_filters(struct browser *browser, filter_test *omits, const struct filter *added);
 bool add_filter(struct browser *browser, struct filter filter);
 bool set_filters(struct browser *browser, const struct filter *filters, uint32_t count);
+
+/* The same, with the metric too. `added` is the number of a filter that is pointless if it matches nothing,
+ * or NO_ID. */
+bool change_view(struct browser *browser, uint32_t metric, const struct filter *filters, uint32_t count,
+                 uint32_t added);
+
+/* Keeps the range, drops it or compares it with the rest, as the action says. `function` may be NO_ID. */
+void shift_view(struct browser *browser, enum action action, struct shift shift, uint32_t function);
+
+/* Sets the range against the rest of the run, or stops doing so. */
+void compare_with_rest(struct browser *browser);
 
 /* Lists the functions of a group. */
 void open_group(struct browser *browser, uint32_t group);

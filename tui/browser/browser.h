@@ -63,6 +63,12 @@ void browser_paste(struct browser *browser, struct text text);
  * is for ACTION_NONE. Returns false, and does not act, if there is no pane or no such row there. */
 bool browser_point(struct browser *browser, int x, int y, bool moves_cursor, struct request request);
 
+/* Scrolls the pane at that point or, over a chart, zooms it. Returns as browser_point does. */
+bool browser_turn_wheel(struct browser *browser, int x, int y, bool is_up);
+
+/* The mouse has been dragged from where it last pointed to that column. */
+void browser_drag(struct browser *browser, int x);
+
 /* Does all that drawing needs. Returns false if the first update was cancelled, which leaves nothing to
  * draw. */
 bool browser_update(struct browser *browser);

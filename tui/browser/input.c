@@ -65,10 +65,16 @@ void browser_paste(struct browser *browser, struct text text)
     browser_finish(browser);
 }
 
+static bool takes_point_in_header(const struct pane *pane, int y)
+{
+    return pane->ops->dragged && y > pane->rect.y && y < pane_list_rect(pane).y;
+}
+
 static bool move_cursor_to(struct browser *browser, enum pane_id id, int x, int y)
 {
     struct pane *pane = browser_ready(browser, id);
-    const int64_t row = (int64_t)pane->list.top + y - pane_list_rect(pane).y;
+    const int64_t row = takes_point_in_header(pane, y) ? pane->list.cursor
+                                                       : (int64_t)pane->list.top + y - pane_list_rect(pane).y;
     if (row < pane->list.top || row >= pane->list.count)
         return false;
     pane->list.cursor = (uint32_t)row;
@@ -91,4 +97,24 @@ bool browser_point(struct browser *browser, int x, int y, bool moves_cursor, str
         browser_act(browser, request);
     browser_finish(browser);
     return is_hit;
+}
+
+bool browser_turn_wheel(struct browser *browser, int x, int y, bool is_up)
+{
+    enum { WHEEL_ROWS = 3 };
+    const enum pane_id pane = layout_pane_at(browser, x, y);
+    if (pane != PANES && takes_point_in_header(browser->scene.panes[pane], y))
+        return browser_point(browser, x, y, true, (struct request){is_up ? ACTION_ZOOM_IN : ACTION_ZOOM_OUT});
+    return browser_point(browser, x, y, false, (struct request){is_up ? ACTION_UP : ACTION_DOWN, WHEEL_ROWS});
+}
+
+void browser_drag(struct browser *browser, int x)
+{
+    if (!scene_pane(&browser->scene)->ops->dragged || prompt_is_open(&browser->prompt) ||
+        !is_started(browser))
+        return;
+    struct pane *pane = browser_pane(browser);
+    if (pane->rows)
+        pane->ops->dragged(pane, x - pane->rect.x);
+    browser_finish(browser);
 }

@@ -18,9 +18,10 @@ enum { LEAST_ROWS = 3, LEAST_CALLS_ROWS = 6, LEAST_COLUMNS = 20 };
 struct chrome layout_chrome(const struct browser *browser)
 {
     const int height = browser->screen.height;
+    const bool has_news = verdict_is_news(&browser->scene.verdict) || browser->scene.overview;
     return (struct chrome){
         .heading = height >= ROWS_FOR_HEADING ? 0 : -1,
-        .verdict = height >= ROWS_FOR_VERDICT && verdict_is_news(&browser->scene.verdict) ? 1 : -1,
+        .verdict = height >= ROWS_FOR_VERDICT && has_news ? 1 : -1,
         .status = height - 2,
         .prompt = height - 1,
     };

@@ -1,14 +1,14 @@
 #include "tui/browser/pane_list.h"
 
 const struct pane_ops *const pane_kinds[PANES] = {
-    [PANE_FLAT] = &flat_pane,       [PANE_CALLS] = &calls_pane,   [PANE_STACKS] = &stacks_pane,
-    [PANE_FLAME] = &flame_pane,     [PANE_SOURCE] = &source_pane, [PANE_ASSEMBLY] = &assembly_pane,
-    [PANE_SUMMARY] = &summary_pane, [PANE_LABELS] = &labels_pane, [PANE_ABOUT] = &about_pane,
-    [PANE_HELP] = &help_pane,
+    [PANE_FLAT] = &flat_pane,       [PANE_CALLS] = &calls_pane,       [PANE_STACKS] = &stacks_pane,
+    [PANE_FLAME] = &flame_pane,     [PANE_SOURCE] = &source_pane,     [PANE_ASSEMBLY] = &assembly_pane,
+    [PANE_SUMMARY] = &summary_pane, [PANE_LABELS] = &labels_pane,     [PANE_ABOUT] = &about_pane,
+    [PANE_HELP] = &help_pane,       [PANE_TIMELINE] = &timeline_pane,
 };
 
-const enum pane_id pane_tabs[TABS] = {PANE_FLAT,  PANE_CALLS,  PANE_STACKS,
-                                      PANE_FLAME, PANE_SOURCE, PANE_ASSEMBLY};
+const enum pane_id pane_tabs[TABS] = {PANE_FLAT,   PANE_CALLS,    PANE_STACKS,  PANE_FLAME,
+                                      PANE_SOURCE, PANE_ASSEMBLY, PANE_TIMELINE};
 
 unsigned pane_tab(enum pane_id pane)
 {
@@ -18,9 +18,11 @@ unsigned pane_tab(enum pane_id pane)
     return tab;
 }
 
-bool pane_is_offered(enum pane_id pane, const struct profile *profile)
+bool pane_is_offered(enum pane_id pane, const struct view *view)
 {
-    return pane != PANE_ASSEMBLY || profile_has(profile, HAS_CODE);
+    if (pane == PANE_TIMELINE)
+        return view_has_times(view);
+    return pane != PANE_ASSEMBLY || profile_has(view->profile, HAS_CODE);
 }
 
 enum pane_id pane_shown_by(enum action action)

@@ -11,6 +11,7 @@ enum pane_id {
     PANE_FLAME,
     PANE_SOURCE,
     PANE_ASSEMBLY,
+    PANE_TIMELINE,
     PANE_SUMMARY,
     PANE_LABELS,
     PANE_ABOUT,
@@ -21,14 +22,14 @@ enum pane_id {
 extern const struct pane_ops *const pane_kinds[PANES];
 
 /* The panes that share the screen, in the order that Tab goes through them. */
-enum { TABS = 6 };
+enum { TABS = 7 };
 extern const enum pane_id pane_tabs[TABS];
 
 /* TABS if it has none. */
 unsigned pane_tab(enum pane_id pane);
 
-/* Whether Tab and the titles lead to it. Its own key always does, and it then says what the profile lacks. */
-bool pane_is_offered(enum pane_id pane, const struct profile *profile);
+/* Whether Tab and the titles lead to it. If not, its own key tells what the profile lacks. */
+bool pane_is_offered(enum pane_id pane, const struct view *view);
 
 /* PANES if the action shows none. */
 enum pane_id pane_shown_by(enum action action);

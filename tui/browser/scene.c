@@ -31,6 +31,9 @@ void scene_set_scaling(struct scene *scene, struct scaling scaling)
     invalidate(scene);
     counted_replace(&scene->undone, NULL);
     scene->scaling = scaling;
+    /* A range and the rest differ in length, so their amounts cannot be compared. */
+    if (!profile_has(scene->view->given, HAS_TWO_SIDES))
+        scene->scaling.by_share = profile_has(scene->view->profile, HAS_TWO_SIDES) && !scaling.divides;
     apply_scaling(scene);
     scene->verdict = verdict_of(scene->view);
     heading *parts = alloc(1, sizeof *parts);
@@ -53,17 +56,37 @@ static void forget_functions(struct scene *scene)
     scene->scaling.per = NO_ID;
 }
 
+static void release_overview(void *overview)
+{
+    overview_free(overview);
+}
+
+static void renew_overview(struct scene *scene)
+{
+    const struct view *view = scene->view;
+    const struct overview *overview = counted_thing(scene->overview);
+    struct task task = view_task(view, "charting");
+    if (!view_has_times(view))
+        counted_replace(&scene->overview, NULL);
+    else if (!overview || overview->metric != view->selection.metric)
+        counted_replace(
+            &scene->overview,
+            counted_new(overview_new(view->given, view->selection.metric, &task), release_overview));
+}
+
 void scene_set_view(struct scene *scene, struct view *view)
 {
     const bool is_regrouped = scene->view && scene->view->grouped_by != view->grouped_by;
     if (is_regrouped)
         forget_functions(scene);
-    if (is_regrouped || !scene->view)
+    if (is_regrouped || !scene->view ||
+        profile_side_count(scene->view->profile) != profile_side_count(view->profile))
         scene->needs = needs_of(view);
     invalidate(scene);
     counted_replace(&scene->held_view, counted_new(view, release_view));
     scene->view = view;
     scene_set_scaling(scene, scene->scaling);
+    renew_overview(scene);
     matches_renew(&scene->search, view);
 }
 
@@ -85,6 +108,7 @@ static struct scene scene_copy(const struct scene *scene)
     struct scene copy = *scene;
     counted_hold(copy.held_view);
     counted_hold(copy.heading);
+    counted_hold(copy.overview);
     counted_hold(copy.undone);
     copy.trail = trail_copy(&scene->trail);
     copy.tree = shared_tree_copy(&scene->tree);
@@ -104,6 +128,7 @@ void scene_free(struct scene *scene)
     shared_tree_free(&scene->tree);
     trail_free(&scene->trail);
     counted_drop(scene->heading);
+    counted_drop(scene->overview);
     counted_drop(scene->undone);
     counted_drop(scene->held_view);
 }

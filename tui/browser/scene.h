@@ -26,6 +26,7 @@ struct scene {
     struct scaling scaling; /* the view's, which snapshots that share it may differ in */
     struct verdict verdict;
     struct counted *heading;
+    struct counted *overview; /* NULL unless the view has times */
     struct needs needs;
     struct counted *undone; /* what can be redone, or NULL: see tui/actions/undoing.c */
 

@@ -14,6 +14,7 @@ struct pane_context browser_pane_context(const struct browser *browser, enum pan
         .trail = &scene->trail,
         .highlighted = scene->shows_matches ? scene_search(scene) : NULL,
         .needs = &scene->needs,
+        .overview = counted_thing(scene->overview),
         .settings = browser->settings,
         .agreed = &browser->consent.agreed,
         .has_focus = pane == scene->focus,

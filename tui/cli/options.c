@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/query/matching.h"
+#include "core/query/ranges.h"
 #include "formats/input/files.h"
 #include "formats/load/load.h"
 #include "keymaps/keymap.h"
@@ -18,6 +19,8 @@ enum option_id {
     OPTION_IGNORE,
     OPTION_HIDE,
     OPTION_LABEL,
+    OPTION_TIME,
+    OPTION_AGAINST_REST,
     OPTION_MY_CODE,
     OPTION_MINE,
     OPTION_NO_INLINE,
@@ -46,6 +49,8 @@ const struct option_info option_table[OPTIONS + 1] = {
     [OPTION_IGNORE] = {"ignore", "PATTERN", "drop samples with a matching function"},
     [OPTION_HIDE] = {"hide", "PATTERN", "hide matching functions; their callers get the cost"},
     [OPTION_LABEL] = {"label", "KEY=VALUE", "keep only samples with this label"},
+    [OPTION_TIME] = {"time", "FROM-TO", "keep only this range, in seconds from the start"},
+    [OPTION_AGAINST_REST] = {"against-rest", NULL, "compare that range with the rest of the run"},
     [OPTION_MY_CODE] = {"my-code", NULL, "hide runtimes and libraries"},
     [OPTION_MINE] = {"mine", "PATTERN", "say which code is yours, and hide the rest"},
     [OPTION_NO_INLINE] = {"no-inline", NULL, "fold inlined functions into those that hold them"},
@@ -153,6 +158,13 @@ static bool take_option(struct options *options, enum option_id option, const ch
     case OPTION_LABEL:
         array_push(&options->filters, (struct filter){FILTER_FOCUS, SUBJECT_LABEL, .text = value});
         return strchr(value, '=') || error_set(error, "--label takes KEY=VALUE");
+    case OPTION_TIME:
+        array_push(&options->filters, (struct filter){FILTER_FOCUS, SUBJECT_TIME, .text = value});
+        options->has_range = true;
+        return range_is_valid(value, error);
+    case OPTION_AGAINST_REST:
+        options->is_against_rest = true;
+        return true;
     case OPTION_MY_CODE:
         hide_once(options, SUBJECT_LIBRARY);
         return true;
@@ -233,6 +245,10 @@ bool options_parse(struct options *options, int count, char **arguments, struct 
         return true;
     if (options->function && !(options->report && options->report->shows_code))
         return error_set(error, "--function goes with --report=source, assembly or json");
+    if (options->is_against_rest && !options->has_range)
+        return error_set(error, "--against-rest goes with --time");
+    if (options->is_against_rest)
+        array_push(&options->filters, (struct filter){FILTER_COMPARE, SUBJECT_TIME});
     return take_paths(options, count - optind, arguments + optind, error);
 }
 

@@ -25,7 +25,7 @@ struct options {
     const struct report_kind *report; /* NULL to browse */
     const char *output, *metric, *keymap, *function;
     enum syntax syntax;
-    bool has_syntax;
+    bool has_syntax, has_range, is_against_rest;
     bool wants_help, wants_version;
 };
 

@@ -8,6 +8,8 @@
 #define NCPROF_TUI_PANES_PANE_H
 
 #include "core/present/needs.h"
+#include "core/present/overview.h"
+#include "core/present/summary.h"
 #include "core/present/table.h"
 #include "core/query/trail.h"
 #include "core/query/tree.h"
@@ -22,6 +24,7 @@ struct pane_context {
     const struct trail *trail;
     const struct search *highlighted; /* NULL unless a search's matches are shown */
     const struct needs *needs;
+    const struct overview *overview; /* NULL unless the view has times */
     const struct settings *settings;
     const struct dictionary *agreed; /* the private files that may be read */
     enum colours colours;
@@ -37,6 +40,7 @@ struct wish {
         WISH_REMEMBER,      /* where it was, in the history */
         WISH_SELECT,        /* `function`, as a jump that stays in the pane */
         WISH_FILTER,        /* by `filter`, with the request's verb */
+        WISH_SHIFT,         /* to `shift`, and select `function` unless that is NO_ID */
         WISH_CONSENT,       /* to read the file `text` */
         WISH_TELL,          /* the user `text`, and follow the cursor */
         WISH_COMPLAIN,      /* that there is no such `text` as the request's argument */
@@ -44,6 +48,7 @@ struct wish {
     struct filter filter;
     const char *text;
     uint32_t function;
+    struct shift shift;
 };
 
 /* Where a cursor was, in terms that outlast sorting and filtering. */
@@ -122,13 +127,16 @@ struct pane_ops {
     struct wish (*act)(struct pane *pane, const struct pane_context *context, struct request request);
     /* After the user has put the cursor on a row, by a click on that column or with NO_COLUMN. */
     void (*moved)(struct pane *pane, int column);
+    /* After the mouse has been dragged to that column. A pane that has this takes the mouse in its header
+     * too. */
+    void (*dragged)(struct pane *pane, int column);
     void (*save)(const struct pane *pane, struct cursor_mark *mark);
     void (*restore)(struct pane *pane, const struct cursor_mark *mark);
     void (*write)(const struct pane *pane, struct buffer *to);
 };
 
 extern const struct pane_ops flat_pane, calls_pane, stacks_pane, flame_pane, source_pane, assembly_pane,
-    summary_pane, labels_pane, about_pane, help_pane;
+    timeline_pane, summary_pane, labels_pane, about_pane, help_pane;
 
 /* For the browser. */
 

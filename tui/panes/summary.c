@@ -52,6 +52,8 @@ static struct wish summary_act(struct pane *pane, const struct pane_context *con
 {
     (void)context;
     const struct summary_line *line = line_at(pane, pane->list.cursor);
+    if (line->shift.is_wanted && (request.action == ACTION_FOLLOW || request.action == ACTION_SHARES))
+        return (struct wish){WISH_SHIFT, .function = line->function, .shift = line->shift};
     if (!request_filters_by_row(request) || line->category == NO_ID || line->names_function)
         return (struct wish){WISH_PASS};
     return (struct wish){WISH_FILTER, {.subject = SUBJECT_CATEGORY, .id = line->category}};

@@ -10,6 +10,7 @@
 #include "core/runtimes/runtime.h"
 #include "core/text/escape.h"
 #include "core/text/shorten.h"
+#include "tui/widgets/plotting.h"
 
 enum { DOT_COLUMNS = 3, ALWAYS_SHOWN = 8, SHORTEST_TITLE = 16 };
 
@@ -90,8 +91,33 @@ void draw_heading(const struct browser *browser, struct pen *pen)
     heading_free(&parts);
 }
 
+/* At the end of the row, which it takes off the pen. Under a range, the rest is dim. */
+static void draw_overview(const struct browser *browser, struct pen *pen)
+{
+    const struct view *view = browser->scene.view;
+    const struct overview *overview = counted_thing(browser->scene.overview);
+    if (!overview || pen_room(pen) < (size_t)2 * OVERVIEW_COLUMNS)
+        return;
+    const struct axis axis = overview->chart.axis;
+    const struct plotting how = {axis, (int)(OVERVIEW_COLUMNS / axis.count), NO_TIME,
+                                 view_time_choice(view).range};
+    struct buffer key = {0};
+    keymap_hint(browser->settings->keymap, CONTEXT_EVERYWHERE, ACTION_TIMELINE, &key);
+    struct pen own = *pen;
+    own.x = pen->end =
+        pen->end - (int)(axis.count * (size_t)how.thickness + MIN_OF(key.length, DOT_COLUMNS) + 3);
+    pen_put(&own, " ", STYLE_FAINT);
+    pen_write_raw(&own, buffer_text(&key), STYLE_FAINT, browser->ascii);
+    pen_put(&own, " ", STYLE_FAINT);
+    const struct plot plot =
+        plot_of(view->given, overview->metric, &overview->chart, WHOLE_RUN, browser->ascii);
+    draw_plot_row(&own, &plot, 0, &how);
+    buffer_free(&key);
+}
+
 void draw_verdict(const struct browser *browser, struct pen *pen)
 {
+    draw_overview(browser, pen);
     const struct verdict verdict = browser->scene.verdict;
     struct buffer share = {0};
     for (int i = 0; i < verdict.large; i++) {
@@ -165,6 +191,7 @@ static const char *hint_word(enum action action)
         [ACTION_NEXT_PANE] = "pane", [ACTION_HOTTEST_PATH] = "hottest", [ACTION_ZOOM_PANE] = "enlarge",
         [ACTION_ZOOM_IN] = "zoom",   [ACTION_ZOOM_OUT] = "out",         [ACTION_CANCEL] = "close",
         [ACTION_PAGE_DOWN] = "more", [ACTION_FOLLOW] = "jump",          [ACTION_NEXT_HOTTEST] = "hottest",
+        [ACTION_SHARES] = "compare",
     };
     return words[action] ? words[action] : action_table[action].name;
 }

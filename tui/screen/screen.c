@@ -48,7 +48,7 @@ static void draw_title(const struct browser *browser, enum pane_id id, const str
     for (unsigned tab = 0; tab < TABS && pane_tab(id) < TABS; tab++) {
         const enum pane_id other = pane_tabs[tab];
         if (other == id || (layout_place(browser, other) == layout_place(browser, id) &&
-                            pane_is_offered(other, context->view->profile)))
+                            pane_is_offered(other, context->view)))
             draw_tab(browser, &pen, other, other == id);
     }
     struct buffer detail = {0}, position = {0};

@@ -110,12 +110,14 @@ static size_t measure_sequence(const struct decoder *decoder, struct text text)
 /* `x` and `y` count from 1. */
 static struct event mouse_event(uint64_t button, uint64_t x, uint64_t y)
 {
-    enum { MODIFIERS = 4 | 8 | 16, LEFT = 0, WHEEL_UP = 64, WHEEL_DOWN = 65 };
+    enum { MODIFIERS = 4 | 8 | 16, LEFT = 0, LEFT_MOVED = 32, WHEEL_UP = 64, WHEEL_DOWN = 65 };
     struct event event = {EVENT_UNUSED, 0, (int)MIN_OF(x, LARGEST_COORDINATE) - 1,
                           (int)MIN_OF(y, LARGEST_COORDINATE) - 1};
     button &= ~(uint64_t)MODIFIERS;
     if (button == LEFT)
         event.kind = EVENT_CLICK;
+    else if (button == LEFT_MOVED)
+        event.kind = EVENT_DRAG;
     else if (button == WHEEL_UP)
         event.kind = EVENT_WHEEL_UP;
     else if (button == WHEEL_DOWN)

@@ -20,6 +20,7 @@ enum event_kind {
     EVENT_UNUSED,        /* a sequence that means nothing to ncprof */
     EVENT_PASTED,        /* one character of a paste, never a control */
     EVENT_CLICK,
+    EVENT_DRAG,
     EVENT_WHEEL_UP,
     EVENT_WHEEL_DOWN,
     EVENT_RESIZE,

@@ -12,7 +12,6 @@
 #include "tui/terminal/signals.h"
 #include "tui/terminal/terminal.h"
 
-enum { WHEEL_ROWS = 3 };
 static const double DOUBLE_CLICK_SECONDS = 0.4;
 
 /* Longer than keys that were typed ahead take to arrive, and shorter than it takes to read a question. */
@@ -153,8 +152,7 @@ static void click(struct loop *loop, struct event event)
 
 static void turn_wheel(struct loop *loop, struct event event)
 {
-    const struct request request = {event.kind == EVENT_WHEEL_UP ? ACTION_UP : ACTION_DOWN, WHEEL_ROWS};
-    if (browser_point(loop->browser, event.x, event.y, false, request))
+    if (browser_turn_wheel(loop->browser, event.x, event.y, event.kind == EVENT_WHEEL_UP))
         loop->last_click_time = 0;
 }
 
@@ -181,6 +179,8 @@ static void take_input(struct loop *loop, struct event event)
         paste(loop, event.key);
     else if (event.kind == EVENT_CLICK)
         click(loop, event);
+    else if (event.kind == EVENT_DRAG)
+        browser_drag(browser, event.x);
     else if (event.kind == EVENT_WHEEL_UP || event.kind == EVENT_WHEEL_DOWN)
         turn_wheel(loop, event);
 }

@@ -16,7 +16,8 @@
 enum { FAREWELL_MILLISECONDS = 200 };
 
 static const char PASTE_ON[] = "\x1b[?2004h", PASTE_OFF[] = "\x1b[?2004l";
-static const char MOUSE_ON[] = "\x1b[?1006h\x1b[?1000h", MOUSE_OFF[] = "\x1b[?1000l\x1b[?1006l";
+static const char MOUSE_ON[] = "\x1b[?1006h\x1b[?1000h\x1b[?1002h",
+                  MOUSE_OFF[] = "\x1b[?1002l\x1b[?1000l\x1b[?1006l";
 
 /* All that it takes to give the terminal back, made ready since a signal handler cannot call curses. */
 static struct {

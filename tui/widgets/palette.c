@@ -112,6 +112,6 @@ void palette_use(unsigned style)
     if (COLORS != RICH_COUNT && (style & COLOUR_BITS) == STYLE_MATCH)
         style |= STYLE_REVERSE | STYLE_BOLD | STYLE_UNDERLINE;
     const attr_t attributes = (style & STYLE_BOLD ? A_BOLD : 0) | (style & STYLE_REVERSE ? A_REVERSE : 0) |
-                              (style & STYLE_UNDERLINE ? A_UNDERLINE : 0);
+                              (style & STYLE_UNDERLINE ? A_UNDERLINE : 0) | (style & STYLE_DIM ? A_DIM : 0);
     wattr_set(stdscr, attributes, pair_of(style), NULL);
 }

@@ -26,6 +26,7 @@ enum style {
     STYLE_CURSOR = 1 << 11, /* on the cursor's bar, which without colour is reverse video */
     STYLE_BOX = 1 << 12,
     STYLE_DARKER = 1 << 13, /* a box's other shade */
+    STYLE_DIM = 1 << 14,    /* in a chart, what is not the selection's */
 
     STYLE_WARNING = STYLE_BOLD,
 };

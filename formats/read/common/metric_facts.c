@@ -40,6 +40,8 @@ void metric_facts_write(struct buffer *to, const struct view *view, const struct
     field_add_text(to, "kind", text_of(kind_names[metric->kind]));
     field_add_text(to, "measures", text_of(metric->measures));
     field_add_text(to, "about", text_of(metric->about));
+    if (metric->is_estimate)
+        field_add_text(to, "approximate", text_of("yes"));
     /* The rest is about the whole run, and a filtered export stands for itself. */
     if (view->selection.dropped)
         return;
@@ -77,6 +79,8 @@ void metric_facts_define(struct builder *builder, uint32_t metric, const struct 
     builder_define_metric(builder, metric, spec, 1);
     free(about);
     free(measures);
+    if (text_is(field_text(facts, "approximate"), "yes"))
+        builder_metric_is_estimate(builder, metric);
     /* Once someone has added or removed stacks, the figures for the whole run no longer hold. */
     const struct cost written = {{[AFTER] = field_number(facts, keys[AFTER].listed),
                                   [BEFORE] = known_or(field_number(facts, keys[BEFORE].listed), 0)}};

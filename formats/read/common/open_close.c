@@ -149,6 +149,13 @@ static double *innermost_weight(const struct playing *playing)
     return &playing->stacks->weights.items[array_last(&playing->levels).stack];
 }
 
+static void stay(const struct playing *playing, double from, double until)
+{
+    add_figure(innermost_weight(playing), until - from);
+    playing->stacks->track.lasts = true;
+    track_add(&playing->stacks->track, from, until - from, array_last(&playing->levels).stack);
+}
+
 static int by_end(const void *left, const void *right)
 {
     const struct level *a = left, *b = right;
@@ -177,7 +184,7 @@ static bool play(struct playing *playing, const event_list *events, struct reade
         if (is_later || !event->opens)
             open_together(playing);
         if (is_later)
-            add_figure(innermost_weight(playing), event->at - event[-1].at);
+            stay(playing, event[-1].at, event->at);
         if (event->opens) {
             array_push(&playing->opening, (struct level){event->end, playing->opening.count, event->frame});
         } else if (array_last(&playing->levels).end == event->at) {
@@ -201,7 +208,7 @@ bool events_nest(event_list *events, double end, struct open_stacks *stacks, str
     array_push(&playing.levels, (struct level){INFINITY, 0, NO_ID});
     const bool ok = find_ends(events, reader) && play(&playing, events, reader);
     if (ok && playing.levels.count > 1) {
-        add_figure(innermost_weight(&playing), fmax(end - array_last(events).at, 0));
+        stay(&playing, array_last(events).at, fmax(end, array_last(events).at));
         builder_note(reader->builder, "Some frames are never closed. They count until their profile ends.");
     }
     free(playing.levels.items);
@@ -213,4 +220,5 @@ void open_stacks_free(struct open_stacks *stacks)
 {
     prefix_tree_free(&stacks->tree);
     free(stacks->weights.items);
+    track_free(&stacks->track);
 }

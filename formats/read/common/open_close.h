@@ -19,6 +19,7 @@ typedef ARRAY(struct frame_event) event_list;
 struct open_stacks {
     struct prefix_tree tree;
     ARRAY(double) weights; /* how long each was the whole of what was open, or UNKNOWN if it never was */
+    struct track track;    /* when, in the events' own unit, with stacks for samples */
 };
 
 void open_stacks_free(struct open_stacks *stacks);

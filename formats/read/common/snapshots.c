@@ -17,7 +17,27 @@ struct snapshots snapshots_begin(struct reader *reader, struct metric_spec metri
 static void count(struct snapshots *snapshots, uint32_t sample)
 {
     builder_add_value(snapshots->reader->builder, sample, snapshots->metric, 1);
+    track_add(&snapshots->track, snapshots->dump, 1, sample);
     snapshots->count++;
+}
+
+void snapshots_next_dump(struct snapshots *snapshots, uint32_t taken)
+{
+    struct track *track = &snapshots->track;
+    const uint32_t count = track->events.count - snapshots->first_of_dump;
+    if (count == 0)
+        return;
+    snapshots->dump++;
+    snapshots->first_of_dump = track->events.count - MIN_OF(taken, count - 1);
+    for (uint32_t i = snapshots->first_of_dump; i < track->events.count; i++)
+        track->events.items[i].at = snapshots->dump;
+}
+
+void snapshots_meet(struct snapshots *snapshots, uint64_t thread, uint32_t taken)
+{
+    if (id_map_get(&snapshots->met, thread) == snapshots->dump)
+        snapshots_next_dump(snapshots, taken);
+    id_map_set(&snapshots->met, thread, snapshots->dump);
 }
 
 void snapshots_add(struct snapshots *snapshots, uint32_t labels)
@@ -51,6 +71,9 @@ bool snapshots_finish(struct snapshots *snapshots)
             reader_skip_line_at(snapshots->reader, snapshots->strays.items[i].line_number);
     }
     free(snapshots->strays.items);
+    id_map_free(&snapshots->met);
+    const uint32_t track = builder_track(snapshots->reader->builder, BY_DUMP, &snapshots->track);
+    builder_use_track(snapshots->reader->builder, snapshots->metric, (struct track_use){track, 1});
     builder_metric_samples(snapshots->reader->builder, snapshots->metric, snapshots->count);
     return builder_profile(snapshots->reader->builder)->stacks.count > 0 ||
            reader_fail(snapshots->reader, "no stack with a frame found");

@@ -56,15 +56,15 @@ static bool continues(struct text frame, struct text line)
     return parse_position(line, &spec);
 }
 
-static bool parse_title(struct text line, struct thread_spec *thread)
+static bool parse_title(struct text line, struct backtrace_title *title)
 {
     uint64_t id;
     const struct text kind = scan_word(&line);
     struct text number = scan_word(&line);
     if (text_is(kind, "PID") && text_starts(line, "- "))
-        thread->process = number;
+        title->thread.process = number;
     else if (text_is(kind, "TID") && line.length == 0 && scan_suffix(&number, ":"))
-        thread->id = number;
+        title->thread.id = number;
     else
         return false;
     return number.length <= LONGEST_ID && parse_integer(number, &id);
@@ -79,10 +79,10 @@ static bool eu_stack_read(struct reader *reader)
 static enum claim eu_stack_sniff(struct text line, struct text previous)
 {
     uint64_t number;
-    struct thread_spec thread;
+    struct backtrace_title title;
     if (!scan_frame_number(&line, &number) || !scan_frame_address(&line, &number))
         return CLAIM_NONE;
-    if (parse_title(previous, &thread))
+    if (parse_title(previous, &title))
         return CLAIM_CERTAIN;
     /* gdb and the sanitizers number their frames too. */
     return text_starts(line, "in ") || text_holds(line, "+0x") ? CLAIM_NONE : CLAIM_LIKELY;

@@ -99,12 +99,14 @@ static bool continues(struct text frame, struct text line)
 }
 
 /* Thread 3 (Thread 0x7f29ef8786c0 (LWP 20079) "name"): */
-static bool parse_title(struct text line, struct thread_spec *thread)
+static bool parse_title(struct text line, struct backtrace_title *title)
 {
+    struct thread_spec *thread = &title->thread;
     uint64_t number;
     if (!scan_literal(&line, "Thread ") || !text_ends(line, "):"))
         return false;
     thread->id = scan_word(&line);
+    parse_integer(thread->id, &title->number);
     struct text target = line, name;
     if (scan_until(&line, "\"", &target) && scan_after_last(&line, "\"", &name))
         thread->command = line;

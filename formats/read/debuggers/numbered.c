@@ -10,6 +10,8 @@ struct backtraces {
     struct memo frames;
     struct buffer process;
     uint32_t labels;
+    uint64_t last_thread; /* its number */
+    int direction;        /* in which the numbers go, once that is known */
 
     struct buffer frame; /* waits for the lines that continue it */
     uint64_t frame_line; /* 0 if none waits */
@@ -62,6 +64,9 @@ static void end_stack(struct backtraces *all)
     all->next_number = 0;
     if (all->snapshots.reader->stack.count == 0)
         return;
+    /* A backtrace without a title is of the one thread that there is. */
+    if (all->starts_at_leaf && all->labels == NO_LABELS)
+        snapshots_next_dump(&all->snapshots, 0);
     if (all->starts_at_leaf)
         snapshots_add(&all->snapshots, all->labels);
     else
@@ -90,9 +95,30 @@ static void read_frame(struct backtraces *all, uint64_t number, struct text text
     all->is_in_frame = true;
 }
 
-static void read_title(struct backtraces *all, struct thread_spec thread)
+/* gdb starts with the newest thread, which the last dump may not have had. So its numbers tell. */
+static void find_dump(struct backtraces *all, const struct backtrace_title *title)
 {
+    uint64_t id;
+    if (title->number == 0) {
+        const bool is_process = title->thread.process.length > 0;
+        if (parse_integer(is_process ? title->thread.process : title->thread.id, &id))
+            snapshots_meet(&all->snapshots, id * 2 + is_process, 0);
+        return;
+    }
+    const int direction = ORDER_OF(title->number, all->last_thread);
+    /* Unless it is told otherwise, gdb counts down. */
+    if (all->direction == 0 && all->last_thread)
+        all->direction = all->last_thread == 1 && title->number == 2 ? 1 : -1;
+    if (direction != all->direction)
+        snapshots_next_dump(&all->snapshots, 0);
+    all->last_thread = title->number;
+}
+
+static void read_title(struct backtraces *all, struct backtrace_title title)
+{
+    struct thread_spec thread = title.thread;
     end_stack(all);
+    find_dump(all, &title);
     if (thread.process.length)
         buffer_set(&all->process, thread.process);
     thread.process = buffer_text(&all->process);
@@ -103,7 +129,7 @@ static void read_title(struct backtraces *all, struct thread_spec thread)
 
 static void read_line(struct backtraces *all, struct text line)
 {
-    struct thread_spec thread = {0};
+    struct backtrace_title title = {0};
     uint64_t number;
     all->is_in_frame = false;
     if (scan_frame_number(&line, &number)) {
@@ -115,8 +141,8 @@ static void read_line(struct backtraces *all, struct text line)
         buffer_add(&all->frame, text_of("\t"));
         buffer_add(&all->frame, line);
         all->is_in_frame = true;
-    } else if (all->style->parse_title(trim(line), &thread)) {
-        read_title(all, thread);
+    } else if (all->style->parse_title(trim(line), &title)) {
+        read_title(all, title);
     } else if (all->style->announces_frame && all->style->announces_frame(trim(line))) {
         all->ignores_next_frame = true;
     } else if (line.length == 0) {

@@ -9,10 +9,15 @@
     "Each thread counts once in each dump, whether it runs or waits, so idle threads weigh as much as " \
     "busy ones. A few dumps show only what takes a large share of the time."
 
+struct backtrace_title {
+    struct thread_spec thread;
+    uint64_t number; /* the debugger's own for the thread, if it counts them; or else 0 */
+};
+
 /* What differs between the tools. A frame's text is what follows its number. */
 struct backtrace_style {
     /* Whether the line names the thread or process of the frames below. */
-    bool (*parse_title)(struct text line, struct thread_spec *thread);
+    bool (*parse_title)(struct text line, struct backtrace_title *title);
 
     /* Whether an indented line belongs to the frame above it. It is then added after a tab. */
     bool (*continues)(struct text frame, struct text line);

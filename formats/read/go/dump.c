@@ -15,15 +15,15 @@ struct dump {
     bool call_has_arguments;
     bool has_header;
     bool is_complete; /* what follows tells who started the goroutine */
+    bool was_running; /* the goroutine before, as the one that writes a dump is */
     uint64_t first_line;
 };
 
 /* goroutine 17 gp=0xc000 m=nil [select, 3 minutes labels:{"a": "b"}]: */
-static bool parse_header(struct text line, struct text *state, struct text *labels)
+static bool parse_header(struct text line, uint64_t *id, struct text *state, struct text *labels)
 {
-    uint64_t id;
     struct text thread;
-    if (!scan_literal(&line, "goroutine") || !scan_blanks(&line) || !scan_integer(&line, &id) ||
+    if (!scan_literal(&line, "goroutine") || !scan_blanks(&line) || !scan_integer(&line, id) ||
         !scan_until(&line, "[", &thread) || !text_holds(line, "]") || !scan_suffix(&line, ":"))
         return false;
     const size_t brace = text_find_byte(line, '{');
@@ -114,9 +114,15 @@ static void end_goroutine(struct dump *dump)
     dump->has_header = dump->is_complete = false;
 }
 
-static void begin_goroutine(struct dump *dump, struct text state, struct text labels)
+/* Every thread's own stack has the id 0. A dump starts with the goroutine that writes it, which may be new.
+ */
+static void begin_goroutine(struct dump *dump, uint64_t id, struct text state, struct text labels)
 {
     end_goroutine(dump);
+    const bool is_running = text_is(state, "running");
+    if (id != 0)
+        snapshots_meet(&dump->snapshots, id, dump->was_running && !is_running);
+    dump->was_running = is_running;
     dump->has_header = true;
     go_labels_add(&dump->labels, text_of(LABEL_STATE), state);
     if (labels.length && !go_labels_parse(&dump->labels, labels))
@@ -160,12 +166,13 @@ static bool read_position(struct dump *dump, struct text line)
 static void read_line(struct dump *dump, struct text line)
 {
     struct text state, labels;
+    uint64_t id;
     if (line.length == 0)
         end_goroutine(dump);
-    else if (parse_header(line, &state, &labels))
-        begin_goroutine(dump, state, labels);
+    else if (parse_header(line, &id, &state, &labels))
+        begin_goroutine(dump, id, state, labels);
     else if (text_is(line, "runtime stack:"))
-        begin_goroutine(dump, text_of("runtime stack"), text_of(""));
+        begin_goroutine(dump, 0, text_of("runtime stack"), text_of(""));
     else if (!dump->is_complete && !read_position(dump, line))
         read_call(dump, line);
 }
@@ -210,8 +217,9 @@ static bool dump_read(struct reader *reader)
 static enum claim dump_sniff(struct text line, struct text previous)
 {
     struct text state, labels;
+    uint64_t id;
     struct frame_spec frame = {0};
-    if (parse_header(trim(line), &state, &labels))
+    if (parse_header(trim(line), &id, &state, &labels))
         return CLAIM_LIKELY;
     previous = trim(previous);
     return scan_arguments(&previous) && !text_holds(previous, " ") &&

@@ -20,6 +20,7 @@ struct jstack {
 
 struct title {
     struct text name, state;
+    uint64_t id; /* 0 if it gives none */
 };
 
 static struct text find_state(struct text details)
@@ -38,8 +39,8 @@ static struct text find_state(struct text details)
 /* "NAME" #1 prio=5 ... from jstack, "NAME" Id=1 STATE ... from ThreadMXBean, or #1 "NAME" STATE from jcmd. */
 static bool parse_title(struct text line, struct title *title)
 {
-    uint64_t id;
-    struct text details;
+    uint64_t id = 0;
+    struct text details, before;
     const bool has_id = scan_literal(&line, "#") && scan_integer(&line, &id) && scan_blanks(&line);
     if (!scan_literal(&line, "\""))
         return false;
@@ -47,7 +48,10 @@ static bool parse_title(struct text line, struct title *title)
     if (!scan_after_last(&line, "\"", &details) || (details.length && !is_blank(details.start[0])))
         return false;
     const bool has_state = has_id || text_holds(details, " Id=");
-    *title = (struct title){line, has_state ? find_state(details) : text_of("")};
+    struct text number = details;
+    if (scan_literal(&number, " #") || scan_until(&number, " Id=", &before))
+        scan_integer(&number, &id);
+    *title = (struct title){line, has_state ? find_state(details) : text_of(""), id};
     return has_state || text_holds(details, "prio=") || text_holds(details, "tid=");
 }
 
@@ -191,6 +195,8 @@ static bool starts_dump(struct text line)
 static void begin_thread(struct jstack *jstack, struct title title)
 {
     end_thread(jstack);
+    if (title.id)
+        snapshots_meet(&jstack->snapshots, title.id, 0);
     buffer_set(&jstack->thread, title.name);
     buffer_set(&jstack->state, title.state);
     jstack->has_title = true;
@@ -223,6 +229,8 @@ static void read_other_line(struct jstack *jstack, struct text line)
             reader_note_cut(reader);
         jstack->in_dump = starts_dump(line);
         set_aside(jstack);
+        if (jstack->in_dump)
+            snapshots_next_dump(&jstack->snapshots, 0);
     } else if (text_is(line, "...") && jstack->has_title) {
         builder_note_as(
             reader->builder, NOTE_ASIDE,

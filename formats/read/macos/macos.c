@@ -90,12 +90,18 @@ void macos_open(struct macos_report *report, struct reader *reader)
     report->tree.metrics[0] = (struct indented_metric){builder_reserve_metric(reader->builder), 0, UNKNOWN};
 }
 
-void macos_take_interval(struct macos_report *report, struct text text)
+double macos_parse_time(struct text text)
 {
     double amount, scale;
     if (scan_decimal(&text, 0, &amount) && amount > 0 &&
         unit_standardise(scan_word(&text), &scale) == UNIT_NANOSECONDS)
-        report->interval = amount * scale;
+        return amount * scale;
+    return UNKNOWN;
+}
+
+void macos_take_interval(struct macos_report *report, struct text text)
+{
+    report->interval = known_or(macos_parse_time(text), report->interval);
 }
 
 /* The samples that a thread's rows leave over are a part of the run, with no stack. */

@@ -36,7 +36,10 @@ struct macos_report {
 
 void macos_open(struct macos_report *report, struct reader *reader);
 
-/* Takes the sampling interval from a text that starts as "10ms" or "1 millisecond" does. */
+/* The nanoseconds of a text that starts as "10ms" or "1 millisecond" does, or UNKNOWN. */
+double macos_parse_time(struct text text);
+
+/* Takes the sampling interval from such a text. */
 void macos_take_interval(struct macos_report *report, struct text text);
 
 /* Each ends the tree before it. */

@@ -196,6 +196,8 @@ static void read_other(struct spindump *spindump, struct text line)
     } else if (scan_literal(&line, "Steps:")) {
         if (scan_after_last(&line, "(", &interval) && text_ends(interval, "sampling interval)"))
             macos_take_interval(&spindump->report, interval);
+    } else if (scan_literal(&line, "Duration:")) {
+        builder_duration(spindump->reader->builder, round(macos_parse_time(trim(line))));
     } else if (scan_literal(&line, "Event:")) {
         buffer_set(&spindump->event, trim(line));
     } else if (text_starts(line, "<") && follows_row(spindump)) {

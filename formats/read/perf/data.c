@@ -1,5 +1,6 @@
 /* perf.data, read front to back. What follows the records of a file says which builds ran, and on which
- * processor. Where stacks have to be unwound, that is read first. */
+ * processor. Where stacks have to be unwound, or the name of an event says what its samples mean, that is
+ * read first. */
 #include "formats/read/perf/data_header.h"
 
 #include <inttypes.h>
@@ -104,7 +105,8 @@ static bool needs_ending_first(const struct recording *recording, const struct h
     bool is_needed = table_follows_records(header);
     for (uint32_t i = 0; i < recording->attributes.list.count; i++) {
         const struct attribute *attribute = &recording->attributes.list.items[i];
-        is_needed |= attribute->sample_type & SAMPLE_REGS_USER || attribute->is_from_bpf;
+        is_needed |=
+            attribute->sample_type & SAMPLE_REGS_USER || attribute->is_from_bpf || attribute->is_tracepoint;
     }
     return is_needed && header->data.size > 0;
 }
@@ -195,7 +197,10 @@ static bool read_recording(struct recording *recording)
         return reader_fail(reader, "the recording ends without any samples: it is cut off, or the events "
                                    "never happened");
     recording_note_gaps(recording);
-    return symbolizer_finish(recording->symbolizer);
+    if (!symbolizer_finish(recording->symbolizer))
+        return false;
+    waits_prune(&recording->events.waits);
+    return true;
 }
 
 static bool data_read(struct reader *reader)
@@ -209,12 +214,13 @@ static bool data_read(struct reader *reader)
         .symbolizer = reader_new_symbolizer(reader),
         /* An array can be twice its contents. */
         .mapping_limit = memory_for_load() / (2 * sizeof(struct mapping)),
-        .events = {.reader = reader},
+        .events = perf_events_new(reader),
     };
     recording.unmapped = symbolizer_module(recording.symbolizer, MODULE_UNMAPPED, text_of(""), &none);
     recording.unmapped_kernel =
         symbolizer_module(recording.symbolizer, MODULE_KERNEL_OTHER, text_of("[kernel]"), &none);
     const bool ok = read_recording(&recording);
+    perf_events_free(&recording.events);
     rule_book_free(&recording.rules);
     free(recording.weights.items);
     record_stream_free(recording.stream);

@@ -13,11 +13,14 @@ enum record_type {
     RECORD_MMAP = 1,
     RECORD_LOST = 2,
     RECORD_COMM = 3,
+    RECORD_EXIT = 4,
     RECORD_THROTTLE = 5,
     RECORD_FORK = 7,
     RECORD_SAMPLE = 9,
     RECORD_MMAP2 = 10,
     RECORD_LOST_SAMPLES = 13,
+    RECORD_SWITCH = 14,
+    RECORD_SWITCH_CPU_WIDE = 15,
     RECORD_KSYMBOL = 17,
     RECORD_DEFERRED_CHAIN = 22,
     /* From here on they are perf's own, not the kernel's. */
@@ -67,6 +70,7 @@ struct perf_record {
 struct weight {
     uint32_t event;
     uint64_t period;
+    struct thread_moment moment;
 };
 
 typedef ARRAY(struct weight) weight_list;
@@ -150,7 +154,18 @@ bool recording_read_record(struct recording *recording, struct perf_record *reco
 void recording_read_sample(struct recording *recording, struct perf_record *record);
 void recording_count(struct recording *recording, uint32_t stack, struct weight weight);
 
+/* ---- data_switches.c ---- */
+
+void recording_read_switch(struct recording *recording, struct perf_record *record);
+void recording_read_exit(struct recording *recording, struct perf_record *record);
+
+/* `raw` is the tracepoint's, of a sample that has been counted or deferred. */
+void recording_follow_tracepoint(struct recording *recording, struct thread_moment moment, struct fields raw);
+
 /* ---- data_deferred.c ---- */
+
+/* Passes it on to the waits, once the thread's earlier samples have been counted. */
+void recording_switch(struct recording *recording, struct thread_moment moment, enum switching switching);
 
 void recording_read_deferred_chain(struct recording *recording, struct perf_record *record);
 

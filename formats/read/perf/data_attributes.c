@@ -44,6 +44,8 @@ bool attributes_add(struct attributes *attributes, struct fields attribute, stru
     if (attribute.is_short)
         return false;
     added.period = has_flag(&attribute, flags, FLAG_FREQUENCY) ? 0 : period;
+    added.frequency = period - added.period;
+    added.is_tracepoint = type == TYPE_TRACEPOINT;
     added.is_inherited = has_flag(&attribute, flags, FLAG_INHERIT);
     added.has_trailers = has_flag(&attribute, flags, FLAG_SAMPLE_ID_ALL);
     added.defers_chains = has_flag(&attribute, flags, FLAG_DEFER_CALLCHAIN);

@@ -8,6 +8,12 @@ struct waiting_sample {
     uint64_t cookie;
     struct stack_walk walk;
     uint32_t labels, frame_count, weight_count;
+    uint32_t switches_before; /* among the thread's */
+};
+
+struct waiting_switch {
+    struct thread_moment moment;
+    enum switching switching;
 };
 
 /* The frames and weights of its samples lie one after another. */
@@ -15,6 +21,7 @@ struct waiting_thread {
     ARRAY(struct waiting_sample) samples;
     id_list frames;
     weight_list weights;
+    ARRAY(struct waiting_switch) switches;
 };
 
 bool deferred_take_cookie(struct sample *sample, uint64_t *cookie)
@@ -42,8 +49,8 @@ void deferred_add(const struct stack_walk *walk, uint64_t cookie, uint32_t label
     }
     struct waiting_thread *thread = deferred->threads.items[number];
     id_list *stack = &walk->recording->reader->stack;
-    array_push(&thread->samples,
-               (struct waiting_sample){cookie, *walk, labels, stack->count, weights->count});
+    array_push(&thread->samples, (struct waiting_sample){cookie, *walk, labels, stack->count, weights->count,
+                                                         thread->switches.count});
     for (uint32_t i = 0; i < stack->count; i++)
         array_push(&thread->frames, stack->items[i]);
     for (uint32_t i = 0; i < weights->count; i++)
@@ -51,14 +58,35 @@ void deferred_add(const struct stack_walk *walk, uint64_t cookie, uint32_t label
     stack->count = 0;
 }
 
+void recording_switch(struct recording *recording, struct thread_moment moment, enum switching switching)
+{
+    const uint32_t number = id_map_get(&recording->deferred.by_tid, moment.tid);
+    struct waiting_thread *thread = number != NO_ID ? recording->deferred.threads.items[number] : NULL;
+    if (thread && thread->samples.count)
+        array_push(&thread->switches, (struct waiting_switch){moment, switching});
+    else
+        waits_switch(&recording->events.waits, moment, switching);
+}
+
+/* Returns where they end. */
+static uint32_t pass_on_switches(struct recording *recording, const struct waiting_thread *thread,
+                                 struct range switches)
+{
+    for (uint32_t i = switches.begin; i < switches.end; i++)
+        waits_switch(&recording->events.waits, thread->switches.items[i].moment,
+                     thread->switches.items[i].switching);
+    return switches.end;
+}
+
 /* Samples with another cookie have lost their record, and go without the user's frames. */
 static void complete(struct recording *recording, struct waiting_thread *thread, uint64_t cookie,
                      struct fields chain)
 {
     const struct attribute plain = {0};
-    uint32_t frame = 0, weight = 0;
+    uint32_t frame = 0, weight = 0, switched = 0;
     for (uint32_t i = 0; i < thread->samples.count; i++) {
         struct waiting_sample *waiting = &thread->samples.items[i];
+        switched = pass_on_switches(recording, thread, (struct range){switched, waiting->switches_before});
         for (uint32_t j = 0; j < waiting->frame_count; j++)
             reader_push(recording->reader, thread->frames.items[frame++]);
         waiting->walk.process = tasks_process(&recording->tasks, waiting->walk.task.pid);
@@ -70,7 +98,8 @@ static void complete(struct recording *recording, struct waiting_thread *thread,
         for (uint32_t j = 0; j < waiting->weight_count; j++)
             recording_count(recording, stack, thread->weights.items[weight++]);
     }
-    thread->samples.count = thread->frames.count = thread->weights.count = 0;
+    pass_on_switches(recording, thread, (struct range){switched, thread->switches.count});
+    thread->samples.count = thread->frames.count = thread->weights.count = thread->switches.count = 0;
 }
 
 void recording_read_deferred_chain(struct recording *recording, struct perf_record *record)
@@ -93,6 +122,7 @@ void recording_finish_deferred(struct recording *recording)
         free(thread->samples.items);
         free(thread->frames.items);
         free(thread->weights.items);
+        free(thread->switches.items);
         free(thread);
     }
     free(deferred->threads.items);

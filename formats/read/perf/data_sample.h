@@ -14,6 +14,7 @@ struct sample {
     const struct attribute *attribute;
     struct task_id task;
     uint64_t ip, period;
+    double time; /* or UNKNOWN */
     unsigned mode;
     struct fields counters, chain, raw;
     struct fields calls; /* the branch records, if they are a call stack */

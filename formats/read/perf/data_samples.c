@@ -86,8 +86,8 @@ static struct sample parse_sample(const struct attribute *attribute, struct perf
         sample.task.pid = field_u32(body);
         sample.task.tid = field_u32(body);
     }
-    field_bytes(body, attribute_bytes(attribute,
-                                      SAMPLE_TIME | SAMPLE_ADDR | SAMPLE_ID | SAMPLE_STREAM_ID | SAMPLE_CPU));
+    sample.time = attribute->sample_type & SAMPLE_TIME ? (double)field_u64(body) : UNKNOWN;
+    field_bytes(body, attribute_bytes(attribute, SAMPLE_ADDR | SAMPLE_ID | SAMPLE_STREAM_ID | SAMPLE_CPU));
     sample.period = optional(attribute, body, SAMPLE_PERIOD, attribute->period);
     if (attribute->sample_type & SAMPLE_READ)
         sample.counters = take_counters(attribute, body);
@@ -106,10 +106,23 @@ static struct sample parse_sample(const struct attribute *attribute, struct perf
 
 void recording_count(struct recording *recording, uint32_t stack, struct weight weight)
 {
-    if (weight.event == NO_ID || weight.period > LONGEST_PERIOD)
+    if (weight.event == NO_ID || weight.period > LONGEST_PERIOD) {
         recording->unusable_samples++;
-    else
-        perf_events_count(&recording->events, weight.event, stack, (double)weight.period);
+        return;
+    }
+    struct perf_event *event = &recording->events.list.items[weight.event];
+    if (event->series.sum.samples == 0) {
+        const struct attribute *attribute = &recording->attributes.list.items[weight.event];
+        event->role = perf_event_role(buffer_text(&attribute->name));
+        event->interval = attribute->frequency ? 1e9 / (double)attribute->frequency : 0;
+    }
+    perf_events_count(&recording->events,
+                      (struct perf_count){weight.event, stack, (double)weight.period, weight.moment});
+}
+
+static struct thread_moment moment_of(const struct sample *sample)
+{
+    return (struct thread_moment){sample->task.tid, sample->time};
 }
 
 /* Where one event samples for its whole group, each member weighs what it has counted since. */
@@ -127,8 +140,8 @@ static void weigh_group(struct recording *recording, struct sample *sample)
             array_push(&recording->counters, 0);
         uint64_t *last = &recording->counters.items[counter];
         if (value != *last)
-            array_push(&recording->weights,
-                       (struct weight){id_map_get(&recording->attributes.by_id, key[0]), value - *last});
+            array_push(&recording->weights, (struct weight){id_map_get(&recording->attributes.by_id, key[0]),
+                                                            value - *last, moment_of(sample)});
         *last = value;
     }
 }
@@ -147,17 +160,20 @@ void recording_read_sample(struct recording *recording, struct perf_record *reco
     if (sample.counters.rest.length && sample.attribute->read_format & READ_ID)
         weigh_group(recording, &sample);
     else
-        array_push(&recording->weights, (struct weight){record->attribute, sample.period});
+        array_push(&recording->weights,
+                   (struct weight){record->attribute, sample.period, moment_of(&sample)});
     const uint32_t labels = tasks_labels(&recording->tasks, sample.task, recording->reader->builder);
     uint64_t cookie;
     const bool is_deferred = deferred_take_cookie(&sample, &cookie);
     struct stack_walk walk = walk_begin(recording, &sample);
     if (is_deferred) {
         deferred_add(&walk, cookie, labels, &recording->weights);
-        return;
+    } else {
+        walk_user_part(&walk, &sample);
+        const uint32_t stack = reader_sample(recording->reader, LEAF_FIRST, labels);
+        for (uint32_t i = 0; i < recording->weights.count; i++)
+            recording_count(recording, stack, recording->weights.items[i]);
     }
-    walk_user_part(&walk, &sample);
-    const uint32_t stack = reader_sample(recording->reader, LEAF_FIRST, labels);
-    for (uint32_t i = 0; i < recording->weights.count; i++)
-        recording_count(recording, stack, recording->weights.items[i]);
+    if (sample.attribute->is_tracepoint && record->attribute == recording->events.switches)
+        recording_follow_tracepoint(recording, moment_of(&sample), sample.raw);
 }

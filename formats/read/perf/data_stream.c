@@ -2,6 +2,7 @@
  * so a sample can be written before the fork or the mapping that it needs. */
 #include "formats/read/perf/data.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <zstd.h>
 
@@ -18,9 +19,12 @@ struct waiting {
     uint16_t misc, size;
 };
 
+/* No record waits past the end of the round after its own, so two rounds are held. */
+#define OF_LAST_ROUND (UINT32_C(1) << 31)
+
 struct record_stream {
-    struct buffer held, spare;
-    ARRAY(struct keyed) queue; /* times, and offsets in `held` */
+    struct buffer held, last_round;
+    ARRAY(struct keyed) queue; /* times, and offsets in `held` or with OF_LAST_ROUND in the other */
     uint64_t latest, settled;  /* the latest time so far, and that at the end of the round before */
     uint64_t held_limit;
 
@@ -58,7 +62,7 @@ struct record_stream *record_stream_new(void)
 {
     struct record_stream *stream = alloc_zeroed(1, sizeof *stream);
     /* A buffer can be twice its contents, and there are two. */
-    stream->held_limit = MIN_OF(memory_for_load() / 4, UINT32_MAX);
+    stream->held_limit = MIN_OF(memory_for_load() / 4, OF_LAST_ROUND - 1);
     stream->inflation_left = memory_available() * LIMIT_INFLATED_MEMORIES;
     return stream;
 }
@@ -66,7 +70,7 @@ struct record_stream *record_stream_new(void)
 void record_stream_free(struct record_stream *stream)
 {
     buffer_free(&stream->held);
-    buffer_free(&stream->spare);
+    buffer_free(&stream->last_round);
     free(stream->queue.items);
     ZSTD_freeDStream(stream->zstd);
     free(stream->inflated.dst);
@@ -106,23 +110,26 @@ static bool release(struct recording *recording, uint64_t until)
 {
     enum { RECORDS_PER_REPORT = 4096 };
     struct record_stream *stream = recording->stream;
-    const struct buffer held = stream->held;
-    const uint32_t count = stream->queue.count;
-    sort_keyed(stream->queue.items, count);
-    stream->held = stream->spare;
-    stream->spare = held;
-    buffer_cut(&stream->held, 0);
-    stream->queue.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const struct keyed entry = stream->queue.items[i];
-        struct perf_record record = held_record(recording, held.bytes + entry.id);
-        if (entry.key > until)
-            hold(stream, &record, entry.key);
-        else if (!recording_read_record(recording, &record))
-            return false;
-        if (i % RECORDS_PER_REPORT == RECORDS_PER_REPORT - 1 && !goes_on(recording))
+    sort_keyed(stream->queue.items, stream->queue.count);
+    uint32_t done = 0;
+    for (; done < stream->queue.count && stream->queue.items[done].key <= until; done++) {
+        const uint32_t at = stream->queue.items[done].id;
+        const struct buffer *round = at & OF_LAST_ROUND ? &stream->last_round : &stream->held;
+        struct perf_record record = held_record(recording, round->bytes + (at & ~OF_LAST_ROUND));
+        if (!recording_read_record(recording, &record) ||
+            (done % RECORDS_PER_REPORT == RECORDS_PER_REPORT - 1 && !goes_on(recording)))
             return false;
     }
+    stream->queue.count -= done;
+    for (uint32_t i = 0; i < stream->queue.count; i++) {
+        const struct keyed entry = stream->queue.items[done + i];
+        assert(!(entry.id & OF_LAST_ROUND));
+        stream->queue.items[i] = (struct keyed){entry.key, entry.id | OF_LAST_ROUND};
+    }
+    const struct buffer emptied = stream->last_round;
+    stream->last_round = stream->held;
+    stream->held = emptied;
+    buffer_cut(&stream->held, 0);
     return true;
 }
 

@@ -14,26 +14,73 @@ struct whole {
 
 typedef ARRAY(struct whole) whole_list;
 
+struct perf_events perf_events_new(struct reader *reader)
+{
+    return (struct perf_events){reader, .waits.builder = reader->builder, .switches = NO_ID};
+}
+
+void perf_events_free(struct perf_events *events)
+{
+    for (uint32_t event = 0; event < events->list.count; event++)
+        series_free(&events->list.items[event].series);
+    free(events->list.items);
+    dictionary_free(&events->names);
+    waits_free(&events->waits);
+}
+
+enum event_role perf_event_role(struct text name)
+{
+    const struct text plain = event_name_parse(name).plain;
+    if (text_is(plain, "cpu-clock") || text_is(plain, "task-clock"))
+        return EVENT_CLOCK;
+    if (text_is(plain, "cycles") || text_is(plain, "cpu-cycles") || text_is(plain, "cpu_cycles"))
+        return EVENT_CYCLES;
+    if (text_is(plain, "sched:sched_switch") || text_is(plain, "context-switches") || text_is(plain, "cs"))
+        return EVENT_SWITCH;
+    return text_is(plain, "offcpu-time") ? EVENT_WAIT : EVENT_OTHER;
+}
+
 uint32_t perf_events_find(struct perf_events *events, struct text name, bool has_periods)
 {
     const uint32_t event = dictionary_add(&events->names, name);
     if (event == events->list.count)
-        array_push(&events->list, (struct perf_event){has_periods});
+        array_push(&events->list, (struct perf_event){has_periods, perf_event_role(name)});
     return event;
 }
 
-void perf_events_count(struct perf_events *events, uint32_t event, uint32_t sample, double period)
+/* Two events can both fire at one switch, and then the first is followed. */
+static void follow_thread(struct perf_events *events, const struct perf_event *event, struct perf_count count)
 {
-    struct perf_event *counted = &events->list.items[event];
-    if (counted->samples == 0 && ++events->sampled > LIMIT_METRICS) {
+    if (event->role == EVENT_SWITCH && events->switches == NO_ID)
+        events->switches = count.event;
+    if (count.event == events->switches) {
+        events->skips_switches |= count.period != 1;
+        waits_begin(&events->waits, count.moment, count.sample);
+    } else if (event->role == EVENT_CLOCK || event->role == EVENT_CYCLES) {
+        events->waits.has_running_samples = true;
+        /* A clock's samples say by themselves how long the threads ran. */
+        if (event->role == EVENT_CYCLES || events->switches != NO_ID)
+            waits_see(&events->waits, count.moment, event->interval);
+    }
+}
+
+void perf_events_count(struct perf_events *events, struct perf_count count)
+{
+    /* The waits that perf's BPF program adds up are written at the end, with times from here on. */
+    static const double made_up_times = 0x1p64 - 0x1p33;
+    struct perf_event *event = &events->list.items[count.event];
+    if (event->series.sum.samples == 0 && ++events->sampled > LIMIT_METRICS) {
         reader_fail(events->reader, "more than the limit of %d metrics", LIMIT_METRICS);
         return;
     }
-    counted->samples++;
-    while (counted->tallies.count <= sample)
-        array_push(&counted->tallies, (struct perf_tally){0});
-    counted->tallies.items[sample].weight += counted->has_periods ? period : 1;
-    counted->tallies.items[sample].samples++;
+    if (!event->has_periods)
+        count.period = 1;
+    if (count.moment.time >= made_up_times)
+        count.moment.time = UNKNOWN;
+    event->series.track.lasts = event->role == EVENT_WAIT && event->has_periods;
+    series_add(&event->series, count.sample, count.period,
+               count.moment.time - (event->series.track.lasts ? count.period : 0));
+    follow_thread(events, event, count);
 }
 
 static struct text full_name(const struct perf_events *events, uint32_t event)
@@ -98,19 +145,12 @@ enum measure { BY_WEIGHT, BY_SAMPLES };
 static uint32_t add_metric(const struct perf_events *events, struct metric_spec spec, const uint32_t *parts,
                            uint32_t count, enum measure measure)
 {
-    struct builder *builder = events->reader->builder;
-    const uint32_t metric = builder_reserve_metric(builder);
-    builder_define_metric(builder, metric, spec, 1);
-    double samples = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const struct perf_event *event = &events->list.items[parts[i]];
-        samples += event->samples;
-        for (uint32_t sample = 0; sample < event->tallies.count; sample++) {
-            const struct perf_tally tally = event->tallies.items[sample];
-            builder_add_value(builder, sample, metric, measure == BY_WEIGHT ? tally.weight : tally.samples);
-        }
-    }
-    builder_metric_samples(builder, metric, samples);
+    struct term *terms = alloc(count, sizeof *terms);
+    for (uint32_t i = 0; i < count; i++)
+        terms[i] =
+            (struct term){&events->list.items[parts[i]].series, measure == BY_WEIGHT, measure == BY_SAMPLES};
+    const uint32_t metric = series_add_metric(events->reader->builder, spec, terms, count);
+    free(terms);
     return metric;
 }
 
@@ -170,9 +210,10 @@ bool perf_events_finish(struct perf_events *events)
 {
     whole_list wholes = {0};
     for (uint32_t event = 0; event < events->list.count; event++)
-        if (events->list.items[event].samples > 0)
+        if (events->list.items[event].series.sum.samples > 0)
             add_part(events, &wholes, event);
     define_wholes(events, &wholes);
+    perf_events_add_waits(events);
     if (wholes.count == 1)
         define_samples(events, wholes.items);
     for (uint32_t i = 0; i < wholes.count; i++) {
@@ -182,9 +223,5 @@ bool perf_events_finish(struct perf_events *events)
         buffer_free(&wholes.items[i].common);
     }
     free(wholes.items);
-    for (uint32_t event = 0; event < events->list.count; event++)
-        free(events->list.items[event].tallies.items);
-    free(events->list.items);
-    dictionary_free(&events->names);
     return wholes.count > 0;
 }

@@ -6,35 +6,57 @@
 #define NCPROF_FORMATS_READ_PERF_EVENTS_H
 
 #include "formats/read/common/reader.h"
+#include "formats/read/perf/waits.h"
 
-/* What an event has counted towards one of the builder's samples. */
-struct perf_tally {
-    double weight, samples;
+/* What an event's samples say of time. */
+enum event_role {
+    EVENT_OTHER,
+    EVENT_CLOCK,  /* each stands for as much CPU time as its period */
+    EVENT_CYCLES, /* each stands for some */
+    EVENT_SWITCH, /* the thread leaves the processor */
+    EVENT_WAIT,   /* the thread has been off it for the period */
 };
 
-/* Its figures wait here, since a recording names its events only at its end. */
 struct perf_event {
     bool has_periods; /* if not, each sample weighs 1 */
-    double samples;
-    ARRAY(struct perf_tally) tallies;
+    enum event_role role;
+    double interval; /* of CPU time between samples, if a frequency was asked for; or else 0 */
+    struct series series;
 };
 
-/* Set `reader` and zero the rest. perf_events_finish releases what it holds. */
+struct perf_count {
+    uint32_t event, sample; /* the latter is the builder's */
+    double period;
+    struct thread_moment moment;
+};
+
 struct perf_events {
     struct reader *reader;
     struct dictionary names; /* numbered as `list` is */
     ARRAY(struct perf_event) list;
     uint32_t sampled; /* how many of them have samples */
+    struct waits waits;
+    uint32_t switches;   /* the event that the waits come from, or NO_ID */
+    bool skips_switches; /* it was sampled only at some */
 };
+
+struct perf_events perf_events_new(struct reader *reader);
+void perf_events_free(struct perf_events *events);
+
+enum event_role perf_event_role(struct text name);
 
 /* Finds the event, or adds it. `name` is as perf spells it, such as "cpu-clock/freq=499/u". */
 uint32_t perf_events_find(struct perf_events *events, struct text name, bool has_periods);
 
 /* Counts one of perf's samples towards one of the builder's. Too many events set the reader's error. */
-void perf_events_count(struct perf_events *events, uint32_t event, uint32_t sample, double period);
+void perf_events_count(struct perf_events *events, struct perf_count count);
 
-/* Defines the metrics; the default is the first of processor time, or else the first. Call it once,
- * after an error too. Returns whether any sample was counted. */
+/* Defines the metrics; the default is the first of processor time, or else the first. Call it once. Returns
+ * whether any sample was counted. */
 bool perf_events_finish(struct perf_events *events);
+
+/* For perf_events_finish: adds the metrics off-cpu and wall if there are waits, and says how busy the run
+ * was. */
+void perf_events_add_waits(struct perf_events *events);
 
 #endif

@@ -5,10 +5,10 @@
 #include "core/model/threads.h"
 #include "formats/read/perf/events.h"
 #include "formats/read/perf/script_frames.h"
+#include "formats/read/perf/script_switches.h"
 
 struct script_sample {
-    uint32_t id, event;
-    double period;
+    struct perf_count count;
     uint64_t line_number; /* 0 if there is no such sample */
 };
 
@@ -40,7 +40,7 @@ static uint32_t find_labels(struct builder *builder, const struct script_heading
 
 static void count_sample(struct script *script, struct script_sample sample)
 {
-    perf_events_count(&script->events, sample.event, sample.id, sample.period);
+    perf_events_count(&script->events, sample.count);
 }
 
 static void add_sample(struct script *script)
@@ -49,18 +49,21 @@ static void add_sample(struct script *script)
     const struct script_heading *heading = &script->heading;
     const char *unnamed = heading->has_period ? "events" : "samples";
     const struct text name = heading->event.length ? heading->event : text_of(unnamed);
+    const uint32_t event = perf_events_find(&script->events, name, heading->has_period);
     const struct script_sample sample = {
-        reader_sample(reader, LEAF_FIRST, find_labels(reader->builder, heading)),
-        perf_events_find(&script->events, name, heading->has_period), (double)heading->period,
+        {event, reader_sample(reader, LEAF_FIRST, find_labels(reader->builder, heading)),
+         (double)heading->period, script_moment(heading)},
         script->heading_line};
     const bool is_firm = script_heading_is_firm(heading);
     if (heading->is_damaged || (script->has_firm_headings && !is_firm) ||
-        script->events.list.items[sample.event].has_periods != heading->has_period)
+        script->events.list.items[event].has_periods != heading->has_period)
         reader_skip_line_at(reader, sample.line_number);
     else if (!is_firm && !script->doubtful.line_number)
         script->doubtful = sample;
     else
         count_sample(script, sample);
+    if (event == script->events.switches)
+        script_follow_switch(&script->events.waits, heading);
     script->has_firm_headings |= is_firm;
     buffer_set(&script->last_comm, heading->comm);
 }
@@ -96,7 +99,9 @@ static void begin_sample(struct script *script, struct text line)
     end_sample(script);
     buffer_set(&script->heading_text, line);
     script->heading = script_parse_heading(buffer_text(&script->heading_text));
-    if (!script->heading.is_side_band)
+    if (script->heading.is_side_band)
+        script_follow_switch(&script->events.waits, &script->heading);
+    else
         script->heading_line = script->reader->line_number;
 }
 
@@ -216,7 +221,7 @@ static void end_text(struct script *script)
 
 static bool script_read(struct reader *reader)
 {
-    struct script script = {.reader = reader, .events.reader = reader, .frames = {reader}};
+    struct script script = {.reader = reader, .events = perf_events_new(reader), .frames = {reader}};
     for (struct text line; reader_line(reader, &line);) {
         if (script.short_frame.length)
             accept_short_frame(&script);
@@ -228,7 +233,10 @@ static bool script_read(struct reader *reader)
     buffer_free(&script.last_comm);
     buffer_free(&script.short_frame);
     buffer_free(&script.heading_text);
-    if (!perf_events_finish(&script.events))
+    const bool has_samples = perf_events_finish(&script.events);
+    waits_prune(&script.events.waits);
+    perf_events_free(&script.events);
+    if (!has_samples)
         return reader_fail(reader, "no samples of perf script found");
     if (has_frames)
         return true;

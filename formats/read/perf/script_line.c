@@ -114,6 +114,7 @@ static void parse_origin(struct text fields, struct script_heading *heading)
 
 static void parse_after_time(struct text fields, struct script_heading *heading)
 {
+    heading->details = trim(fields);
     struct text word = scan_word(&fields);
     heading->is_side_band = text_starts(word, "PERF_RECORD_");
     heading->has_period = parse_integer(word, &heading->period);
@@ -124,6 +125,7 @@ static void parse_after_time(struct text fields, struct script_heading *heading)
         return;
     }
     heading->event = text_head(word, word.length - 1);
+    heading->details = heading->is_side_band ? heading->details : fields;
     /* Pasting may have squeezed the blanks that mark the address. */
     struct text rest = fields;
     word = scan_word(&rest);
@@ -168,7 +170,7 @@ struct script_heading script_parse_heading(struct text line)
     for (struct text rest = line; rest.length;) {
         const struct text word = scan_word(&rest);
         if (is_time(word)) {
-            heading.has_time = true;
+            heading.has_time = parse_decimal(text_head(word, word.length - 1), 9, &heading.time);
             heading.has_exact_time =
                 word.length - text_find_byte(word, '.') >= MICROSECOND_DIGITS + strlen(".:");
             parse_origin(before_part(line, word), &heading);

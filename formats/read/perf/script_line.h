@@ -7,8 +7,10 @@
 /* COMM PID/TID [CPU] TIME: PERIOD EVENT: FRAME, of which -F can leave out any. */
 struct script_heading {
     struct text comm, process, thread, event;
-    struct text frame; /* the only one, where there is no call chain */
+    struct text frame;   /* the only one, where there is no call chain */
+    struct text details; /* of a tracepoint, or all of a PERF_RECORD_ line from that word on */
     uint64_t period;
+    double time; /* in nanoseconds */
     bool has_cpu, has_time, has_period;
     bool has_exact_time; /* to microseconds or better, as perf prints it */
     bool is_side_band;   /* a PERF_RECORD_ line, and no sample */

@@ -42,12 +42,13 @@ static void add_spans(span_list *spans, const char *ends, bool is_negated)
 {
     uint32_t next = 0;
     for (; *ends; ends += 2) {
-        const struct span inside = {(uint32_t)ends[0], (uint32_t)ends[1]}, before = {next, inside.first - 1};
+        const struct character_span inside = {(uint32_t)ends[0], (uint32_t)ends[1]},
+                                    before = {next, inside.first - 1};
         array_push(spans, is_negated ? before : inside);
         next = inside.last + 1;
     }
     if (is_negated)
-        array_push(spans, (struct span){next, INVALID_CHARACTER});
+        array_push(spans, (struct character_span){next, INVALID_CHARACTER});
 }
 
 static bool scan_named_class(struct text *pattern, span_list *spans)
@@ -109,7 +110,7 @@ static bool scan_single(struct text *pattern, uint32_t *character)
 
 static bool scan_span(struct text *pattern, span_list *spans)
 {
-    struct span span;
+    struct character_span span;
     if (!scan_single(pattern, &span.first))
         return false;
     span.last = span.first;
@@ -141,7 +142,7 @@ bool scan_class(struct text *pattern, span_list *spans, struct character_class *
     } else if (!scan_named_class(pattern, spans)) {
         uint32_t character = 0;
         ok = scan_single(pattern, &character);
-        array_push(spans, (struct span){character, character});
+        array_push(spans, (struct character_span){character, character});
     }
     class->spans.end = spans->count;
     return ok;
@@ -150,11 +151,11 @@ bool scan_class(struct text *pattern, span_list *spans, struct character_class *
 struct character_class scan_quoted_character(struct text *pattern, span_list *spans)
 {
     const uint32_t character = scan_character(pattern);
-    array_push(spans, (struct span){character, character});
+    array_push(spans, (struct character_span){character, character});
     return (struct character_class){{spans->count - 1, spans->count}};
 }
 
-static bool span_holds(struct span span, uint32_t character)
+static bool span_holds(struct character_span span, uint32_t character)
 {
     return character >= span.first && character <= span.last;
 }

@@ -6,11 +6,11 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 
-struct span {
+struct character_span {
     uint32_t first, last;
 };
 
-typedef ARRAY(struct span) span_list;
+typedef ARRAY(struct character_span) span_list;
 
 struct character_class {
     struct range spans; /* in a list that a pattern's classes share */

@@ -202,6 +202,8 @@ static bool read_field(struct pprof *pprof, struct wire_field field, struct text
         tables->drop_frames = field.value;
     } else if (field.number == FIELD_KEEP_FRAMES) {
         tables->keep_frames = field.value;
+    } else if (field.number == FIELD_DURATION) {
+        builder_duration(pprof->reader->builder, (double)(int64_t)field.value);
     } else if (field.number == FIELD_DEFAULT_SAMPLE_TYPE) {
         tables->default_name = field.value;
     }
@@ -247,6 +249,8 @@ static bool pprof_read(struct reader *reader)
 {
     struct pprof pprof = {.reader = reader};
     builder_expect_distinct_samples(reader->builder);
+    builder_describe_waits(reader->builder, UNKNOWN,
+                           "In Go, a block profile or a dump of the goroutines shows where it waits.");
     const bool ok = read_fields(&pprof) && pprof_tables_resolve(&pprof.tables, reader);
     pprof_tables_free(&pprof.tables);
     wire_arena_free(&pprof.arena);

@@ -22,6 +22,7 @@ enum speedscope_place {
     PROFILE,
     PROFILE_NAME,
     UNIT,
+    START_VALUE,
     END_VALUE,
     STACKS,
     STACK,
@@ -46,6 +47,8 @@ static const struct json_rule rules[] = {
     {PROFILES, NULL, JSON_OBJECT, PROFILE},
     {PROFILE, "name", JSON_STRING, PROFILE_NAME},
     {PROFILE, "unit", JSON_STRING, UNIT},
+    {PROFILE, "startValue", JSON_NUMBER, START_VALUE},
+    {PROFILE, "startValue", JSON_STRING, START_VALUE},
     {PROFILE, "endValue", JSON_NUMBER, END_VALUE},
     {PROFILE, "endValue", JSON_STRING, END_VALUE},
     {PROFILE, "samples", JSON_ARRAY, STACKS},
@@ -71,7 +74,7 @@ struct speedscope_part {
 /* What is needed only while that entry is read. */
 struct part_reading {
     struct buffer unit;
-    double end;
+    double start, end;
     id_list samples;
     ARRAY(double) weights;
     event_list events;
@@ -106,6 +109,8 @@ struct speedscope {
     struct dictionary label_texts;
     double even_weight; /* that every sample so far has had, or UNKNOWN */
     uint64_t sample_count;
+    bool lacks_times; /* some part has samples, or events that are not by the clock */
+    struct span run;  /* in nanoseconds */
 };
 
 static enum claim speedscope_sniff(struct text line, struct text previous)
@@ -221,10 +226,15 @@ static void define_labels(const struct speedscope *speedscope)
     }
 }
 
+static double in_unit(const struct speedscope_part *part, double figure)
+{
+    return part->scale > 1 ? round(figure * part->scale) : figure;
+}
+
 static void add_weight(struct builder *builder, const struct speedscope_part *part, uint32_t sample,
                        double weight)
 {
-    builder_add_value(builder, sample, part->metric, part->scale > 1 ? round(weight * part->scale) : weight);
+    builder_add_value(builder, sample, part->metric, in_unit(part, weight));
 }
 
 static void reverse(id_list *ids)
@@ -236,18 +246,38 @@ static void reverse(id_list *ids)
     }
 }
 
+/* `samples` has the builder's for each of the part's stacks. */
+static void add_times(struct builder *builder, struct speedscope_part *part, const uint32_t *samples)
+{
+    struct track *track = &part->stacks.track;
+    for (uint32_t i = 0; i < track->events.count; i++) {
+        const struct timed_event event = track->events.items[i];
+        const double at = in_unit(part, event.at);
+        track->events.items[i] =
+            (struct timed_event){at, in_unit(part, event.at + event.weight) - at, samples[event.sample]};
+    }
+    if (track->events.count)
+        builder_use_track(builder, part->metric,
+                          (struct track_use){builder_track(builder, BY_CLOCK, track), 1});
+}
+
 static bool add_open_stacks(struct speedscope *speedscope, uint32_t number)
 {
-    const struct speedscope_part *part = &speedscope->parts.items[number];
+    struct speedscope_part *part = &speedscope->parts.items[number];
     const double *weights = part->stacks.weights.items;
+    uint32_t *samples = alloc_ids(part->stacks.weights.count);
     for (uint32_t i = 0; i < part->stacks.weights.count && reader_ok(speedscope->reader); i++) {
         if (!is_known(weights[i]))
             continue;
         prefix_tree_stack(&part->stacks.tree, i, &speedscope->stack);
         reverse(&speedscope->stack);
-        add_weight(speedscope->builder, part, take_stack(speedscope, number), weights[i]);
+        samples[i] = take_stack(speedscope, number);
+        add_weight(speedscope->builder, part, samples[i], weights[i]);
         speedscope->even_weight = UNKNOWN;
     }
+    if (!speedscope->lacks_times && reader_ok(speedscope->reader))
+        add_times(speedscope->builder, part, samples);
+    free(samples);
     return reader_ok(speedscope->reader);
 }
 
@@ -280,6 +310,19 @@ static uint32_t metric_in(struct builder *builder, enum unit unit, struct text w
     return builder_metric(builder, spec);
 }
 
+/* The weights of samples add up to less than the clock: py-spy leaves out those of a thread that is idle. */
+static void extend_run(struct speedscope *speedscope, const struct speedscope_part *part, enum unit unit)
+{
+    const struct part_reading *reading = &speedscope->reading;
+    speedscope->lacks_times |= reading->samples.count || (reading->events.count && unit != UNIT_NANOSECONDS);
+    if (reading->events.count == 0)
+        return;
+    speedscope->run.begin =
+        fmin(speedscope->run.begin, in_unit(part, fmin(reading->start, reading->events.items[0].at)));
+    speedscope->run.end =
+        fmax(speedscope->run.end, in_unit(part, fmax(reading->end, array_last(&reading->events).at)));
+}
+
 static bool end_part(struct speedscope *speedscope)
 {
     struct speedscope_part *part = &array_last(&speedscope->parts);
@@ -293,6 +336,7 @@ static bool end_part(struct speedscope *speedscope)
         return false;
     const enum unit unit = unit_standardise(buffer_text(&reading->unit), &part->scale);
     part->metric = metric_in(speedscope->builder, unit, buffer_text(&reading->unit));
+    extend_run(speedscope, part, unit);
     for (uint32_t i = 0; i < reading->samples.count; i++)
         add_weight(speedscope->builder, part, reading->samples.items[i], reading->weights.items[i]);
     free_reading(reading);
@@ -352,13 +396,15 @@ static bool take(void *context, unsigned place, const struct json_value *value)
         break;
     case PROFILE:
         array_push(&speedscope->parts, (struct speedscope_part){0});
+        reading->start = UNKNOWN;
         break;
     case PROFILE_NAME:
     case UNIT:
         buffer_set(place == UNIT ? &reading->unit : &array_last(&speedscope->parts).name, value->string);
         break;
+    case START_VALUE:
     case END_VALUE:
-        reading->end = value->number;
+        *(place == START_VALUE ? &reading->start : &reading->end) = value->number;
         break;
     default:
         break;
@@ -392,6 +438,8 @@ static bool finish(struct speedscope *speedscope)
                          "frame %" PRIu32 " is used, but the file defines only %" PRIu32 " frames",
                          speedscope->highest_used, speedscope->definitions.count);
     define_labels(speedscope);
+    if (!speedscope->lacks_times)
+        builder_duration(speedscope->builder, speedscope->run.end - speedscope->run.begin);
     /* Uneven weights can mean that the writer joined samples, and then their number is lost. */
     if (is_known(speedscope->even_weight) && builder_profile(speedscope->builder)->metrics.count == 1)
         builder_metric_samples(speedscope->builder, 0, (double)speedscope->sample_count);
@@ -401,7 +449,8 @@ static bool finish(struct speedscope *speedscope)
 static bool speedscope_read(struct reader *reader)
 {
     static const struct json_schema schema = {rules, COUNT_OF(rules), take, close_place};
-    struct speedscope speedscope = {reader, reader->builder, .even_weight = UNKNOWN};
+    struct speedscope speedscope = {reader, reader->builder, .even_weight = UNKNOWN,
+                                    .run = {INFINITY, -INFINITY}};
     const bool ok = json_walk(reader, &schema, &speedscope) && finish(&speedscope);
     for (uint32_t i = 0; i < speedscope.parts.count; i++) {
         buffer_free(&speedscope.parts.items[i].name);

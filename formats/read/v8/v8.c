@@ -21,6 +21,8 @@ struct v8 {
     struct weight *weights;    /* for each node, and then for samples that have none */
     struct prefix_tree stacks; /* numbered as the nodes are */
     uint32_t metrics[FIGURES]; /* NO_ID for a figure that the file lacks */
+    struct track track;        /* by node, until the nodes have their samples */
+    uint32_t *first_samples;   /* for each of `weights` */
     struct buffer name, path;
 };
 
@@ -96,8 +98,13 @@ static void time_samples(struct v8 *v8)
     const double *times = document->times.items;
     if (!(end >= times[last]) || !is_known(document->start))
         end = times[last] + (times[last] - times[0]) / MAX_OF(last, 1);
-    for (uint32_t i = 0; i <= last; i++)
-        weight_of_sample(v8, i)->of[MAIN] += round(((i < last ? times[i + 1] : end) - times[i]) * 1e3);
+    array_reserve(&v8->track.events, last + 1);
+    for (uint32_t i = 0; i <= last; i++) {
+        const double length = round(((i < last ? times[i + 1] : end) - times[i]) * 1e3);
+        struct weight *weight = weight_of_sample(v8, i);
+        weight->of[MAIN] += length;
+        track_add(&v8->track, round((times[i] - times[0]) * 1e3), length, (uint32_t)(weight - v8->weights));
+    }
 }
 
 /* Returns false if the file gives no way to tell. */
@@ -131,6 +138,8 @@ static void weigh_cpu(struct v8 *v8)
         v8->metrics[MAIN] = builder_metric(builder, time);
         builder_metric_samples(builder, v8->metrics[MAIN], samples);
     }
+    if (!v8->document.end_is_coarse)
+        builder_duration(builder, round((v8->document.end - v8->document.start) * 1e3));
     struct metric_spec count = metric_named(text_of("samples"), UNIT_PLAIN);
     count.kind = METRIC_WALL;
     v8->metrics[COUNT] = builder_metric(builder, count);
@@ -238,6 +247,23 @@ static bool add_node(struct v8 *v8, uint32_t number)
     return reader_ok(reader);
 }
 
+static uint32_t sample_count(const struct v8 *v8)
+{
+    return profile_sample_count(builder_profile(v8->reader->builder));
+}
+
+static void add_times(struct v8 *v8)
+{
+    struct builder *builder = v8->reader->builder;
+    if (v8->track.events.count == 0)
+        return;
+    for (uint32_t i = 0; i < v8->track.events.count; i++)
+        v8->track.events.items[i].sample = v8->first_samples[v8->track.events.items[i].sample];
+    const uint32_t track = builder_track(builder, BY_CLOCK, &v8->track);
+    builder_use_track(builder, v8->metrics[MAIN], (struct track_use){track, .scale = 1});
+    builder_use_track(builder, v8->metrics[COUNT], (struct track_use){track, .each = 1});
+}
+
 static bool build(struct v8 *v8)
 {
     const uint32_t count = v8->document.nodes.count;
@@ -255,11 +281,18 @@ static bool build(struct v8 *v8)
         const struct v8_node *node = &v8->document.nodes.items[i];
         prefix_tree_add(&v8->stacks, node->parent, frame_of(v8, node, 0));
     }
-    for (uint32_t i = 0; i < count; i++)
+    v8->first_samples = alloc_ids((size_t)count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        v8->first_samples[i] = sample_count(v8);
         if (!add_node(v8, i))
             return false;
+        if (v8->track.events.count)
+            builder_share_events(v8->reader->builder, (struct range){v8->first_samples[i], sample_count(v8)});
+    }
+    v8->first_samples[count] = sample_count(v8);
     if (v8->weights[count].of[COUNT] > 0)
         add_sample(v8, v8->weights[count]);
+    add_times(v8);
     return true;
 }
 
@@ -269,6 +302,8 @@ static bool v8_read(struct reader *reader)
     const bool ok = v8_document_read(&v8.document, reader) && build(&v8);
     v8_document_free(&v8.document);
     free(v8.weights);
+    free(v8.first_samples);
+    track_free(&v8.track);
     prefix_tree_free(&v8.stacks);
     buffer_free(&v8.name);
     buffer_free(&v8.path);
