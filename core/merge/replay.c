@@ -154,8 +154,7 @@ static uint32_t *replay_label_sets(struct builder *builder, const struct profile
     return sets;
 }
 
-/* Dumps follow one another in the order of their files. `samples` has the builder's for each of the part's.
- */
+/* Dumps follow in the order of their files. `samples` has the builder's for each of the part's. */
 static void replay_dumps(struct replay *replay, const struct part *part, struct profile *from,
                          const uint32_t *samples)
 {

@@ -36,7 +36,7 @@ struct track {
     ARRAY(struct timed_event) events;
     bool lasts; /* each event goes on for as long as it weighs, and counts in a range for the part inside */
     ARRAY(struct span)
-        blocks; /* what each TRACK_BLOCK events lie within, so that a walk can pass over them */
+    blocks; /* what each TRACK_BLOCK events lie within, so that a walk can pass over them */
 };
 
 enum { TRACK_BLOCK = 512 };

@@ -65,8 +65,7 @@ struct stroke plot_stroke(const struct plot *plot, uint32_t column, int row)
     const double height = height_of(plot, cell), per_row = fmax(plot->scale, height) / plot->rows;
     struct stroke stroke = {" ", CATEGORY_WAITING};
     if (height > 0) {
-        /* Whatever ran at all can be seen, and a gap at the top keeps one chart from running into the next.
-         */
+        /* Whatever ran can be seen, and a gap at the top parts one chart from the next. */
         const double eighths = round(height / (per_row * plot->rows) * (plot->rows * EIGHTHS - 1));
         stroke.glyph = glyph_of((int)fmax(eighths, 1) - row * EIGHTHS, plot->ascii);
         find_colour(&stroke, plot, cell, (struct span){row * per_row, (row + 1) * per_row});

@@ -29,7 +29,6 @@ struct plot plot_of(const struct profile *profile, uint32_t metric, const struct
 struct stroke plot_stroke(const struct plot *plot, uint32_t column, int row);
 
 /* Adds what a weight in a column of that step comes to: "0.9 cores", "6.5 threads", or else the amount. */
-void add_activity(struct buffer *to, const struct profile *profile, uint32_t metric, double weight,
-                  double step);
+void add_activity(struct buffer *to, const struct profile *profile, uint32_t id, double weight, double step);
 
 #endif

@@ -9,8 +9,7 @@ enum { MOST_STEPS = 12, MOST_CALLERS = 256 };
 static uint32_t main_caller(const struct view *view, uint32_t function, double part)
 {
     const double total = cost_weight(view->totals->functions[function].total);
-    /* All calls come into the kernel by one door, so the heaviest there need not be the one that leads to it.
-     */
+    /* All calls enter the kernel by one door, so the heaviest there need not be the one that leads to it. */
     const double least =
         total - (profile_function(view->profile, function)->flags & FUNCTION_KERNEL ? part : total) / 2;
     for (uint32_t i = 0; i < MIN_OF(totals_arc_count(view->totals, function, CALLERS), MOST_CALLERS); i++) {

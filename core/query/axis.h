@@ -11,7 +11,7 @@ struct axis {
 };
 
 /* The shortest step that the metric's samples can fill. */
-double axis_least_step(const struct profile *profile, uint32_t metric);
+double axis_least_step(const struct profile *profile, uint32_t id);
 
 /* The next figure with two significant digits, or for dumps the next whole one. */
 double axis_round_step(double step, enum timebase base);

@@ -109,7 +109,7 @@ static void make_lanes(struct drafting *all, struct task *task)
                    (struct lane){label, name_lane(all, draft, label), draft->level, draft->total});
     }
     free(order.items);
-    for (uint32_t set = 0; set < all->profile->label_sets.count; set++)
+    for (uint32_t set = 0; set < all->profile->label_sets.count && all->drafts.count; set++)
         for (uint32_t *at = lanes->of_sets[set].at; at < lanes->of_sets[set].at + LANE_LEVELS; at++)
             *at = *at != NO_ID ? all->drafts.items[*at].lane : NO_ID;
 }

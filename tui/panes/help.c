@@ -15,6 +15,7 @@ static const struct {
     {{ACTION_SUMMARY}, "the summary: where the time went, in words"},
     {{ACTION_STACKS, ACTION_FLAME, ACTION_SOURCE},
      "this function in the stacks, the flame graph, the source"},
+    {{ACTION_TIMELINE}, "when it happened: the timeline"},
     {{ACTION_MY_CODE, ACTION_GROUP_BY}, "only my code; group by package, file or module"},
     {{ACTION_FOCUS, ACTION_DROP, ACTION_UNDO}, "keep only the samples with this function, drop them, undo"},
     {{ACTION_SORT, ACTION_METRIC}, "the next order, the next metric"},

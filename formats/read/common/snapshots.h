@@ -27,8 +27,7 @@ struct metric_spec snapshots_of_threads(void);
 
 struct snapshots snapshots_begin(struct reader *reader, struct metric_spec metric);
 
-/* Begins the next dump, unless this one has no stack yet. It starts with so many of the stacks already added.
- */
+/* Begins the next dump, unless this one has no stack yet. It takes over so many of the last stacks. */
 void snapshots_next_dump(struct snapshots *snapshots, uint32_t taken);
 
 /* The same if this dump has had that thread, whose stack comes next. */

@@ -114,8 +114,7 @@ static void end_goroutine(struct dump *dump)
     dump->has_header = dump->is_complete = false;
 }
 
-/* Every thread's own stack has the id 0. A dump starts with the goroutine that writes it, which may be new.
- */
+/* A thread's own stack has the id 0. A dump starts with the goroutine that writes it, which may be new. */
 static void begin_goroutine(struct dump *dump, uint64_t id, struct text state, struct text labels)
 {
     end_goroutine(dump);
