@@ -15,7 +15,8 @@ def print_cost(bench: Bench) -> None:
                                             for source in (TIMED, UNTIMED)))
     ratio = timed.seconds / untimed.seconds
     added = (timed.megabytes - untimed.megabytes) * 1e6 / TIMED.count(size)
-    checks = [Check(times(MOST_ADDED), ratio <= MOST_ADDED), Check(f"{EVENT_BYTES} bytes", added <= EVENT_BYTES)]
+    checks = [Check(times(MOST_ADDED), ratio <= MOST_ADDED),
+              Check(f"{EVENT_BYTES} bytes", added <= EVENT_BYTES)]
     print(f"\nAgainst the same samples without times, the load takes {times(ratio)} as long, and "
           f"{number(added)} bytes more for each (targets {verdicts(checks, bench.judges)}).")
 
@@ -26,7 +27,7 @@ def timeline(bench: Bench) -> None:
     records = {size: record_tours(bench, TIMED, size, TIME_TOUR, ROUNDS) for size in bench.sizes}
     rows = [[name, *(record.spread(name) for record in records.values()), time_growth(records, name)]
             for name in [FIRST_SCREEN, *(action.name for action in TIME_TOUR)]]
-    print_table("The timeline", "The median / 95th percentile in ms. At the huge size, a made-up perf.data has a "
-                "million samples of ten thousand threads.", ["action", *bench.sizes, "growth"], rows)
+    print_table("The timeline", "The median / 95th percentile in ms. At the huge size, a made-up perf.data "
+                "has a million samples of ten thousand threads.", ["action", *bench.sizes, "growth"], rows)
     with bench.attempt("keys/timeline"):
         print_cost(bench)

@@ -89,7 +89,7 @@ def write_gperftools_cpu(path: Path, size: int) -> list[str]:
 
 def code_mapping(program: Path) -> tuple[int, int, int]:
     """Its address, length and offset."""
-    headers = subprocess.run(["readelf", "-lW", str(program)], check=True, capture_output=True, text=True).stdout
+    headers = subprocess.check_output(["readelf", "-lW", str(program)], text=True)
     _, offset, address, _, length, *_ = next(line for line in headers.splitlines() if " R E " in line).split()
     return int(address, 16), math.ceil(int(length, 16) / mmap.PAGESIZE) * mmap.PAGESIZE, int(offset, 16)
 
@@ -100,7 +100,7 @@ def perf_record(kind: Record, body: bytes) -> bytes:
 
 
 def write_threads(path: Path, size: int, has_times: bool = True) -> list[str]:
-    """Makes up `size` samples in perf's pipe layout, a hundred for each thread. A tenth of the run differs."""
+    """Makes up `size` samples in perf's pipe layout, a hundred a thread. A tenth of the run differs."""
     program = build_program(path, "-no-pie", "-fno-PIE")
     addresses = function_addresses(program)
     generator = random.Random(size)
