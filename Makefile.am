@@ -21,6 +21,11 @@ libncprof_a_SOURCES += formats/symbols/capstone.c
 else
 libncprof_a_SOURCES += formats/symbols/without_capstone.c
 endif
+if HAVE_RECORDER
+libncprof_a_SOURCES += $(recorder_sources)
+else
+libncprof_a_SOURCES += formats/record/without_linux.c
+endif
 
 # Generated code is built apart, since it is not held to our warnings.
 nodist_libproto_a_SOURCES = formats/read/pprof/pprof.pb-c.c formats/read/pprof/pprof.pb-c.h

@@ -58,6 +58,10 @@ AS_IF([test "$with_capstone" = yes], [AC_DEFINE([HAVE_CAPSTONE], [1], [Assembly 
 CAPSTONE_CFLAGS=$(echo "$CAPSTONE_CFLAGS" | sed 's|-I\([[^ ]]*\)|-idirafter \1/..|g')
 AM_CONDITIONAL([HAVE_CAPSTONE], [test "$with_capstone" = yes])
 
+AC_CHECK_DECL([PERF_RECORD_MISC_MMAP_BUILD_ID], [have_recorder=yes],
+    [AC_MSG_WARN([without the headers of Linux 5.12 or later, ncprof cannot record])], [[#include <linux/perf_event.h>]])
+AM_CONDITIONAL([HAVE_RECORDER], [test "$have_recorder" = yes])
+
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 

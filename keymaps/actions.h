@@ -65,6 +65,9 @@
     GROUP("The timeline") \
     ACTION(TIMELINE, "timeline", "FROM-TO", "when each thread ran, and what") \
     ACTION(MARK, "mark", "", "start marking a range, or stop") \
+    GROUP("While recording") \
+    ACTION(FREEZE, "freeze", "", "hold the view still, or let it go on") \
+    ACTION(RECENT, "recent", "", "only the last 5 seconds, or all again") \
     GROUP("Figures") \
     ACTION(SORT, "sort", "COLUMN", "sort by the next column") \
     ACTION(REVERSE, "reverse", "", "reverse the order") \
@@ -115,6 +118,7 @@
     ACTION(EDIT, "edit", "", "open the source in $VISUAL or $EDITOR") \
     ACTION(COPY, "copy", "", "copy the function's name") \
     ACTION(WRITE, "write", "FILE", "write this pane to a file") \
+    ACTION(REPORT, "report", "KIND FILE", "write a report or an export to a file") \
     ACTION(COMMAND, "command", "", "run an action by name") \
     ACTION(MOUSE, "mouse", "", "switch the mouse on or off") \
     ACTION(HELP, "help", "", "this list of keys") \

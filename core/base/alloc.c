@@ -65,3 +65,9 @@ void sort_items(void *items, size_t count, size_t size, int (*compare)(const voi
     if (count > 1)
         qsort(items, count, size, compare);
 }
+
+void *alloc_copy(const void *items, size_t count, size_t size)
+{
+    void *copy = alloc(count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}

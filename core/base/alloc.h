@@ -55,6 +55,12 @@ static inline void *array_with_room(void *items, uint32_t *capacity, uint64_t wa
 
 #define array_last(array) ((array)->items[(array)->count - 1])
 
+void *alloc_copy(const void *items, size_t count, size_t size) __attribute__((returns_nonnull, malloc));
+
+/* Gives an array that was copied by assignment items of its own. */
+#define array_unshare(array) \
+    ((array)->items = alloc_copy((array)->items, (array)->capacity = (array)->count, sizeof *(array)->items))
+
 typedef ARRAY(uint32_t) id_list;
 
 /* qsort, which may also be given no items. */

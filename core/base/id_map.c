@@ -34,3 +34,10 @@ void id_map_free(struct id_map *map)
     free(map->slots);
     *map = (struct id_map){0};
 }
+
+struct id_map id_map_copy(const struct id_map *map)
+{
+    struct id_map copy = *map;
+    copy.slots = alloc_copy(map->slots, map->size, sizeof *map->slots);
+    return copy;
+}

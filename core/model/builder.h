@@ -21,6 +21,10 @@ struct builder *builder_new(name_cleaner *cleaner);
 struct profile *builder_finish(struct builder *builder, struct error *error);
 void builder_discard(struct builder *builder);
 
+/* A builder that has all that this one has so far, with the same ids, and can be finished while this one goes
+ * on. It is for a body of stacks, before any tracks are added. */
+struct builder *builder_copy(const struct builder *builder);
+
 /* The limit that has been passed, or NULL. */
 const char *builder_problem(const struct builder *builder);
 
@@ -188,6 +192,9 @@ void builder_share_events(struct builder *builder, struct range samples);
 
 /* In nanoseconds. Without this call, it is from the first event to the last. */
 void builder_duration(struct builder *builder, double duration);
+
+/* When the recording began and ended, by the clock of the tracks, if that is known apart from the events. */
+void builder_recorded_span(struct builder *builder, struct span span);
 
 /* For `busy` and `waits_advice` of the profile. */
 void builder_describe_waits(struct builder *builder, double busy, const char *advice);

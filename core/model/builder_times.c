@@ -30,6 +30,11 @@ void builder_duration(struct builder *builder, double duration)
     builder->profile->duration = duration > 0 && isfinite(duration) ? duration : UNKNOWN;
 }
 
+void builder_recorded_span(struct builder *builder, struct span span)
+{
+    builder->profile->times.recorded = span;
+}
+
 void builder_describe_waits(struct builder *builder, double busy, const char *advice)
 {
     builder->profile->busy = busy;

@@ -4,6 +4,8 @@
 #ifndef NCPROF_CORE_MODEL_MODULE_H
 #define NCPROF_CORE_MODEL_MODULE_H
 
+#include <stdatomic.h>
+
 #include "core/base/error.h"
 #include "core/base/task.h"
 #include "core/model/code.h"
@@ -51,7 +53,7 @@ struct code_store {
     bool (*read_code)(const struct module *module, const struct code_request *request, struct code *code,
                       struct task *task, struct error *error);
     void (*destroy)(struct code_store *store);
-    uint32_t holders;
+    atomic_uint holders;
 };
 
 /* A store lasts until all who hold it have released it. Both do nothing for NULL. */

@@ -162,6 +162,8 @@ struct profile {
     const char *caveat; /* what this kind of profiler cannot see */
     const char *base;   /* the title of the BEFORE side; empty unless this is a comparison */
     bool is_merged;     /* of several files, or reports */
+    bool is_in_series;  /* its functions have the ids and indexes of the edition before: see
+                           core/model/roster.h */
     enum body body;
     ARRAY(struct function) functions;
     ARRAY(struct metric) metrics;

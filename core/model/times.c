@@ -1,5 +1,12 @@
 #include "core/model/times.h"
 
+struct track track_copy(const struct track *track)
+{
+    struct track copy = {track->events, track->lasts};
+    array_unshare(&copy.events);
+    return copy;
+}
+
 void track_free(struct track *track)
 {
     free(track->events.items);
@@ -46,8 +53,9 @@ static double finish_track(struct track *track, double zero)
 
 void times_finish(struct times *times)
 {
-    const double zero = first_time(times);
-    times->end = 0;
+    const bool is_stated = times->recorded.end > times->recorded.begin;
+    const double zero = fmin(first_time(times), is_stated ? times->recorded.begin : INFINITY);
+    times->end = is_stated ? times->recorded.end - zero : 0;
     for (uint32_t i = 0; i < times->tracks.count; i++)
         times->end = fmax(times->end, finish_track(&times->tracks.items[i], zero));
     times->end += times->base == BY_DUMP;

@@ -52,7 +52,8 @@ typedef ARRAY(struct track_use) track_uses;
 struct times {
     enum timebase base;
     ARRAY(struct track) tracks;
-    double end; /* of the last event; for dumps, their number */
+    struct span recorded; /* by the clock of the file; of no length if unknown */
+    double end;           /* of the last event; for dumps, their number */
     /* Runs of samples that differ only in the leaf's line, which the file does not give by time. The first
      * has the events of them all. */
     ARRAY(struct range) sharers;
@@ -63,6 +64,7 @@ static inline void track_add(struct track *track, double at, double weight, uint
     array_push(&track->events, (struct timed_event){at, weight, sample});
 }
 
+struct track track_copy(const struct track *track);
 void track_free(struct track *track);
 void times_free(struct times *times);
 

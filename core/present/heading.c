@@ -84,7 +84,7 @@ static bool is_in_force(const struct view *view, uint32_t number)
     const struct filter *filter = &view->filters.items[number];
     if (filter->verb == FILTER_GROUP)
         return view->ungrouped && filter->id == view->grouped_by;
-    if (filter->subject == SUBJECT_TIME && filter->verb == FILTER_FOCUS)
+    if (filter->subject == SUBJECT_TIME && (filter->verb == FILTER_FOCUS || filter->verb == FILTER_RECENT))
         return number == view_time_choice(view).range_filter;
     return true;
 }
@@ -94,7 +94,8 @@ static void add_filters(heading *parts, const struct view *view)
     for (uint32_t i = 0; i < view->filters.count; i++)
         if (is_in_force(view, i))
             filter_describe(&view->filters.items[i], view_ungrouped(view)->profile, add_part(parts, 9, true));
-    if (view->selection.dropped && view->metric->total.on[AFTER] > 0) {
+    const bool is_only_recent = view->filters.count == 1 && view_time_choice(view).is_recent;
+    if (view->selection.dropped && view->metric->total.on[AFTER] > 0 && !is_only_recent) {
         struct buffer *text = add_part(parts, 6, true);
         number_percent(text, view->totals->selected.on[AFTER] / view->metric->total.on[AFTER]);
         buffer_add_string(text, " shown");
@@ -111,7 +112,7 @@ heading heading_new(const struct view *view)
     buffer_add_string(add_part(&parts, 3, false), profile->format);
     add_metric(add_part(&parts, 8, false), view);
     if (!view_time_choice(view).is_against_rest)
-        add_run(&parts, given);
+        add_run(&parts, view_time_choice(view).is_recent ? view_ungrouped(view)->profile : given);
     const double samples = view->metric->samples.on[AFTER];
     if (is_known(samples) && samples != view->metric->total.on[AFTER] && !profile_has(profile, HAS_TWO_SIDES))
         add_count(&parts, 2, samples, observation_word(view->metric));

@@ -84,3 +84,16 @@ struct needs needs_of(const struct view *view)
     free(heaviest.items);
     return needs;
 }
+
+struct needs needs_join(struct needs a, struct needs b)
+{
+    return (struct needs){
+        .plain_name = MAX_OF(a.plain_name, b.plain_name),
+        .whole_name = MAX_OF(a.whole_name, b.whole_name),
+        .origin = MAX_OF(a.origin, b.origin),
+        .functions = MAX_OF(a.functions, b.functions),
+        .usual_entry = MAX_OF(a.usual_entry, b.usual_entry),
+        .long_entry = MAX_OF(a.long_entry, b.long_entry),
+        .has_both_kinds = a.has_both_kinds || b.has_both_kinds,
+    };
+}

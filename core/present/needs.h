@@ -19,4 +19,7 @@ struct needs {
 
 struct needs needs_of(const struct view *view);
 
+/* Enough for both, so that the room for a profile that goes on only grows. */
+struct needs needs_join(struct needs a, struct needs b);
+
 #endif

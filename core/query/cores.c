@@ -16,8 +16,9 @@ struct cores cores_of(const struct profile *profile)
         if (profile->duration < FEWEST_INTERVALS * total / metric->samples.on[AFTER])
             return (struct cores){UNKNOWN};
         /* A recording of a whole machine has samples of its idle task. */
-        const double idle =
-            i == profile->default_metric ? profile->totals->categories[CATEGORY_WAITING].on[AFTER] : 0;
+        const double idle = i == profile->default_metric && profile->totals
+                                ? profile->totals->categories[CATEGORY_WAITING].on[AFTER]
+                                : 0;
         return (struct cores){(total - idle) / profile->duration,
                               metric->total_is_estimate || metric->is_estimate};
     }

@@ -294,6 +294,8 @@ void filter_describe(const struct filter *filter, const struct profile *profile,
         buffer_printf(to, "by %s", field_word((enum field)filter->id));
     } else if (filter->verb == FILTER_COMPARE) {
         buffer_add_string(to, "against the rest");
+    } else if (filter->verb == FILTER_RECENT) {
+        buffer_printf(to, "last %d %s", RECENT_LENGTH, profile->times.base == BY_DUMP ? "dumps" : "s");
     } else if (filter->subject == SUBJECT_TIME) {
         buffer_add_string(to, filter->verb == FILTER_DROP ? "drop " : "");
         range_describe(to, range_parse(filter->text, profile->times.base), profile->times.base);

@@ -17,6 +17,8 @@ enum filter_verb {
     FILTER_OWN, /* takes the subject for the user's code */
     FILTER_DISOWN,
     FILTER_GROUP,   /* by enum field `id`; it has no subject, and the last one counts */
+    FILTER_RECENT,  /* of SUBJECT_TIME, without a text: takes the last few seconds, as if they were the whole
+                       run */
     FILTER_COMPARE, /* of SUBJECT_TIME, without a text: sets the range against the rest of the run */
 };
 

@@ -70,14 +70,24 @@ static bool study(struct profile *profile, const struct progress *progress)
 
 struct profile *prepare_profile(struct builder *builder, const struct progress *progress, struct error *error)
 {
+    return prepare_edition(builder, NULL, progress, error);
+}
+
+struct profile *prepare_edition(struct builder *builder, struct roster *roster,
+                                const struct progress *progress, struct error *error)
+{
     struct profile *profile = builder_finish(builder, error);
     if (!profile)
         return NULL;
+    if (roster)
+        roster_apply(roster, profile);
     if (!study(profile, progress)) {
         error_cancel(error);
         profile_free(profile);
         return NULL;
     }
     number_functions(profile);
+    if (roster)
+        roster_learn(roster, profile);
     return profile;
 }

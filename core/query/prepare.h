@@ -4,9 +4,14 @@
 #define NCPROF_CORE_QUERY_PREPARE_H
 
 #include "core/model/builder.h"
+#include "core/model/roster.h"
 
 /* Frees the builder either way. Returns NULL on error; the caller frees the profile. */
 struct profile *prepare_profile(struct builder *builder, const struct progress *progress,
                                 struct error *error);
+
+/* The same for one of several editions. With no roster, it is the only one. */
+struct profile *prepare_edition(struct builder *builder, struct roster *roster,
+                                const struct progress *progress, struct error *error);
 
 #endif

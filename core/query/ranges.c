@@ -43,6 +43,12 @@ struct span range_parse(const char *text, enum timebase base)
     return base == BY_DUMP ? (struct span){ceil(span.begin / SECOND) - 1, floor(span.end / SECOND)} : span;
 }
 
+struct span range_recent(const struct times *times)
+{
+    return (struct span){fmax(times->end - RECENT_LENGTH * (times->base == BY_DUMP ? 1 : SECOND), 0),
+                         INFINITY};
+}
+
 static void add_seconds(struct buffer *to, double nanoseconds)
 {
     buffer_printf(to, "%.9f", nanoseconds / SECOND);

@@ -12,6 +12,10 @@ bool range_is_valid(const char *text, struct error *error);
 /* The text must be valid. */
 struct span range_parse(const char *text, enum timebase base);
 
+/* The last so many seconds, or dumps. */
+enum { RECENT_LENGTH = 5 };
+struct span range_recent(const struct times *times);
+
 /* Each adds the span: as it would be typed, or in words such as "1.2-2.5 s" and "dump 3". */
 void range_write(struct buffer *to, struct span span, const struct times *times);
 void range_describe(struct buffer *to, struct span span, enum timebase base);

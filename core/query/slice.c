@@ -24,8 +24,10 @@ struct time_choice time_choice_of(const struct profile *profile, const struct fi
             continue;
         }
         choice.last = i;
-        if (filters[i].verb == FILTER_FOCUS) {
-            choice.range = range_parse(filters[i].text, profile->times.base);
+        if (filters[i].verb == FILTER_FOCUS || filters[i].verb == FILTER_RECENT) {
+            choice.is_recent = filters[i].verb == FILTER_RECENT;
+            choice.range = choice.is_recent ? range_recent(&profile->times)
+                                            : range_parse(filters[i].text, profile->times.base);
             choice.range_filter = i;
         }
     }
@@ -140,6 +142,19 @@ static void take_values(struct profile *slice, struct part *part, struct selecti
         selection->dropped[i] = !part->is_seen[i];
 }
 
+static void stand_alone(struct profile *slice, const struct part *part, struct span range)
+{
+    slice->duration = slice->times.base == BY_CLOCK ? slice->times.end - range.begin : UNKNOWN;
+    slice->busy = UNKNOWN;
+    for (uint32_t id = 0; id < slice->metrics.count; id++) {
+        struct metric *metric = &slice->metrics.items[id];
+        metric->total.on[AFTER] = 0;
+        for (uint32_t i = 0; i < metric->values.count; i++)
+            metric->total.on[AFTER] += metric->values.items[i];
+        metric->samples.on[AFTER] = is_known(metric->samples.on[AFTER]) ? part->events[id] : UNKNOWN;
+    }
+}
+
 static void start_comparison(struct profile *slice)
 {
     slice->base = "the rest";
@@ -192,12 +207,14 @@ struct profile *slice_new(const struct filtering *filtering)
         start_comparison(slice);
     for (int side = AFTER; side < profile_side_count(slice); side++) {
         struct part part = part_new(filtering, choice.range, (enum side)side);
-        if (side == AFTER && part.events[filtering->selection->metric] == 0)
+        if (side == AFTER && !choice.is_recent && part.events[filtering->selection->metric] == 0)
             *filtering->unmatched = choice.last;
         if (choice.is_against_rest)
             add_side(slice, filtering, &part, (enum side)side);
         else
             take_values(slice, &part, filtering->selection);
+        if (choice.is_recent && !choice.is_against_rest)
+            stand_alone(slice, &part, choice.range);
         part_free(&part, whole->metrics.count);
     }
     if (!filtering->task->is_cancelled)

@@ -11,7 +11,7 @@ struct time_choice {
     uint32_t last;         /* the number of the last filter about time, or NO_ID if there is none */
     uint32_t range_filter; /* likewise, of the one that gives the range */
     struct span range;
-    bool is_against_rest;
+    bool is_recent, is_against_rest;
 };
 
 struct time_choice time_choice_of(const struct profile *profile, const struct filter *filters,

@@ -3,7 +3,7 @@
 #ifndef NCPROF_CORE_QUERY_THINNING_H
 #define NCPROF_CORE_QUERY_THINNING_H
 
-#include "core/model/cost.h"
+#include "core/base/random.h"
 
 /* Set `least`, to the weight of all the events divided by how many are wanted. */
 struct thinning {
@@ -17,8 +17,7 @@ static inline double thin_out(struct thinning *thinning, double weight)
 {
     if (weight >= thinning->least)
         return weight;
-    thinning->state = thinning->state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (double)(thinning->state >> 11) * 0x1p-53 * thinning->least < weight ? thinning->least : 0;
+    return random_share(&thinning->state) * thinning->least < weight ? thinning->least : 0;
 }
 
 #endif

@@ -116,6 +116,15 @@ void trail_start(struct trail *trail, uint32_t function)
     }
 }
 
+bool trail_carry_over(struct trail *trail, const struct view *view)
+{
+    trail->knows_beyond[CALLERS] = trail->knows_beyond[CALLEES] = false;
+    for (uint32_t i = 0; i < trail->functions.count; i++)
+        if (!view_lists(view, trail->functions.items[i]))
+            return false;
+    return trail->functions.count > 0;
+}
+
 uint32_t trail_known_next(const struct trail *trail, enum direction way)
 {
     if (trail->functions.count && steps_to_end(trail, way) > 0)

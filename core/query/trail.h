@@ -20,6 +20,9 @@ struct trail {
 /* Starts anew from one function, or from none with NO_ID. */
 void trail_start(struct trail *trail, uint32_t function);
 
+/* Keeps the walk for the view of a later edition, if that lists all of it, and returns whether it does. */
+bool trail_carry_over(struct trail *trail, const struct view *view);
+
 /* Where a step would lead: back along the trail, or past its end. NO_ID if nowhere. */
 uint32_t trail_next(struct trail *trail, const struct view *view, enum direction way);
 

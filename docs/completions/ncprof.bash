@@ -4,7 +4,7 @@ _ncprof() {
     local options=(
         --report= --output= --function= --metric= --focus= --ignore= --hide= --label= --my-code --mine=
         --no-inline --by= --base= --format= --exe= --perf-map= --source-path= --syntax= --keymap=
-        --time= --against-rest --help --version
+        --time= --against-rest --pid= --run --duration= --frequency= --waits --save= --help --version
     )
     local reports=(flat graph tree summary source assembly folded json pprof)
     local formats=(
@@ -31,6 +31,9 @@ _ncprof() {
     --by) words=(package file module function) ;;
     --syntax) words=(att intel) ;;
     --function | --metric | --focus | --ignore | --hide | --label | --time | --mine) ;;
+    --duration | --frequency) ;;
+    --pid | -p) words=(/proc/[0-9]*) && words=("${words[@]#/proc/}") ;;
+    --run) mapfile -t words < <(compgen -c -- "$word") && ((${#words[@]})) || return 0 ;;
     --source-path) compopt -o dirnames ;;
     *)
         [[ $word == -* ]] || return 0

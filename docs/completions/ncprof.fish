@@ -11,6 +11,12 @@ function __ncprof_folders
     __fish_complete_directories (commandline -ct | string replace -r -- '^--[^=]*=' '')
 end
 
+complete -c ncprof -l pid -s p -x -a '(__fish_complete_pids)' -d 'record this running process, and watch it'
+complete -c ncprof -l run -d 'run the rest of the line as a command, and record it'
+complete -c ncprof -l duration -x -d 'stop recording after this long'
+complete -c ncprof -l frequency -x -d 'take so many samples a second'
+complete -c ncprof -l waits -d 'record the waits even where that slows the process'
+complete -c ncprof -l save -r -d 'keep the recording in FILE'
 complete -c ncprof -l report -x -a "$reports" -d 'print a report instead of browsing'
 complete -c ncprof -l output -r -d 'write the report to FILE'
 complete -c ncprof -l function -x -d 'report the source or assembly of these functions'

@@ -105,6 +105,7 @@ static struct survey survey_input(struct input *input, const struct format *cons
                                   struct finding *finding)
 {
     struct survey survey = survey_window(input, candidates, &finding->prefix);
+    survey.is_settled |= input_is_slow(input) && survey.claim >= CLAIM_LIKELY && survey.format->may_stay_open;
     for (uint64_t passed = 1; !survey.is_settled && passed > 0; finding->lines_passed += passed) {
         input_peek(input, DETECT_FAR_BYTES);
         survey = survey_window(input, candidates, &finding->prefix);
@@ -155,11 +156,34 @@ static bool detect_text(struct input *input, const struct format *const *formats
     return !error_is_set(error);
 }
 
+static bool is_open_stream(const struct input *input, const struct format *const *formats)
+{
+    for (; *formats; formats++) {
+        const bool is_binary = (*formats)->sniff_bytes != NULL;
+        if ((*formats)->may_stay_open && (is_binary || input_is_slow(input)) &&
+            detect_claim(*formats, is_binary ? input->window : whole_lines(input->window)) >= CLAIM_LIKELY)
+            return true;
+    }
+    return false;
+}
+
+/* A pipe that stays open can take long to give all that is usually looked at. */
+static struct text peek_head(struct input *input, const struct format *const *formats)
+{
+    while (input->window.length < DETECT_NEAR_BYTES && !input->ended) {
+        const bool was_slow = input_is_slow(input);
+        const bool has_changed = input_fill_once(input) || input_is_slow(input) != was_slow;
+        if (input->attend && has_changed && is_open_stream(input, formats))
+            break;
+    }
+    return text_head(input->window, DETECT_NEAR_BYTES);
+}
+
 bool detect_format(struct input *input, const struct format *const *formats, const struct format *wanted,
                    struct finding *finding, struct error *error)
 {
     *finding = (struct finding){.format = wanted};
-    const struct text head = text_head(input_peek(input, DETECT_NEAR_BYTES), DETECT_NEAR_BYTES);
+    const struct text head = peek_head(input, formats);
     if (head.length == 0)
         return error_set(error, "the file is empty");
     if (wanted)

@@ -29,6 +29,10 @@ struct format {
      */
     bool is_plain;
 
+    /* Its samples can come down a pipe as they are taken, and its reader offers editions of them meanwhile.
+     */
+    bool may_stay_open;
+
     /* Input in, builder calls out. It starts at the first byte, so prose may come first. It may stop where
      * another report of its format starts: it then repeats that line, or leaves those bytes unconsumed. */
     bool (*read)(struct reader *reader);

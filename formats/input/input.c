@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/base/buffer.h"
+#include "core/base/clock.h"
 #include "core/base/memory.h"
 #include "formats/input/pasted.h"
 #include "formats/input/read_ahead.h"
@@ -82,28 +83,44 @@ static void check_memory(struct input *input)
                   input->memory_limit / 1000000);
 }
 
-void input_fill(struct input *input, size_t wanted)
+bool input_fill_once(struct input *input)
 {
     const bool had_error = error_is_set(input->error);
-    while (input->window.length < wanted && !input->ended) {
-        const struct block *block = read_ahead_take(input->ahead);
-        double fraction = NAN;
-        if (block) {
-            append(input, block);
-            input->ended = block->is_last;
-            input->is_plain = block->is_plain;
-            if (error_is_set(&block->error))
-                error_pass(input->error, &block->error, NULL);
-            if (input->file_size)
-                fraction = (double)block->position / (double)input->file_size;
-            read_ahead_release(input->ahead);
-            check_memory(input);
-        }
-        if (!progress_report(input->progress, input->bytes ? "reading" : PROGRESS_WAITING, fraction))
-            error_cancel(input->error);
-        input->ended |= error_is_set(input->error);
+    const double asked = seconds_now();
+    const struct block *block = read_ahead_take(input->ahead);
+    input->waited += input->bytes ? seconds_now() - asked : 0;
+    double fraction = NAN;
+    if (block) {
+        append(input, block);
+        input->ended = block->is_last;
+        input->is_plain = block->is_plain;
+        if (error_is_set(&block->error))
+            error_pass(input->error, &block->error, NULL);
+        if (input->file_size)
+            fraction = (double)block->position / (double)input->file_size;
+        read_ahead_release(input->ahead);
+        check_memory(input);
     }
+    input->silences += !block && input->bytes;
+    if (!progress_report(input->progress, input->bytes ? "reading" : PROGRESS_WAITING, fraction))
+        error_cancel(input->error);
+    input->is_dismissed = !error_is_set(input->error) && input->attend && !input->attend(input->attendant);
+    input->ended |= error_is_set(input->error) || input->is_dismissed;
     input->has_failed |= !had_error && error_is_set(input->error);
+    return block != NULL;
+}
+
+void input_fill(struct input *input, size_t wanted)
+{
+    while (input->window.length < wanted && !input->ended)
+        input_fill_once(input);
+}
+
+void input_look_ahead(struct input *input, size_t wanted)
+{
+    while (input->window.length < wanted && !input->ended &&
+           (!input_is_slow(input) || read_ahead_is_ready(input->ahead)))
+        input_fill_once(input);
 }
 
 bool input_skip(struct input *input, uint64_t count)

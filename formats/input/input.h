@@ -28,6 +28,14 @@ struct input {
     uint64_t file_size, memory_limit;
     const struct progress *progress;
     struct error *error;
+
+    /* For a pipe that may stay open. It is called whenever more bytes are waited for, and ends the input by
+     * returning false. */
+    bool (*attend)(void *attendant);
+    void *attendant;
+    bool is_dismissed; /* so */
+    unsigned silences; /* blinks in which nothing came, since the first byte */
+    double waited;     /* seconds, likewise */
 };
 
 /* The descriptor, progress and error stay the caller's, and must outlast the input. */
@@ -35,6 +43,26 @@ void input_open(struct input *input, int descriptor, const struct progress *prog
 void input_close(struct input *input);
 
 void input_fill(struct input *input, size_t wanted);
+
+/* Takes one more block, if that comes within a blink. Returns whether it did. */
+bool input_fill_once(struct input *input);
+
+/* Whether it is attended, and its bytes come as they are made, and not as fast as they can be read. */
+static inline bool input_is_live(const struct input *input)
+{
+    static const double least_wait = 0.1;
+    return input->attend && input->waited >= least_wait;
+}
+
+/* Whether, moreover, they stop coming at times. */
+static inline bool input_is_slow(const struct input *input)
+{
+    enum { FEWEST_SILENCES = 5 };
+    return input->attend && input->silences >= FEWEST_SILENCES;
+}
+
+/* Like input_fill, for bytes that are only looked at. A slow input is not waited for. */
+void input_look_ahead(struct input *input, size_t wanted);
 
 /* The window, with at least `wanted` bytes unless the input ends first. Memory is taken only as bytes
  * arrive. The text holds until a later call has to read more; consuming leaves it in place. */

@@ -3,20 +3,40 @@
 #include <string.h>
 #include <time.h>
 
+#include "core/base/limits.h"
 #include "core/base/parallel.h"
 
-enum { BLOCKS = 8, WAIT_NANOSECONDS = 20000000, SMALLEST_READ = 4 };
+enum { USUAL_BLOCKS = 8, MOST_BLOCKS = 4096, WAIT_NANOSECONDS = 20000000, SMALLEST_READ = 4 };
 
 struct read_ahead {
     struct stream *stream;
     pthread_t thread;
     bool may_block, has_thread;
-    pthread_mutex_t lock; /* guards the three fields below it */
-    uint64_t filled, released;
-    bool stopping;
     pthread_cond_t changed;
-    struct block *blocks;
+    pthread_mutex_t lock; /* guards all below it */
+    uint64_t filled, released;
+    uint64_t bytes; /* in the queue */
+    bool stopping, keeps_up;
+    struct block *queue[MOST_BLOCKS];
+    ARRAY(struct block *) spares;
 };
+
+static struct block *take_spare(struct read_ahead *ahead)
+{
+    return ahead->spares.count ? ahead->spares.items[--ahead->spares.count] : alloc(1, sizeof(struct block));
+}
+
+static void enqueue(struct read_ahead *ahead, struct block *block)
+{
+    ahead->queue[ahead->filled++ % MOST_BLOCKS] = block;
+    ahead->bytes += block->length;
+}
+
+static bool is_full(const struct read_ahead *ahead)
+{
+    return ahead->filled - ahead->released >= (ahead->keeps_up ? MOST_BLOCKS : USUAL_BLOCKS) ||
+           ahead->bytes >= LIMIT_BACKLOG_BYTES;
+}
 
 /* Returns whether there may be more. What a pipe gives is handed on at once, since more may be long in
  * coming. */
@@ -43,15 +63,15 @@ static void *fill_blocks(void *argument)
     struct read_ahead *ahead = argument;
     pthread_mutex_lock(&ahead->lock);
     for (bool more = true; more && !ahead->stopping;) {
-        if (ahead->filled - ahead->released == BLOCKS) {
+        if (is_full(ahead)) {
             pthread_cond_wait(&ahead->changed, &ahead->lock);
             continue;
         }
-        struct block *block = &ahead->blocks[ahead->filled % BLOCKS];
+        struct block *block = take_spare(ahead);
         pthread_mutex_unlock(&ahead->lock);
         more = fill(ahead, block);
         pthread_mutex_lock(&ahead->lock);
-        ahead->filled++;
+        enqueue(ahead, block);
         pthread_cond_signal(&ahead->changed);
     }
     pthread_mutex_unlock(&ahead->lock);
@@ -63,12 +83,15 @@ struct read_ahead *read_ahead_new(struct stream *stream, bool may_block)
     struct read_ahead *ahead = alloc_zeroed(1, sizeof *ahead);
     ahead->stream = stream;
     ahead->may_block = may_block;
-    ahead->blocks = alloc(BLOCKS, sizeof *ahead->blocks);
     pthread_mutex_init(&ahead->lock, NULL);
     pthread_cond_init(&ahead->changed, NULL);
     /* Most files fit in one block, and need no thread. */
-    ahead->filled = may_block ? 0 : 1;
-    if (may_block || fill(ahead, &ahead->blocks[0])) {
+    if (!may_block) {
+        struct block *first = take_spare(ahead);
+        fill(ahead, first);
+        enqueue(ahead, first);
+    }
+    if (may_block || !ahead->queue[0]->is_last) {
         ahead->has_thread = parallel_start_thread(&ahead->thread, fill_blocks, ahead);
         if (!ahead->has_thread)
             alloc_failed();
@@ -88,8 +111,28 @@ void read_ahead_free(struct read_ahead *ahead)
     pthread_mutex_destroy(&ahead->lock);
     pthread_cond_destroy(&ahead->changed);
     stream_free(ahead->stream);
-    free(ahead->blocks);
+    while (ahead->released < ahead->filled)
+        free(ahead->queue[ahead->released++ % MOST_BLOCKS]);
+    for (uint32_t i = 0; i < ahead->spares.count; i++)
+        free(ahead->spares.items[i]);
+    free(ahead->spares.items);
     free(ahead);
+}
+
+void read_ahead_keep_up(struct read_ahead *ahead)
+{
+    pthread_mutex_lock(&ahead->lock);
+    ahead->keeps_up = true;
+    pthread_cond_signal(&ahead->changed);
+    pthread_mutex_unlock(&ahead->lock);
+}
+
+bool read_ahead_is_ready(struct read_ahead *ahead)
+{
+    pthread_mutex_lock(&ahead->lock);
+    const bool is_ready = ahead->filled > ahead->released;
+    pthread_mutex_unlock(&ahead->lock);
+    return is_ready;
 }
 
 const struct block *read_ahead_take(struct read_ahead *ahead)
@@ -104,7 +147,7 @@ const struct block *read_ahead_take(struct read_ahead *ahead)
            pthread_cond_timedwait(&ahead->changed, &ahead->lock, &deadline) == 0)
         continue;
     const struct block *block =
-        ahead->filled > ahead->released ? &ahead->blocks[ahead->released % BLOCKS] : NULL;
+        ahead->filled > ahead->released ? ahead->queue[ahead->released % MOST_BLOCKS] : NULL;
     pthread_mutex_unlock(&ahead->lock);
     return block;
 }
@@ -112,7 +155,12 @@ const struct block *read_ahead_take(struct read_ahead *ahead)
 void read_ahead_release(struct read_ahead *ahead)
 {
     pthread_mutex_lock(&ahead->lock);
-    ahead->released++;
+    struct block *block = ahead->queue[ahead->released++ % MOST_BLOCKS];
+    ahead->bytes -= block->length;
+    if (ahead->spares.count < USUAL_BLOCKS)
+        array_push(&ahead->spares, block);
+    else
+        free(block);
     pthread_cond_signal(&ahead->changed);
     pthread_mutex_unlock(&ahead->lock);
 }

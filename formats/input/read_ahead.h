@@ -23,6 +23,11 @@ struct read_ahead;
 struct read_ahead *read_ahead_new(struct stream *stream, bool may_block);
 void read_ahead_free(struct read_ahead *ahead);
 
+/* From now on it reads far ahead, since what writes the stream loses samples if it has to wait. */
+void read_ahead_keep_up(struct read_ahead *ahead);
+
+bool read_ahead_is_ready(struct read_ahead *ahead);
+
 /* The next block, or NULL if it has not come within a blink. Release it before taking another. */
 const struct block *read_ahead_take(struct read_ahead *ahead);
 void read_ahead_release(struct read_ahead *ahead);

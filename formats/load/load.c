@@ -7,24 +7,11 @@
 #include <unistd.h>
 
 #include "core/merge/combine.h"
-#include "core/query/prepare.h"
 #include "formats/detect/refusals.h"
 #include "formats/read/common/reading.h"
-#include "formats/symbols/names.h"
 #include "formats/symbols/store.h"
 
 typedef ARRAY(struct profile *) profile_list;
-
-static struct profile *read_report(struct reader *reader, const char *title)
-{
-    struct builder *builder = builder_new(names_clean);
-    if (!reading_report(reader, builder)) {
-        builder_discard(builder);
-        return NULL;
-    }
-    builder_describe(builder, title, reader->format->name, reader->format->caveat);
-    return prepare_profile(builder, reader->options->progress, reader->error);
-}
 
 static void describe_position(const struct reader *reader, struct buffer *position)
 {
@@ -51,7 +38,7 @@ static void read_later_reports(struct reader *reader, const char *title, profile
     struct buffer position = {0};
     while (reading_has_report(reader)) {
         describe_position(reader, &position);
-        struct profile *report = read_report(reader, title);
+        struct profile *report = reading_profile(reader, title);
         struct error difference = {0};
         if (!report) {
             leave_rest(reader, buffer_string(&position));
@@ -70,7 +57,7 @@ static void read_later_reports(struct reader *reader, const char *title, profile
 
 static struct profile *read_reports(struct reader *reader, const char *title)
 {
-    struct profile *profile = read_report(reader, title);
+    struct profile *profile = reading_profile(reader, title);
     if (!profile)
         return NULL;
     profile_list reports = {0};
@@ -90,8 +77,8 @@ static struct profile *read_reports(struct reader *reader, const char *title)
     return profile;
 }
 
-static struct profile *load_open_file(int descriptor, const char *path, const char *title,
-                                      const struct load_options *options, struct error *error)
+struct profile *load_open_file(int descriptor, const char *path, const char *title,
+                               const struct load_options *options, struct error *error)
 {
     struct load_options shared = *options; /* by all the reports of the file */
     shared.binaries = binary_store_hold(options->binaries);

@@ -1,6 +1,8 @@
 /* Finds the binary that a module was, and turns down any that may be another build. */
 #include "formats/symbols/symbolizer_parts.h"
 
+#include <inttypes.h>
+
 #include "core/base/scan.h"
 #include "formats/symbols/container.h"
 
@@ -133,6 +135,22 @@ static struct binary *find_at_path(const struct symbolizer *symbolizer, struct r
     return try_path(symbolizer, module, path, true);
 }
 
+/* A server often runs on after its program has been replaced. The second path takes root. */
+static struct binary *find_in_process(const struct symbolizer *symbolizer, struct recorded_module *module,
+                                      struct buffer *path)
+{
+    const struct module_identity *identity = &module->identity;
+    buffer_cut(path, 0);
+    buffer_printf(path, "/proc/%" PRIu32 "/exe", identity->mapped_by);
+    struct binary *binary = try_path(symbolizer, module, path, true);
+    if (binary)
+        return binary;
+    buffer_cut(path, 0);
+    buffer_printf(path, "/proc/%" PRIu32 "/map_files/%" PRIx64 "-%" PRIx64, identity->mapped_by,
+                  identity->mapping.address, identity->mapping.address + identity->mapping.size);
+    return try_path(symbolizer, module, path, true);
+}
+
 /* A kernel has another vdso for 32-bit processes, which lies below 4 GB as all their code does. */
 static struct binary *find_own_vdso(const struct symbolizer *symbolizer, const struct recorded_module *module)
 {
@@ -154,6 +172,8 @@ static struct binary *find_file(const struct symbolizer *symbolizer, struct reco
         binary = find_at_path(symbolizer, module, path);
     else if (module_is_vdso(module))
         binary = find_own_vdso(symbolizer, module);
+    if (!binary && has_id && module->identity.mapped_by)
+        binary = find_in_process(symbolizer, module, path);
     if (!binary && has_id)
         binary = find_copy(symbolizer, module, path);
     if (binary)

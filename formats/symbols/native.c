@@ -14,7 +14,7 @@ struct inlined {
 struct naming {
     struct symbolizer *symbolizer;
     struct recorded_module *module;
-    struct symbol_table table;
+    struct symbol_table *table; /* the module's */
     bool has_source;
 
     /* The lookups that lie in a symbol, in the order of their addresses in the binary. */
@@ -33,7 +33,7 @@ static void gather_lookups(struct naming *naming)
     for (uint32_t i = 0; i < naming->module->lookups.count; i++) {
         uint64_t address;
         if (module_address(naming->module, &naming->module->lookups.items[i], &address) &&
-            symbol_table_find(&naming->table, address))
+            symbol_table_find(naming->table, address))
             array_push(&naming->lookups, (struct keyed){address, i});
     }
     sort_keyed(naming->lookups.items, naming->lookups.count);
@@ -42,25 +42,27 @@ static void gather_lookups(struct naming *naming)
 /* Code without a symbol goes by the address at which its entry in the unwind table starts. */
 static void group_nameless(struct recorded_module *module, const struct symbol_table *symbols)
 {
-    struct symbol_table entries = {0};
-    binary_read_unwind_entries(module->binary, &entries);
-    symbol_table_prepare(&entries);
+    struct symbol_table *entries = &module->symbols.unwind_entries;
+    if (!module->symbols.has_unwind_entries) {
+        binary_read_unwind_entries(module->binary, entries);
+        symbol_table_prepare(entries);
+        module->symbols.has_unwind_entries = true;
+    }
     for (uint32_t i = 0; i < module->lookups.count; i++) {
         struct address_lookup *lookup = &module->lookups.items[i];
         uint64_t address;
         if (!module_address(module, lookup, &address) || symbol_table_find(symbols, address))
             continue;
-        const struct symbol *entry = symbol_table_find(&entries, address);
+        const struct symbol *entry = symbol_table_find(entries, address);
         if (entry)
             lookup->address = entry->address;
     }
-    symbol_table_free(&entries);
 }
 
 static uint32_t meet_function(void *context, const struct source_function *function)
 {
     struct naming *naming = context;
-    return declared_add(&naming->declared, function, &naming->table);
+    return declared_add(&naming->declared, function, naming->table);
 }
 
 static void keep_function(void *context, uint32_t which, uint32_t function, const struct file_line *call)
@@ -95,17 +97,17 @@ static bool find_inlined(struct naming *naming, struct binary *binary)
  * which is the same whichever of them a recording samples. A name that is alone has the rank 0. */
 static void rank_namesakes(struct naming *naming)
 {
-    const struct symbol *symbols = naming->table.symbols.items;
+    const struct symbol *symbols = naming->table->symbols.items;
     struct dictionary sampled = {0}; /* to the latest symbol of each name */
     const struct symbol *last = NULL;
     for (uint32_t i = 0; i < naming->lookups.count; i++) {
-        const struct symbol *symbol = symbol_table_find(&naming->table, naming->lookups.items[i].key);
+        const struct symbol *symbol = symbol_table_find(naming->table, naming->lookups.items[i].key);
         if (symbol != last && symbol->binding == SYMBOL_LOCAL)
             dictionary_add(&sampled, text_of(symbol->name));
         last = symbol;
     }
-    naming->ranks = alloc_zeroed(naming->table.symbols.count, sizeof *naming->ranks);
-    for (uint32_t i = 0; i < naming->table.symbols.count && sampled.entries.count; i++) {
+    naming->ranks = alloc_zeroed(naming->table->symbols.count, sizeof *naming->ranks);
+    for (uint32_t i = 0; i < naming->table->symbols.count && sampled.entries.count; i++) {
         const uint32_t name = dictionary_find(&sampled, text_of(symbols[i].name));
         if (name == NO_ID)
             continue;
@@ -121,7 +123,7 @@ static void rank_namesakes(struct naming *naming)
 
 static struct function_spec function_of_symbol(struct naming *naming, uint32_t which)
 {
-    const struct symbol *symbol = symbol_table_find(&naming->table, naming->lookups.items[which].key);
+    const struct symbol *symbol = symbol_table_find(naming->table, naming->lookups.items[which].key);
     uint32_t declared = naming->outermost[which];
     if (declared == NO_ID)
         declared = declared_find(&naming->declared, symbol);
@@ -129,7 +131,7 @@ static struct function_spec function_of_symbol(struct naming *naming, uint32_t w
         declared == NO_ID ? (struct function_spec){0} : naming->declared.list.items[declared];
     function.name = text_of(symbol->name);
     if (function.tag == 0 && function.file.length == 0 && symbol->binding == SYMBOL_LOCAL)
-        function.tag = naming->ranks[symbol - naming->table.symbols.items];
+        function.tag = naming->ranks[symbol - naming->table->symbols.items];
     return function;
 }
 
@@ -167,14 +169,14 @@ static bool find_shift(const struct naming *naming, uint64_t *shift)
     if (naming->module->kind != MODULE_KERNEL)
         return true;
     const struct symbol *anchor =
-        symbol_table_named(&naming->table, buffer_string(&naming->symbolizer->kernel_anchor));
+        symbol_table_named(naming->table, buffer_string(&naming->symbolizer->kernel_anchor));
     *shift = anchor ? naming->module->identity.start - anchor->address : 0;
     return anchor && naming->module->identity.start;
 }
 
-static bool name_lookups(struct naming *naming, struct binary *binary)
+static bool take_binary(struct naming *naming, struct binary *binary)
 {
-    const bool is_whole = binary_read_symbols(binary, &naming->table);
+    const bool is_whole = binary_read_symbols(binary, naming->table);
     if (!find_shift(naming, &naming->module->shift))
         return false;
     naming->module->binary = binary;
@@ -185,12 +187,17 @@ static bool name_lookups(struct naming *naming, struct binary *binary)
     else
         module_explain(naming->module, "It is stripped: install its debug symbols, or give an unstripped "
                                        "copy with --exe.");
-    symbol_table_prepare(&naming->table);
+    symbol_table_prepare(naming->table);
+    return true;
+}
+
+static void name_lookups(struct naming *naming, struct binary *binary)
+{
     gather_lookups(naming);
     if (naming->lookups.count < naming->module->lookups.count)
-        group_nameless(naming->module, &naming->table);
+        group_nameless(naming->module, naming->table);
     if (naming->lookups.count == 0 || !find_inlined(naming, binary))
-        return true;
+        return;
     naming->has_source = binary_has_source(binary);
     if (*binary_debug_problem(binary))
         builder_note(naming->symbolizer->builder, "%s %s",
@@ -199,15 +206,36 @@ static bool name_lookups(struct naming *naming, struct binary *binary)
     rank_namesakes(naming);
     for (uint32_t i = 0; i < naming->lookups.count; i++)
         define_lookup(naming, i);
-    return true;
+}
+
+/* A file that has since been removed, or has gone with its container, may be open for its unwind tables. */
+static struct binary *find_binary(struct symbolizer *symbolizer, struct recorded_module *module)
+{
+    struct binary *binary = module_locate(symbolizer, module);
+    const bool unwinder_fits = module->unwinder && binary_is_intact(module->unwinder) &&
+                               build_id_same(&module->identity.build_id, &module->unwinder->build_id);
+    return !binary && unwinder_fits ? module->unwinder : binary;
+}
+
+void module_symbols_free(struct module_symbols *symbols)
+{
+    symbol_table_free(&symbols->named);
+    symbol_table_free(&symbols->unwind_entries);
+    *symbols = (struct module_symbols){0};
 }
 
 bool name_from_binary(struct symbolizer *symbolizer, struct recorded_module *module)
 {
-    struct naming naming = {symbolizer, module};
-    struct binary *binary = module_locate(symbolizer, module);
-    const bool found = binary && name_lookups(&naming, binary);
-    symbol_table_free(&naming.table);
+    struct naming naming = {symbolizer, module, &module->symbols.named};
+    if (!module->binary) {
+        struct binary *binary = find_binary(symbolizer, module);
+        if (!binary || !take_binary(&naming, binary)) {
+            module_symbols_free(&module->symbols);
+            return false;
+        }
+    }
+    if (binary_is_intact(module->binary))
+        name_lookups(&naming, module->binary);
     free(naming.lookups.items);
     free(naming.innermost);
     free(naming.outermost);
@@ -216,5 +244,5 @@ bool name_from_binary(struct symbolizer *symbolizer, struct recorded_module *mod
     free(naming.specs.items);
     dictionary_free(&naming.files);
     free(naming.ranks);
-    return found;
+    return true;
 }

@@ -68,7 +68,8 @@ static void define_lookups(struct symbolizer *symbolizer, struct recorded_module
 
 static void add_usual_path(const struct recorded_module *module, struct buffer *path)
 {
-    const struct container container = container_of(module->identity.pid, module->lookups.items[0].position);
+    const lookup_list *some = module->lookups.count ? &module->lookups : &module->unnamed;
+    const struct container container = container_of(module->identity.pid, some->items[0].position);
     buffer_printf(path, "%s/tmp/perf-%" PRIu32 ".map", container.root, container.own_pid);
     /* A tool outside may have written it. */
     if (*container.root && stat(buffer_string(path), &(struct stat){0}) != 0) {
@@ -77,16 +78,40 @@ static void add_usual_path(const struct recorded_module *module, struct buffer *
     }
 }
 
+/* Returns whether it is the user's. */
+static bool add_path(const struct symbolizer *symbolizer, const struct recorded_module *module,
+                     struct buffer *path)
+{
+    const bool is_given = symbolizer->options.perf_map && is_given_for(symbolizer, module);
+    if (is_given)
+        buffer_add_string(path, symbolizer->options.perf_map);
+    else
+        add_usual_path(module, path);
+    return is_given;
+}
+
+static uint64_t size_of(const struct buffer *path)
+{
+    struct stat status;
+    return stat(buffer_string(path), &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
+bool perf_map_has_changed(const struct symbolizer *symbolizer, const struct recorded_module *module)
+{
+    struct buffer path = {0};
+    add_path(symbolizer, module, &path);
+    const bool has_changed = size_of(&path) != module->map_size;
+    buffer_free(&path);
+    return has_changed;
+}
+
 void name_from_perf_map(struct symbolizer *symbolizer, struct recorded_module *module)
 {
     const struct symbolizer_options *options = &symbolizer->options;
-    const bool is_given = options->perf_map && is_given_for(symbolizer, module);
-    symbolizer->perf_map_is_matched |= is_given;
     struct buffer path = {0};
-    if (is_given)
-        buffer_add_string(&path, options->perf_map);
-    else
-        add_usual_path(module, &path);
+    const bool is_given = add_path(symbolizer, module, &path);
+    symbolizer->perf_map_is_matched |= is_given;
+    module->map_size = size_of(&path);
     struct perf_map map = {module, .lookup_names = alloc_ids(module->lookups.count)};
     struct error error = {0};
     if (file_visit_lines(buffer_string(&path), read_line, &map, options->progress, &error)) {
@@ -98,7 +123,8 @@ void name_from_perf_map(struct symbolizer *symbolizer, struct recorded_module *m
         module_explain(module,
                        "Cannot read %s. Have the runtime write that map (node --perf-basic-prof, python -X "
                        "perf from 3.12, DOTNET_PerfMapEnabled=1, java -XX:+UnlockDiagnosticVMOptions "
-                       "-XX:+DumpPerfMapAtExit), or give it with --perf-map.",
+                       "-XX:+DumpPerfMapAtExit, or jcmd PID Compiler.perfmap while it runs), or give it with "
+                       "--perf-map.",
                        error.message);
     }
     free(map.lookup_names);

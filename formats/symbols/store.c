@@ -1,6 +1,7 @@
 #include "formats/symbols/store.h"
 
 #include <assert.h>
+#include <pthread.h>
 
 #include "core/base/id_map.h"
 #include "core/base/sort.h"
@@ -9,6 +10,7 @@
 
 struct binary_store {
     struct code_store interface; /* first, so that a pointer to it is one to the whole */
+    pthread_mutex_t lock;
     ARRAY(struct binary *) binaries;
     struct dictionary paths; /* with links resolved, to the latest of `binaries` from each */
     struct binary *vdso;
@@ -32,8 +34,8 @@ static void keep_line(void *context, uint32_t which, struct file_line found)
         (struct frame_line){dictionary_key(files, file).start, found.line};
 }
 
-static bool find_lines(const struct module *module, const uint64_t *offsets, uint32_t count,
-                       struct frame_line *lines, const struct progress *progress)
+static bool look_up_lines(const struct module *module, const uint64_t *offsets, uint32_t count,
+                          struct frame_line *lines, const struct progress *progress)
 {
     if (!binary_is_intact(module->binary))
         return true;
@@ -54,8 +56,8 @@ static bool find_lines(const struct module *module, const uint64_t *offsets, uin
     return is_done;
 }
 
-static bool read_code(const struct module *module, const struct code_request *request, struct code *code,
-                      struct task *task, struct error *error)
+static bool decode(const struct module *module, const struct code_request *request, struct code *code,
+                   struct task *task, struct error *error)
 {
     struct binary_store *store = (struct binary_store *)module->store;
     if (!binary_is_intact(module->binary))
@@ -67,6 +69,24 @@ static bool read_code(const struct module *module, const struct code_request *re
         array_push(&store->maps, code_map_new(module->binary));
     }
     return code_map_read(store->maps.items[number], request, code, task, error);
+}
+
+static bool find_lines(const struct module *module, const uint64_t *offsets, uint32_t count,
+                       struct frame_line *lines, const struct progress *progress)
+{
+    binary_store_lock((struct binary_store *)module->store);
+    const bool is_done = look_up_lines(module, offsets, count, lines, progress);
+    binary_store_unlock((struct binary_store *)module->store);
+    return is_done;
+}
+
+static bool read_code(const struct module *module, const struct code_request *request, struct code *code,
+                      struct task *task, struct error *error)
+{
+    binary_store_lock((struct binary_store *)module->store);
+    const bool is_done = decode(module, request, code, task, error);
+    binary_store_unlock((struct binary_store *)module->store);
+    return is_done;
 }
 
 static void destroy(struct code_store *interface)
@@ -82,6 +102,7 @@ static void destroy(struct code_store *interface)
     free(store->binaries.items);
     dictionary_free(&store->paths);
     dictionary_free(&store->source_files);
+    pthread_mutex_destroy(&store->lock);
     free(store);
 }
 
@@ -90,6 +111,7 @@ struct binary_store *binary_store_hold(struct binary_store *store)
     if (!store) {
         store = alloc_zeroed(1, sizeof *store);
         store->interface = (struct code_store){find_lines, read_code, destroy};
+        pthread_mutex_init(&store->lock, NULL);
     }
     code_store_hold(&store->interface);
     return store;
@@ -98,6 +120,16 @@ struct binary_store *binary_store_hold(struct binary_store *store)
 void binary_store_release(struct binary_store *store)
 {
     code_store_release(&store->interface);
+}
+
+void binary_store_lock(struct binary_store *store)
+{
+    pthread_mutex_lock(&store->lock);
+}
+
+void binary_store_unlock(struct binary_store *store)
+{
+    pthread_mutex_unlock(&store->lock);
 }
 
 static bool is_still_at(const struct binary *binary, const char *path)

@@ -17,6 +17,8 @@ void symbolizer_free(struct symbolizer *symbolizer)
         struct recorded_module *module = &symbolizer->modules.items[i];
         free(module->path);
         free(module->lookups.items);
+        free(module->unnamed.items);
+        module_symbols_free(&module->symbols);
         id_map_free(&module->frames[false]);
         id_map_free(&module->frames[true]);
         buffer_free(&module->problem);
@@ -75,6 +77,7 @@ void symbolizer_kernel_anchor(struct symbolizer *symbolizer, struct text anchor)
 void symbolizer_add(struct symbolizer *symbolizer, uint32_t module, struct code_address at, uint32_t frame)
 {
     const bool is_return = at.is_return && at.position > 0;
+    symbolizer->modules.items[module].is_used = true;
     array_push(&symbolizer->modules.items[module].lookups,
                (struct address_lookup){at.position - is_return, at.address, frame, is_return});
 }
@@ -123,7 +126,7 @@ static void apply_builds(struct symbolizer *symbolizer)
     struct dictionary files = {0};
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
         const struct recorded_module *module = &symbolizer->modules.items[i];
-        if (module->identity.inode && module->lookups.count) {
+        if (module->identity.inode && module->is_used) {
             uint32_t *file = dictionary_value(&files, text_of(module->path));
             *file = *file == NO_ID ? i : several;
         }
@@ -160,10 +163,26 @@ static void name_module(struct symbolizer *symbolizer, struct recorded_module *m
             continue;
         const struct frame_spec spec = module_frame(symbolizer, module, lookup, name);
         module_define(symbolizer, lookup, &spec, 1);
+        if (!lookup->is_named)
+            array_push(&module->unnamed, *lookup);
         /* Its callers were found by the tables of what has turned out to be another build. */
         if (module->unwinder && !module->binary)
             builder_forget_callers(symbolizer->builder, lookup->frame);
     }
+    module->lookups.count = 0;
+    if (!symbolizer->options.is_watched)
+        module_symbols_free(&module->symbols);
+}
+
+/* A runtime may write its map later, or only when it is asked to. */
+static void try_again(const struct symbolizer *symbolizer, struct recorded_module *module)
+{
+    if (module->kind != MODULE_JIT || module->unnamed.count == 0 || !perf_map_has_changed(symbolizer, module))
+        return;
+    for (uint32_t i = 0; i < module->unnamed.count; i++)
+        array_push(&module->lookups, module->unnamed.items[i]);
+    module->unnamed.count = 0;
+    buffer_cut(&module->problem, 0);
 }
 
 static bool open_executable(struct symbolizer *symbolizer)
@@ -216,12 +235,26 @@ static bool goes_on(const struct symbolizer *symbolizer)
     return !error_is_set(symbolizer->error) && !builder_problem(symbolizer->builder);
 }
 
-static bool name_modules(struct symbolizer *symbolizer)
+void symbolizer_lock(struct symbolizer *symbolizer)
+{
+    binary_store_lock(symbolizer->options.binaries);
+}
+
+void symbolizer_unlock(struct symbolizer *symbolizer)
+{
+    binary_store_unlock(symbolizer->options.binaries);
+}
+
+bool symbolizer_name(struct symbolizer *symbolizer)
 {
     apply_builds(symbolizer);
     for (uint32_t i = 0; i < symbolizer->modules.count && goes_on(symbolizer); i++) {
-        if (symbolizer->modules.items[i].lookups.count)
-            name_module(symbolizer, &symbolizer->modules.items[i]);
+        struct recorded_module *module = &symbolizer->modules.items[i];
+        try_again(symbolizer, module);
+        symbolizer_lock(symbolizer);
+        if (open_executable(symbolizer) && module->lookups.count)
+            name_module(symbolizer, module);
+        symbolizer_unlock(symbolizer);
         if (!progress_report(symbolizer->options.progress, "finding symbols",
                              (double)i / symbolizer->modules.count))
             error_cancel(symbolizer->error);
@@ -229,20 +262,24 @@ static bool name_modules(struct symbolizer *symbolizer)
     return !error_is_set(symbolizer->error);
 }
 
-bool symbolizer_finish(struct symbolizer *symbolizer)
+void symbolizer_add_notes(const struct symbolizer *symbolizer, struct builder *builder)
 {
     if (symbolizer->modules.count == 0)
-        return !error_is_set(symbolizer->error);
-    if (!open_executable(symbolizer) || !name_modules(symbolizer))
-        return false;
-    note_unnamed(symbolizer);
+        return;
+    note_unnamed(symbolizer, builder);
     if (symbolizer->executable && !symbolizer->executable_is_matched)
-        builder_note(symbolizer->builder,
+        builder_note(builder,
                      "%s was not used: no sampled code is from a file with its name or its build id.",
                      symbolizer->options.executable);
     if (symbolizer->options.perf_map && !symbolizer->perf_map_is_matched)
-        builder_note(symbolizer->builder,
-                     "%s was not used: no sampled code of its process was compiled at run time.",
+        builder_note(builder, "%s was not used: no sampled code of its process was compiled at run time.",
                      symbolizer->options.perf_map);
+}
+
+bool symbolizer_finish(struct symbolizer *symbolizer)
+{
+    if (!symbolizer_name(symbolizer))
+        return false;
+    symbolizer_add_notes(symbolizer, symbolizer->builder);
     return true;
 }

@@ -39,6 +39,7 @@ struct symbolizer_options {
     const char *executable, *perf_map; /* that the user named */
     const char *profile_path;
     bool profile_is_file; /* and no pipe, so its date says when it was written */
+    bool is_watched;      /* names will be asked for again and again, so what it takes to find them is kept */
     struct binary_store *binaries;
     const struct progress *progress;
 };
@@ -89,8 +90,19 @@ struct unwind_advice {
 struct unwind_advice symbolizer_unwind_advice(struct symbolizer *symbolizer, uint32_t id, uint64_t position,
                                               enum processor processor);
 
-/* Defines all those frames. Call it once, when the samples and the default metric are in the builder.
- * Returns false, with the error set, if cancelled or if a file that the user named is unusable. */
+/* For symbolizer_unwind_advice, in a load whose editions another thread may be showing. */
+void symbolizer_lock(struct symbolizer *symbolizer);
+void symbolizer_unlock(struct symbolizer *symbolizer);
+
+/* Defines the frames that are new since the last call. Returns false, with the error set, if cancelled or if
+ * a file that the user named is unusable. */
+bool symbolizer_name(struct symbolizer *symbolizer);
+
+/* Says what has no name. The builder is the symbolizer's or a copy, with the samples and the default metric
+ * in it. */
+void symbolizer_add_notes(const struct symbolizer *symbolizer, struct builder *builder);
+
+/* Both, for a reader that names only once. */
 bool symbolizer_finish(struct symbolizer *symbolizer);
 
 #endif

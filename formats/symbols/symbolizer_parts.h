@@ -15,16 +15,30 @@ struct address_lookup {
     bool is_return, is_named;
 };
 
+typedef ARRAY(struct address_lookup) lookup_list;
+
+/* Prepared tables of a module's binary. */
+struct module_symbols {
+    struct symbol_table named, unwind_entries;
+    bool has_unwind_entries;
+};
+
+void module_symbols_free(struct module_symbols *symbols);
+
 /* What the profile says was mapped. If it is a file, it becomes one of the profile's modules. */
 struct recorded_module {
     enum module_kind kind;
     char *path;
     struct module_identity identity;
-    ARRAY(struct address_lookup) lookups; /* sorted by position before they are named */
-    struct id_map frames[2];              /* by position: of instructions, and of return addresses */
-    struct buffer problem;                /* sentences: why names are missing, and the cure */
-    bool is_ambiguous;                    /* the profile has other files at this path */
-    bool is_refused;                      /* symbols were there, but not the recorded ones */
+    lookup_list lookups; /* that wait to be named; sorted by position before they are */
+    lookup_list unnamed; /* that could not be */
+    bool is_used;        /* it has had some */
+    struct module_symbols symbols;
+    uint64_t map_size;       /* of its perf map, when that was last read */
+    struct id_map frames[2]; /* by position: of instructions, and of return addresses */
+    struct buffer problem;   /* sentences: why names are missing, and the cure */
+    bool is_ambiguous;       /* the profile has other files at this path */
+    bool is_refused;         /* symbols were there, but not the recorded ones */
     struct binary *binary;   /* the store's; NULL unless the build that was profiled has been found */
     struct binary *unwinder; /* what was taken for that build before the whole profile was known, or NULL */
     bool has_sought_unwinder;
@@ -71,6 +85,7 @@ bool module_address(const struct recorded_module *module, const struct address_l
 /* The sources of names. The first returns whether it found a binary. */
 bool name_from_binary(struct symbolizer *symbolizer, struct recorded_module *module);
 void name_from_perf_map(struct symbolizer *symbolizer, struct recorded_module *module);
+bool perf_map_has_changed(const struct symbolizer *symbolizer, const struct recorded_module *module);
 void name_from_kallsyms(struct symbolizer *symbolizer, struct recorded_module *module);
 
 /* Whether the recorded kernel is the one that is running. */
@@ -78,6 +93,6 @@ bool kernel_is_running(const struct symbolizer *symbolizer);
 void kernel_symbols_free(struct kernel_symbols *kernel);
 
 /* Adds the notes on what has no name. */
-void note_unnamed(const struct symbolizer *symbolizer);
+void note_unnamed(const struct symbolizer *symbolizer, struct builder *builder);
 
 #endif

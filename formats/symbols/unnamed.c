@@ -17,28 +17,25 @@ struct unnamed {
     bool exists;
 };
 
-static uint32_t *modules_of_frames(const struct symbolizer *symbolizer, struct unnamed *unnamed)
+static uint32_t *modules_of_frames(const struct symbolizer *symbolizer, const struct profile *profile,
+                                   struct unnamed *unnamed)
 {
-    uint32_t *modules = alloc_ids(builder_profile(symbolizer->builder)->frames.count);
+    uint32_t *modules = alloc_ids(profile->frames.count);
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
-        const struct recorded_module *module = &symbolizer->modules.items[i];
-        unnamed[i] = (struct unnamed){.last_sample = NO_ID};
-        for (uint32_t j = 0; j < module->lookups.count; j++) {
-            if (!module->lookups.items[j].is_named) {
-                modules[module->lookups.items[j].frame] = i;
-                unnamed[i].exists = true;
-            }
-        }
+        const lookup_list *lookups = &symbolizer->modules.items[i].unnamed;
+        unnamed[i] = (struct unnamed){.last_sample = NO_ID, .exists = lookups->count > 0};
+        for (uint32_t j = 0; j < lookups->count; j++)
+            modules[lookups->items[j].frame] = i;
     }
     return modules;
 }
 
 /* Returns the whole of the metric. */
-static double measure(const struct symbolizer *symbolizer, const struct metric *metric,
+static double measure(const struct symbolizer *symbolizer, const struct profile *profile,
                       struct unnamed *unnamed)
 {
-    const struct profile *profile = builder_profile(symbolizer->builder);
-    uint32_t *modules = modules_of_frames(symbolizer, unnamed);
+    const struct metric *metric = &profile->metrics.items[profile->default_metric];
+    uint32_t *modules = modules_of_frames(symbolizer, profile, unnamed);
     double whole = 0;
     for (uint32_t sample = 0; sample < metric->values.count; sample++) {
         const struct stack stack = profile_stack(profile, sample);
@@ -94,15 +91,14 @@ static void note_module(struct builder *builder, const struct recorded_module *m
     buffer_free(&note);
 }
 
-void note_unnamed(const struct symbolizer *symbolizer)
+void note_unnamed(const struct symbolizer *symbolizer, struct builder *builder)
 {
-    struct builder *builder = symbolizer->builder;
     const struct profile *profile = builder_profile(builder);
     if (profile->metrics.count == 0)
         return;
     const struct metric *metric = &profile->metrics.items[profile->default_metric];
     struct unnamed *unnamed = alloc(symbolizer->modules.count, sizeof *unnamed);
-    const double whole = measure(symbolizer, metric, unnamed);
+    const double whole = measure(symbolizer, profile, unnamed);
     ARRAY(struct keyed) order = {0};
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
         const bool is_stray =

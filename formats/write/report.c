@@ -17,12 +17,18 @@ const struct report_kind report_kinds[] = {
     {0},
 };
 
-const struct report_kind *report_kind_named(const char *name)
+const struct report_kind *report_kind_named(struct text name)
 {
     for (const struct report_kind *kind = report_kinds; kind->name; kind++)
-        if (strcmp(kind->name, name) == 0)
+        if (text_is(name, kind->name))
             return kind;
     return NULL;
+}
+
+void report_list_kinds(struct buffer *to, const char *separator)
+{
+    for (const struct report_kind *kind = report_kinds; kind->name; kind++)
+        buffer_printf(to, "%s%s", kind == report_kinds ? "" : separator, kind->name);
 }
 
 static void drain(struct report *report)

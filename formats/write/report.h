@@ -18,7 +18,9 @@ struct report_kind {
 extern const struct report_kind report_kinds[];
 
 /* NULL if there is none. */
-const struct report_kind *report_kind_named(const char *name);
+const struct report_kind *report_kind_named(struct text name);
+
+void report_list_kinds(struct buffer *to, const char *separator);
 
 struct report_options {
     const char *function; /* a pattern for those whose code is wanted, or NULL */

@@ -79,7 +79,7 @@ def take_terminal() -> None:
 
 
 @contextmanager
-def launch(command: list[str]) -> Iterator[tuple[Terminal, Paint]]:
+def launch(command: list[str], awaits_paint: bool = True) -> Iterator[tuple[Terminal, Paint]]:
     """Gives the first paint too. An empty home keeps out the user's settings, and takes written files."""
     ours, theirs = os.openpty()
     fcntl.ioctl(ours, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
@@ -92,7 +92,7 @@ def launch(command: list[str]) -> Iterator[tuple[Terminal, Paint]]:
         os.close(theirs)
         try:
             terminal = Terminal(process.pid, ours)
-            yield terminal, terminal.await_paint(start)
+            yield terminal, terminal.await_paint(start) if awaits_paint else Paint(0, 0)
         finally:
             process.kill()
             process.wait()

@@ -77,7 +77,7 @@ static size_t count_report_bytes(const struct view *view, const char *kind)
     FILE *file = open_memstream(&bytes, &length);
     struct error error = {0};
     static const char *const none[] = {NULL};
-    const bool is_written = report_write(report_kind_named(kind), view,
+    const bool is_written = report_write(report_kind_named(text_of(kind)), view,
                                          &(struct report_options){.code = {none}}, file, NULL, &error);
     fclose(file);
     free(bytes);

@@ -187,7 +187,7 @@ Test(times, what_recurs_is_no_stretch_and_a_pause_is_one)
         add_sample(&text, "app 7", at, FRAMES(at % 200 < 50 ? "collect" : "work", "main"));
     cr_expect_eq(stretch_of(load_buffer(&text)).kind, STRETCH_NONE);
     expect_holds(report_of(view_of(run_with(1, (struct range){400, 600}, false), NULL), "summary"),
-                 "In 0.4-0.6 s, next to nothing ran. This records where it waits");
+                 "In 0.4-0.6 s, next to nothing ran. As root, ncprof --pid=PID");
 }
 
 static void release_timeline(void *timeline)

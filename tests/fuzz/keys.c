@@ -1,5 +1,5 @@
-/* Any bytes as keys, clicks, pastes, resizes and cancellings, with the screen drawn as they go. The first
- * chooses the map and the profile. */
+/* Any bytes as keys, clicks, pastes, resizes, editions and cancellings, with the screen drawn as they go. The
+ * first chooses the map and the profile. */
 #include <curses.h>
 #include <locale.h>
 
@@ -17,6 +17,7 @@ enum {
     CANCEL = 0xfb,
     TYPE_AHEAD = 0xfa,
     DRAG = 0xf9,
+    EDITION = 0xf8,
     FIRST_SPECIAL = 0x80
 };
 
@@ -89,10 +90,23 @@ static void press(struct browser *browser, uint8_t byte)
     browser_press(browser,
                   byte < FIRST_SPECIAL ? byte : PRESS_UP + (uint32_t)byte % (PRESS_F1 + 1 - PRESS_UP));
     /* No file is to be written. */
+    const struct text line = buffer_text(&browser->prompt.editor.text);
     if (prompt_is_open(&browser->prompt) && (browser->prompt.question->action == ACTION_WRITE ||
+                                             browser->prompt.question->action == ACTION_REPORT ||
                                              (browser->prompt.question->action == ACTION_COMMAND &&
-                                              text_holds(buffer_text(&browser->prompt.editor.text), "w"))))
+                                              (text_holds(line, "w") || text_holds(line, "rep")))))
         prompt_close(browser, false);
+}
+
+static void move_on(struct browser *browser, bool is_in_series)
+{
+    if (!browser_wants_edition(browser) || !view_has_times(browser->scene.view))
+        return;
+    struct profile *edition = load("lock.perf.txt.gz");
+    edition->is_in_series = is_in_series;
+    if (!browser_take_edition(browser, edition))
+        profile_free(edition);
+    browser->live.is_frozen = false;
 }
 
 /* Returns how many of the bytes it took. */
@@ -112,6 +126,10 @@ static size_t act(struct browser *browser, struct countdown *countdown, const ui
     }
     if (data[0] == CANCEL && size > 1) {
         countdown->left = 1 + data[1] % 32;
+        return 2;
+    }
+    if (data[0] == EDITION && size > 1) {
+        move_on(browser, data[1] > 0);
         return 2;
     }
     if (data[0] == LATE_TAIL) {

@@ -39,8 +39,8 @@ struct text report_bytes(const struct view *view, const char *kind, struct error
     size_t length = 0;
     FILE *file = open_memstream(&bytes, &length);
     static const char *const none[] = {NULL};
-    const bool ok = report_write(report_kind_named(kind), view, &(struct report_options){.code = {none}},
-                                 file, NULL, error);
+    const bool ok = report_write(report_kind_named(text_of(kind)), view,
+                                 &(struct report_options){.code = {none}}, file, NULL, error);
     fclose(file);
     keep(bytes, free);
     return (struct text){ok ? bytes : NULL, length};

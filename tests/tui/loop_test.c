@@ -39,6 +39,8 @@ struct script {
 static void follow_script(struct feed *feed, struct browser *browser, enum wake cause)
 {
     struct script *script = (struct script *)feed;
+    if (cause == WAKE_USER)
+        return;
     script->causes[script->wakes++ % 2] = cause;
     if (cause == WAKE_TIMER) {
         feed->deadline = INFINITY;

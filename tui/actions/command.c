@@ -2,6 +2,7 @@
 #include "tui/actions/handlers.h"
 
 #include "core/base/scan.h"
+#include "formats/write/report.h"
 #include "tui/panes/orders.h"
 
 typedef ARRAY(const char *) name_list;
@@ -73,6 +74,9 @@ static size_t list_endings(struct browser *browser, struct text line, name_list 
     else if (action_meant(name) == ACTION_GROUP_BY)
         for (enum field field = 0; field < FIELDS; field++)
             array_push(&all, field_word(field));
+    else if (action_meant(name) == ACTION_REPORT)
+        for (const struct report_kind *kind = report_kinds; kind->name; kind++)
+            array_push(&all, kind->name);
     else if (action_meant(name) == ACTION_METRIC)
         for (uint32_t i = 0; i < profile->metrics.count; i++)
             array_push(&all, profile->metrics.items[i].name);

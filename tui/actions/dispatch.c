@@ -110,14 +110,26 @@ static void do_clear_matches(struct browser *browser, struct request request)
     browser->scene.shows_matches = false;
 }
 
-/* There was nothing to stop, or the key would not have come here. */
-static void do_halt(struct browser *browser, struct request request)
+/* No work is going on, or the key would not have come here. */
+static void do_stop(struct browser *browser, struct request request)
 {
-    (void)request;
     struct buffer key = {0};
-    if (keymap_hint(browser->settings->keymap, CONTEXT_EVERYWHERE, ACTION_QUIT, &key))
+    if (browser->live.is_recording)
+        browser->live.is_recording = false;
+    else if (request.action == ACTION_INTERRUPT)
+        browser->effect = EFFECT_QUIT;
+    else if (keymap_hint(browser->settings->keymap, CONTEXT_EVERYWHERE, ACTION_QUIT, &key))
         browser_tell(browser, "%s quits", buffer_string(&key));
     buffer_free(&key);
+}
+
+static void do_freeze(struct browser *browser, struct request request)
+{
+    (void)request;
+    if (browser->live.has_more)
+        browser->live.is_frozen = !browser->live.is_frozen;
+    else
+        browser_complain(browser, "nothing is being recorded");
 }
 
 static void do_effect(struct browser *browser, struct request request)
@@ -125,7 +137,6 @@ static void do_effect(struct browser *browser, struct request request)
     static const enum effect effects[ACTIONS] = {
         [ACTION_MOUSE] = EFFECT_MOUSE,
         [ACTION_SUSPEND] = EFFECT_SUSPEND,
-        [ACTION_INTERRUPT] = EFFECT_QUIT,
         [ACTION_QUIT] = EFFECT_QUIT,
     };
     browser->effect = effects[request.action];
@@ -194,6 +205,8 @@ static handler *const handlers[ACTIONS] = {
     [ACTION_SOURCE] = do_show_pane,
     [ACTION_ASSEMBLY] = do_show_pane,
     [ACTION_TIMELINE] = do_timeline,
+    [ACTION_FREEZE] = do_freeze,
+    [ACTION_RECENT] = do_recent,
     [ACTION_SYNTAX] = do_in_assembly,
     [ACTION_NO_INLINE] = do_no_inline,
     [ACTION_SUMMARY] = do_show_pane,
@@ -202,11 +215,12 @@ static handler *const handlers[ACTIONS] = {
     [ACTION_EDIT] = do_edit,
     [ACTION_COPY] = do_copy,
     [ACTION_WRITE] = do_write,
+    [ACTION_REPORT] = do_report,
     [ACTION_COMMAND] = do_command,
     [ACTION_MOUSE] = do_effect,
     [ACTION_SUSPEND] = do_effect,
-    [ACTION_INTERRUPT] = do_effect,
-    [ACTION_HALT] = do_halt,
+    [ACTION_INTERRUPT] = do_stop,
+    [ACTION_HALT] = do_stop,
     [ACTION_QUIT] = do_effect,
 };
 

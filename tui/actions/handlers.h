@@ -16,7 +16,7 @@ handler do_search, do_repeat_search, do_narrow;
 handler do_filter, do_no_inline, do_labels, do_metric, do_per_call, do_shares;
 
 /* timing.c */
-handler do_timeline;
+handler do_timeline, do_recent;
 
 /* undoing.c */
 handler do_undo, do_redo;
@@ -32,7 +32,10 @@ handler do_my_code, do_own;
 handler do_group_by;
 
 /* exporting.c */
-handler do_edit, do_copy, do_write;
+handler do_edit, do_copy;
+
+/* writing.c */
+handler do_write, do_report;
 
 /* command.c */
 handler do_command;

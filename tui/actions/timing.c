@@ -62,6 +62,30 @@ void do_timeline(struct browser *browser, struct request request)
         show_result(browser, NO_ID);
 }
 
+static bool is_recent(const struct filter *filter, const struct filter *added)
+{
+    (void)added;
+    return filter->verb == FILTER_RECENT;
+}
+
+static bool goes_with_recent(const struct filter *filter, const struct filter *added)
+{
+    return is_recent(filter, added) || compares_with_rest(filter, added);
+}
+
+void do_recent(struct browser *browser, struct request request)
+{
+    (void)request;
+    const struct view *view = browser->scene.view;
+    struct error error = {0};
+    if (view_time_choice(view).is_recent)
+        edit_filters(browser, goes_with_recent, NULL);
+    else if (range_is_possible(view->given, view->selection.metric, &error))
+        edit_filters(browser, is_recent, &(struct filter){FILTER_RECENT, SUBJECT_TIME});
+    else
+        browser_complain(browser, "%s", error.message);
+}
+
 void compare_with_rest(struct browser *browser)
 {
     const struct time_choice choice = view_time_choice(browser->scene.view);

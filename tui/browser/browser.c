@@ -22,10 +22,11 @@ static const struct note *first_note(const struct profile *profile)
     return NULL;
 }
 
-static void greet(struct browser *browser)
+void browser_greet(struct browser *browser)
 {
     const struct view *view = browser->scene.view;
     const struct note *note = first_note(view->profile);
+    buffer_cut(&browser->message, 0);
     if (view->unmatched != NO_ID)
         browser_complain_of_unmatched(browser, view);
     else if (note)
@@ -41,7 +42,7 @@ struct browser *browser_new(struct view *view, const struct settings *settings)
     browser->query_progress = (struct progress){report_progress, browser};
     view->progress = &browser->query_progress;
     scene_init(&browser->scene, view);
-    greet(browser);
+    browser_greet(browser);
     return browser;
 }
 
@@ -59,11 +60,9 @@ void browser_free(struct browser *browser)
     free(browser);
 }
 
-/* A selection that is no longer listed gives way to the row under the flat pane's cursor. */
-static void take_up_view(struct browser *browser)
+void browser_settle_selection(struct browser *browser)
 {
     const struct scene *scene = &browser->scene;
-    layout_panes(browser);
     if (scene->selected != NO_ID && view_lists(scene->view, scene->selected))
         browser_select(browser, scene->selected);
     else
@@ -74,13 +73,15 @@ void browser_set_view(struct browser *browser, struct view *view)
 {
     view->progress = &browser->query_progress;
     scene_set_view(&browser->scene, view);
-    take_up_view(browser);
+    layout_panes(browser);
+    browser_settle_selection(browser);
 }
 
 void browser_set_scaling(struct browser *browser, struct scaling scaling)
 {
     scene_set_scaling(&browser->scene, scaling);
-    take_up_view(browser);
+    layout_panes(browser);
+    browser_settle_selection(browser);
 }
 
 void browser_select(struct browser *browser, uint32_t function)

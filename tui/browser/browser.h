@@ -21,6 +21,13 @@ enum effect {
     EFFECT_EDIT
 };
 
+/* Of a profile that comes in editions. The owner sets the first two, and watches the second. */
+struct liveness {
+    bool has_more;     /* there is an edition to come */
+    bool is_recording; /* it goes false when the user stops that */
+    bool is_frozen;
+};
+
 struct browser {
     const struct settings *settings;
     struct scene scene;
@@ -29,6 +36,7 @@ struct browser {
     struct key_parser parser;
     struct trial trial;
     struct consent consent;
+    struct liveness live;
 
     /* The owner's, or NULL. It has a last say on each key and update, with NULL for what is being done, so
      * that a C-c which comes as slow work ends still cancels it, and does not quit. */
@@ -43,6 +51,7 @@ struct browser {
 
     struct buffer message;
     bool message_is_complaint;
+    bool has_had_input; /* so the message is no longer the greeting */
     enum effect effect;
     struct buffer effect_text; /* what to copy, or the file to edit */
     uint32_t effect_line;
@@ -73,6 +82,13 @@ void browser_drag(struct browser *browser, int x);
  * draw. */
 bool browser_update(struct browser *browser);
 
+/* Whether an edition may come now. Nothing moves under a prompt, or in a frozen view. */
+bool browser_wants_edition(const struct browser *browser);
+
+/* Takes it over, and shows it in place of the profile so far. If that is cancelled, the view is frozen and
+ * the edition stays the caller's. Returns whether it was taken. */
+bool browser_take_edition(struct browser *browser, struct profile *edition);
+
 /* Where the next key is looked up. */
 enum context browser_context(const struct browser *browser);
 
@@ -90,6 +106,9 @@ void browser_set_scaling(struct browser *browser, struct scaling scaling);
 
 /* Selects the function, and starts a new trail from it. */
 void browser_select(struct browser *browser, uint32_t function);
+
+/* After the view has changed. A selection that is no longer listed gives way to the flat pane's cursor. */
+void browser_settle_selection(struct browser *browser);
 
 /* Moves the shared tree's cursor, and the selection with it. Returns false if the node is NO_ID. */
 bool browser_move_in_tree(struct browser *browser, uint32_t node);
@@ -112,6 +131,9 @@ void browser_remember(struct browser *browser);
 /* Ends what a key began: gives the progress its last say, and goes back if it has cancelled. */
 void browser_finish(struct browser *browser);
 
+/* An update that cannot be cancelled, so there is no going back to before it. */
+void browser_update_whole(struct browser *browser);
+
 /* Brings all that is in view up to date, and returns a snapshot of it. */
 struct counted *browser_snapshot(struct browser *browser);
 void browser_go_back(struct browser *browser, const struct counted *snapshot);
@@ -121,5 +143,8 @@ void browser_tell(struct browser *browser, const char *format, ...) PRINTF_LIKE(
 void browser_complain(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
 void browser_complain_of_unmatched(struct browser *browser, const struct view *view);
 void browser_tell_mine(struct browser *browser);
+
+/* Says what the user should know first of the view, if anything. */
+void browser_greet(struct browser *browser);
 
 #endif

@@ -6,6 +6,7 @@
 /* Nothing is selected until the first update. */
 static bool is_started(struct browser *browser)
 {
+    browser->has_had_input = true;
     return browser->fallback || browser_update(browser);
 }
 

@@ -90,6 +90,28 @@ void scene_set_view(struct scene *scene, struct view *view)
     matches_renew(&scene->search, view);
 }
 
+static void release_profile(void *profile)
+{
+    profile_free(profile);
+}
+
+void scene_set_edition(struct scene *scene, struct profile *edition, struct view *view)
+{
+    struct counted *undone = NULL;
+    if (edition->is_in_series) {
+        undone = counted_hold(scene->undone);
+        for (int i = 0; i < PANES; i++)
+            pane_carry_over(scene->panes[i]);
+    } else {
+        forget_functions(scene);
+    }
+    counted_replace(&scene->overview, NULL);
+    scene_set_view(scene, view);
+    scene->needs = needs_join(scene->needs, needs_of(view));
+    scene->undone = undone;
+    counted_replace(&scene->held_profile, counted_new(edition, release_profile));
+}
+
 void scene_init(struct scene *scene, struct view *view)
 {
     *scene = (struct scene){
@@ -107,6 +129,7 @@ static struct scene scene_copy(const struct scene *scene)
 {
     struct scene copy = *scene;
     counted_hold(copy.held_view);
+    counted_hold(copy.held_profile);
     counted_hold(copy.heading);
     counted_hold(copy.overview);
     counted_hold(copy.undone);
@@ -131,6 +154,7 @@ void scene_free(struct scene *scene)
     counted_drop(scene->overview);
     counted_drop(scene->undone);
     counted_drop(scene->held_view);
+    counted_drop(scene->held_profile);
 }
 
 static void release_snapshot(void *scene)

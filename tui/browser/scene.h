@@ -23,6 +23,8 @@ struct arrangement {
 struct scene {
     const struct view *view;
     struct counted *held_view;
+    struct counted
+        *held_profile;      /* NULL unless it is a later edition than the one that the browser was given */
     struct scaling scaling; /* the view's, which snapshots that share it may differ in */
     struct verdict verdict;
     struct counted *heading;
@@ -51,6 +53,10 @@ void scene_free(struct scene *scene);
  * grouped differently, it replaces the panes, so pointers to them lapse. */
 void scene_set_view(struct scene *scene, struct view *view);
 void scene_set_scaling(struct scene *scene, struct scaling scaling);
+
+/* Takes over both. All that the user has done is kept, as far as the edition is in one series with the last.
+ */
+void scene_set_edition(struct scene *scene, struct profile *edition, struct view *view);
 
 /* The snapshot's thing is a struct scene. Going back to one replaces the panes, so pointers to them lapse. */
 struct counted *scene_snapshot(const struct scene *scene);

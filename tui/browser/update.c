@@ -137,3 +137,11 @@ bool browser_update(struct browser *browser)
     counted_replace(&browser->fallback, origin ? counted_hold(origin) : scene_snapshot(&browser->scene));
     return true;
 }
+
+void browser_update_whole(struct browser *browser)
+{
+    const struct progress *progress = browser->progress;
+    browser->progress = NULL;
+    browser_update(browser);
+    browser->progress = progress;
+}

@@ -8,7 +8,7 @@
 #include "formats/write/found_inputs.h"
 #include "formats/write/output.h"
 #include "tui/cli/config.h"
-#include "tui/cli/opening.h"
+#include "tui/cli/live.h"
 #include "tui/terminal/child.h"
 #include "tui/terminal/loop.h"
 #include "tui/terminal/signals.h"
@@ -55,6 +55,7 @@ static path_list list_inputs(const struct options *options, const struct config 
         path_list_add(&inputs, options->bases.items[i]);
     path_list_add(&inputs, options->load.executable);
     path_list_add(&inputs, options->load.perf_map);
+    path_list_add(&inputs, options->record.save_path);
     path_list_add(&inputs, config->path);
     return inputs;
 }
@@ -120,12 +121,14 @@ static bool print_report(const struct view *view, const struct options *options,
     return output_close(&output, is_whole && !signals_caught(), error);
 }
 
-static enum status show(const struct options *options, const struct config *config, struct error *error)
+/* `live` is NULL for files. */
+static bool show(const struct options *options, const struct config *config, struct live *live,
+                 struct error *error)
 {
     struct progress_line line;
     progress_line_start(&line);
     alloc_expect_load(true);
-    struct profile *profile = open_profile(options, &line, error);
+    struct profile *profile = live ? live_await(live, &line, error) : open_profile(options, &line, error);
     alloc_expect_load(false);
     const bool is_open = profile && choose_mine(profile, options, config, &line.progress, error);
     struct view *view = is_open ? open_view(profile, options, &line.progress, error) : NULL;
@@ -139,11 +142,18 @@ static enum status show(const struct options *options, const struct config *conf
         progress_line_clear(&line);
         view_free(view);
     } else if (view) {
-        ok = browse(view, &settings, NULL, error);
+        ok = browse(view, &settings, live ? live_feed(live) : NULL, error);
     }
     free(inputs.items);
     profile_free(profile);
-    return ok ? STATUS_DONE : STATUS_BAD_INPUT;
+    return ok;
+}
+
+static bool show_live(const struct options *options, const struct config *config, struct error *error)
+{
+    struct live *live = live_start(options, config, error);
+    const bool is_shown = live && show(options, config, live, error);
+    return live_end(live, error) && is_shown;
 }
 
 static enum status run(struct options *options, struct config *config, struct error *error)
@@ -156,9 +166,9 @@ static enum status run(struct options *options, struct config *config, struct er
         return close_stdout(error) ? STATUS_DONE : STATUS_BAD_INPUT;
     }
     if (!options->report && (options->output || !terminal_is_present()))
-        options->report = report_kind_named("flat");
-    const bool is_for_stdout = !options->output || strcmp(options->output, "-") == 0;
-    if (options->report && options->report->is_binary && is_for_stdout && isatty(STDOUT_FILENO)) {
+        options->report = report_kind_named(text_of("flat"));
+    if (options->report && options->report->is_binary && options_print_to_stdout(options) &&
+        isatty(STDOUT_FILENO)) {
         error_set(error, "this report is binary: name a file for it with --output=FILE");
         return STATUS_BAD_USAGE;
     }
@@ -168,7 +178,9 @@ static enum status run(struct options *options, struct config *config, struct er
     if (!options->report && !terminal_is_capable(error))
         return STATUS_BAD_INPUT;
     signals_catch(rescue);
-    return show(options, config, error);
+    const bool is_shown =
+        live_is_wanted(options) ? show_live(options, config, error) : show(options, config, NULL, error);
+    return is_shown ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
 int main(int argc, char **argv)
@@ -186,9 +198,11 @@ int main(int argc, char **argv)
     const bool is_parsed = options_parse(&options, argc, argv, &error);
     const enum status status = is_parsed ? run(&options, &config, &error) : STATUS_BAD_USAGE;
     signals_pass_on();
-    if (status != STATUS_DONE)
+    if (options.has_said_usage)
+        fprintf(stderr, "ncprof: %s\n", error.message);
+    else if (status != STATUS_DONE)
         say("", error.message);
-    if (!is_parsed)
+    if (!is_parsed && !options.has_said_usage)
         fputs("Usage: ncprof [OPTION]... [EXECUTABLE] [PROFILE]...; --help says more.\n", stderr);
     config_free(&config);
     options_free(&options);

@@ -74,20 +74,27 @@ static struct profile *load_merged(const path_list *paths, const struct options 
     return merged;
 }
 
-struct profile *open_profile(const struct options *options, struct progress_line *line, struct error *error)
+struct profile *compare_with_bases(struct profile *after, const struct options *options,
+                                   struct binary_store *binaries, struct progress_line *line,
+                                   struct error *error)
 {
-    /* One store for all the files, so that each binary is opened once. The profiles hold it afterwards. */
-    struct binary_store *binaries = binary_store_hold(NULL);
-    struct profile *after = load_merged(&options->profiles, options, binaries, line, error), *before = NULL;
-    if (after && options->bases.count)
-        before = load_merged(&options->bases, options, binaries, line, error);
-    binary_store_release(binaries);
-    if (options->bases.count == 0)
+    if (!after || options->bases.count == 0)
         return after;
+    struct profile *before = load_merged(&options->bases, options, binaries, line, error);
     if (before)
         return profile_compare(before, after, options->metric, &line->progress, error);
     profile_free(after);
     return NULL;
+}
+
+struct profile *open_profile(const struct options *options, struct progress_line *line, struct error *error)
+{
+    /* One store for all the files, so that each binary is opened once. The profiles hold it afterwards. */
+    struct binary_store *binaries = binary_store_hold(NULL);
+    struct profile *after = load_merged(&options->profiles, options, binaries, line, error);
+    struct profile *profile = compare_with_bases(after, options, binaries, line, error);
+    binary_store_release(binaries);
+    return profile;
 }
 
 bool choose_mine(struct profile *profile, const struct options *options, const struct config *config,

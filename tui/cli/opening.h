@@ -22,6 +22,11 @@ void progress_line_clear(struct progress_line *line);
 /* Loads, merges and compares. Returns NULL on error. */
 struct profile *open_profile(const struct options *options, struct progress_line *line, struct error *error);
 
+/* The last of those steps. It takes over `after`, which may be NULL, as may the store. */
+struct profile *compare_with_bases(struct profile *after, const struct options *options,
+                                   struct binary_store *binaries, struct progress_line *line,
+                                   struct error *error);
+
 /* Overrules what was taken for the user's code, by --mine or else by the config file. That is for all of a
  * user's projects, so it counts only where it matches something. */
 bool choose_mine(struct profile *profile, const struct options *options, const struct config *config,

@@ -1,9 +1,11 @@
 #include "tui/cli/options.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/base/scan.h"
 #include "core/query/matching.h"
 #include "core/query/ranges.h"
 #include "formats/input/files.h"
@@ -11,6 +13,12 @@
 #include "keymaps/keymap.h"
 
 enum option_id {
+    OPTION_PID,
+    OPTION_RUN,
+    OPTION_DURATION,
+    OPTION_FREQUENCY,
+    OPTION_WAITS,
+    OPTION_SAVE,
     OPTION_REPORT,
     OPTION_OUTPUT,
     OPTION_FUNCTION,
@@ -41,6 +49,12 @@ enum option_id {
 enum { FIRST_VALUE = 256 };
 
 const struct option_info option_table[OPTIONS + 1] = {
+    [OPTION_PID] = {"pid", "PID", "record this running process, and watch it; also -p"},
+    [OPTION_RUN] = {"run", NULL, "run the rest of the line as a command, and record it"},
+    [OPTION_DURATION] = {"duration", "SECONDS", "stop recording after this long"},
+    [OPTION_FREQUENCY] = {"frequency", "RATE", "take so many samples a second; 499 by default"},
+    [OPTION_WAITS] = {"waits", NULL, "record the waits even where that slows the process"},
+    [OPTION_SAVE] = {"save", "FILE", "keep the recording in FILE, as perf.data"},
     [OPTION_REPORT] = {"report", "KIND", "print a report instead of browsing"},
     [OPTION_OUTPUT] = {"output", "FILE", "write the report to FILE; - is standard output"},
     [OPTION_FUNCTION] = {"function", "PATTERN", "report the source or assembly of these functions"},
@@ -103,8 +117,8 @@ static bool fail_choice(struct error *error, enum option_id option, const char *
     struct buffer names = {0};
     if (option == OPTION_FORMAT)
         format_list_names(formats, &names);
-    for (const struct report_kind *kind = report_kinds; option == OPTION_REPORT && kind->name; kind++)
-        buffer_printf(&names, "%s%s", names.length ? ", " : "", kind->name);
+    if (option == OPTION_REPORT)
+        report_list_kinds(&names, ", ");
     error_set(error, "there is no %s '%.100s'; there are %s", option_table[option].name, value,
               option == OPTION_KEYMAP ? "vi, emacs" : buffer_string(&names));
     buffer_free(&names);
@@ -117,6 +131,37 @@ static bool is_keymap(const char *name)
     const bool exists = keymap_init(&keymap, text_of(name));
     keymap_free(&keymap);
     return exists;
+}
+
+static bool parse_count(const char *value, uint32_t *count)
+{
+    uint64_t number;
+    const bool is_count = parse_integer(text_of(value), &number) && number > 0 && number <= INT32_MAX;
+    *count = is_count ? (uint32_t)number : 0;
+    return is_count;
+}
+
+static bool take_recording_option(struct options *options, enum option_id option, const char *value,
+                                  struct error *error)
+{
+    struct recorder_options *record = &options->record;
+    if (option == OPTION_PID && record->pid)
+        return error_set(error, "--pid takes one process; its threads and children come with it");
+    if (option == OPTION_PID)
+        return parse_count(value, &record->pid) ||
+               error_set(error, "--pid takes the id of one process, not '%.100s'", value);
+    options->recording_option = option_table[option].name;
+    if (option == OPTION_DURATION)
+        return (parse_decimal(text_of(value), 0, &record->seconds) && record->seconds > 0) ||
+               error_set(error, "--duration takes a number of seconds, not '%.100s'", value);
+    if (option == OPTION_FREQUENCY)
+        return parse_count(value, &record->frequency) ||
+               error_set(error, "--frequency takes a whole number, not '%.100s'", value);
+    if (option == OPTION_SAVE)
+        record->save_path = value;
+    record->insists_on_waits |= option == OPTION_WAITS;
+    return option != OPTION_SAVE || strcmp(value, "-") != 0 ||
+           error_set(error, "--save takes the name of a file");
 }
 
 static bool take_option(struct options *options, enum option_id option, const char *value,
@@ -132,8 +177,14 @@ static bool take_option(struct options *options, enum option_id option, const ch
     options->wants_help |= option == OPTION_HELP;
     options->wants_version |= option == OPTION_VERSION;
     switch (option) {
+    case OPTION_PID:
+    case OPTION_DURATION:
+    case OPTION_FREQUENCY:
+    case OPTION_WAITS:
+    case OPTION_SAVE:
+        return take_recording_option(options, option, value, error);
     case OPTION_REPORT:
-        options->report = report_kind_named(value);
+        options->report = report_kind_named(text_of(value));
         return options->report || fail_choice(error, option, value);
     case OPTION_FORMAT:
         options->load.format = format_named(value);
@@ -201,55 +252,122 @@ static const char *default_profile(void)
     return newest;
 }
 
-static bool take_paths(struct options *options, int count, char **paths, struct error *error)
+static bool fail_with_ways_to_start(struct options *options, const char *number, struct error *error)
 {
-    for (int i = 0; i < count; i++) {
-        if (!options->load.executable && file_is_executable(paths[i]))
-            options->load.executable = paths[i];
+    options->has_said_usage = true;
+    if (number)
+        return error_set(error,
+                         "%s is a process, and no file.\n"
+                         "To watch it live:       ncprof --pid=%s\n"
+                         "To print a report:      ncprof --pid=%s --duration=10 --report=summary",
+                         number, number, number);
+    return error_set(error, "no profile was named, and none is in this folder. Open one with: ncprof FILE\n"
+                            "To watch a running process:  ncprof --pid=PID\n"
+                            "To profile a command:        ncprof --run COMMAND [ARGUMENT]...");
+}
+
+static bool is_only_a_process(const char *word)
+{
+    uint32_t pid;
+    return parse_count(word, &pid) && lstat(word, &(struct stat){0}) != 0 &&
+           (getpgid((pid_t)pid) >= 0 || errno == EPERM);
+}
+
+static bool take_paths(struct options *options, const path_list *paths, struct error *error)
+{
+    for (uint32_t i = 0; i < paths->count; i++) {
+        if (!options->load.executable && file_is_executable(paths->items[i]))
+            options->load.executable = paths->items[i];
         else
-            path_list_add(&options->profiles, paths[i]);
+            path_list_add(&options->profiles, paths->items[i]);
     }
+    if (options_ask_to_record(options))
+        return options->profiles.count == 0 ||
+               error_set(error, "a recording takes no profile, but '%.100s' was named",
+                         options->profiles.items[0]);
+    if (options->profiles.count == 1 && is_only_a_process(options->profiles.items[0]))
+        return fail_with_ways_to_start(options, options->profiles.items[0], error);
     if (options->profiles.count == 0) {
         path_list_add(&options->profiles, default_profile());
         options->load.may_seek_executable = true;
     }
-    if (options->profiles.count == 0)
-        return error_set(error, "no profile was named, and none is in this folder");
-    return true;
+    return options->profiles.count > 0 || fail_with_ways_to_start(options, NULL, error);
 }
 
-bool options_parse(struct options *options, int count, char **arguments, struct error *error)
+/* People write -- before a command out of habit. */
+static bool take_command(struct options *options, char **words, struct error *error)
 {
+    options->command = words + (*words && strcmp(*words, "--") == 0);
+    return *options->command || error_set(error, "--run takes a command");
+}
+
+static enum option_id option_found(int found)
+{
+    if (found == 'h' || found == 'p')
+        return found == 'h' ? OPTION_HELP : OPTION_PID;
+    return (enum option_id)(found - FIRST_VALUE);
+}
+
+/* getopt is told to keep the words in their order, since all that follow --run are the command's. */
+static bool take_words(struct options *options, int count, char **words, path_list *paths,
+                       struct error *error)
+{
+    enum { NO_OPTION = 1 };
     struct option known[OPTIONS + 1] = {0};
     for (int i = 0; i < OPTIONS; i++)
         known[i] =
             (struct option){option_table[i].name, option_table[i].value ? required_argument : no_argument,
                             NULL, FIRST_VALUE + i};
-    *options = (struct options){0};
-    path_list_add(&options->source_folders, NULL);
-    for (;;) {
-        const int found = getopt_long(count, arguments, ":h", known, NULL);
-        if (found == -1)
-            break;
+    for (int found; (found = getopt_long(count, words, "-:hp:", known, NULL)) != -1;) {
+        const char *word = words[optind - 1];
         if (found == ':')
-            return error_set(error, "%.100s needs a value", arguments[optind - 1]);
+            return error_set(error, "%.100s needs a value", word);
         if (found == '?' && optopt > 0 && optopt < FIRST_VALUE)
             return error_set(error, "there is no option -%c", optopt);
+        if (found == '?' && text_starts(text_of(word), "--run="))
+            return error_set(error, "write --run and then the command, with no = and no quotes");
         if (found == '?')
-            return error_set(error, "there is no option %.100s", arguments[optind - 1]);
-        const enum option_id option = found == 'h' ? OPTION_HELP : (enum option_id)(found - FIRST_VALUE);
-        if (!take_option(options, option, optarg, error))
+            return error_set(error, "there is no option %.100s", word);
+        if (found == NO_OPTION)
+            path_list_add(paths, optarg);
+        else if (option_found(found) == OPTION_RUN)
+            return strcmp(word, "--run") == 0 ? take_command(options, words + optind, error)
+                                              : error_set(error, "--run must be written in full");
+        else if (!take_option(options, option_found(found), optarg, error))
             return false;
     }
-    if (options->wants_help || options->wants_version)
-        return true;
+    for (int i = optind; i < count; i++)
+        path_list_add(paths, words[i]);
+    return true;
+}
+
+static bool check_together(const struct options *options, struct error *error)
+{
     if (options->function && !(options->report && options->report->shows_code))
         return error_set(error, "--function goes with --report=source, assembly or json");
     if (options->is_against_rest && !options->has_range)
         return error_set(error, "--against-rest goes with --time");
+    if (options->record.pid && options->command)
+        return error_set(error, "--pid and --run do not go together");
+    if (options->recording_option && !options_ask_to_record(options))
+        return error_set(error, "--%s goes with --pid or --run", options->recording_option);
+    if (options->load.format && options_ask_to_record(options))
+        return error_set(error, "--format goes with a file; --report says what to write");
+    return true;
+}
+
+bool options_parse(struct options *options, int count, char **arguments, struct error *error)
+{
+    *options = (struct options){.record.frequency = USUAL_FREQUENCY};
+    path_list_add(&options->source_folders, NULL);
+    path_list paths = {0};
+    const bool is_parsed = take_words(options, count, arguments, &paths, error) &&
+                           (options->wants_help || options->wants_version ||
+                            (check_together(options, error) && take_paths(options, &paths, error)));
+    free(paths.items);
     if (options->is_against_rest)
         array_push(&options->filters, (struct filter){FILTER_COMPARE, SUBJECT_TIME});
-    return take_paths(options, count - optind, arguments + optind, error);
+    return is_parsed;
 }
 
 void options_free(struct options *options)
@@ -265,6 +383,8 @@ void options_print_help(FILE *file)
 {
     enum { NAME_WIDTH = 20 };
     fputs("Usage: ncprof [OPTION]... [EXECUTABLE] [PROFILE]...\n"
+          "       ncprof [OPTION]... --pid=PID\n"
+          "       ncprof [OPTION]... --run COMMAND [ARGUMENT]...\n"
           "Browse a profile in the terminal. Several are merged, as are several reports in\n"
           "one stream, and - is standard input.\n\n",
           file);

@@ -48,12 +48,24 @@ static void scroll_to_cursor(struct list *list, uint32_t depth)
     list_place(list, depth, MIN_OF(MAX_OF(offset, 1), lowest));
 }
 
+static void flame_carry(const struct pane *pane, id_list *outline)
+{
+    tree_path(pane_tree(pane), ((const struct flame_pane *)pane)->zoom, outline);
+}
+
+static uint32_t carried_zoom(struct pane *pane)
+{
+    const id_list *path = pane_carried_outline(pane);
+    const uint32_t node = path ? tree_follow(pane_growing_tree(pane), path) : NO_ID;
+    return node != NO_ID ? node : TREE_ROOT;
+}
+
 static void flame_update(struct pane *pane, const struct pane_context *context)
 {
     struct flame_pane *graph = (struct flame_pane *)pane;
     const struct view *view = context->view;
     if (pane->tree_is_new)
-        graph->zoom = TREE_ROOT;
+        graph->zoom = carried_zoom(pane);
     graph->shown = flame_zoom_showing(pane_tree(pane), graph->zoom, pane->node, pane->rect.width);
     scroll_to_cursor(&pane->list, cursor_depth(pane));
 
@@ -245,5 +257,6 @@ const struct pane_ops flame_pane = {
     .moved = flame_moved,
     .save = flame_save,
     .restore = flame_restore,
+    .carry = flame_carry,
     .write = flame_write,
 };

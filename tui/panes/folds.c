@@ -11,6 +11,38 @@ struct folds folds_copy(const struct folds *folds)
     return copy;
 }
 
+/* A node is made after its parent. */
+void folds_outline(const struct folds *folds, id_list *outline)
+{
+    uint32_t *numbers = alloc_ids(folds->tree->nodes.count), count = 0;
+    numbers[TREE_ROOT] = count++;
+    for (uint32_t node = TREE_ROOT + 1; node < folds->is_open.count; node++) {
+        const struct tree_node *at = tree_node(folds->tree, node);
+        if (folds->is_open.items[node] && numbers[at->parent] != NO_ID) {
+            numbers[node] = count++;
+            array_push(outline, numbers[at->parent]);
+            array_push(outline, at->function);
+        }
+    }
+    free(numbers);
+}
+
+struct folds folds_from_outline(struct tree *tree, const id_list *outline)
+{
+    struct folds folds = {tree};
+    id_list nodes = {0};
+    array_push(&nodes, TREE_ROOT);
+    for (uint32_t i = 0; i < outline->count; i += 2) {
+        const uint32_t parent = nodes.items[outline->items[i]];
+        const uint32_t node = parent == NO_ID ? NO_ID : tree_child(tree, parent, outline->items[i + 1]);
+        array_push(&nodes, node);
+        if (node != NO_ID)
+            folds_set(&folds, node, true);
+    }
+    free(nodes.items);
+    return folds;
+}
+
 bool folds_is_open(const struct folds *folds, uint32_t node)
 {
     return node < folds->is_open.count && folds->is_open.items[node] &&

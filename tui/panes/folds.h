@@ -11,6 +11,11 @@ struct folds {
 
 struct folds folds_copy(const struct folds *folds);
 
+/* The open nodes, in terms that hold for another tree: for each, the number of its parent among them and its
+ * function. The root is the first, and is not listed. */
+void folds_outline(const struct folds *folds, id_list *outline);
+struct folds folds_from_outline(struct tree *tree, const id_list *outline);
+
 bool folds_is_open(const struct folds *folds, uint32_t node);
 void folds_set(struct folds *folds, uint32_t node, bool is_open);
 

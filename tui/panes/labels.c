@@ -88,6 +88,7 @@ const struct pane_ops labels_pane = {
     .header_rows = 1,
     .text_columns = LABEL_COLUMNS,
     .can_narrow = true,
+    .names_rows = true,
     .update = labels_update,
     .draw = draw_table,
     .text_at = labels_text_at,

@@ -25,6 +25,7 @@ struct pane *pane_copy(const struct pane *pane)
     counted_hold(copy->rows);
     counted_hold(copy->narrowing);
     counted_hold(copy->tree);
+    counted_hold(copy->carried);
     return copy;
 }
 
@@ -72,6 +73,18 @@ void pane_set_tree(struct pane *pane, struct counted *tree, uint32_t node)
     pane->node = node;
 }
 
+/* Rows that come in above the cursor push it down, and are not scrolled out of sight. */
+static void take_up_carried(struct pane *pane, const struct carried *carried)
+{
+    for (uint32_t row = 0; carried->row_name.length && row < pane->list.count; row++)
+        if (text_same(pane->ops->text_at(pane, row), buffer_text(&carried->row_name)))
+            pane->list.cursor = row;
+    if (pane->ops->names_rows || pane_function(pane) == pane->mark.function)
+        pane->list.top = carried->top;
+    list_settle(&pane->list);
+    counted_replace(&pane->carried, NULL);
+}
+
 void pane_update(struct pane *pane, const struct pane_context *context)
 {
     assert(pane->ops->shows_tree == (pane->tree != NULL));
@@ -81,11 +94,14 @@ void pane_update(struct pane *pane, const struct pane_context *context)
     pane->ops->update(pane, context);
     assert(pane->rows);
     pane->tree_is_new = false;
-    if (pane->has_mark) {
-        pane->has_mark = false;
+    const bool goes_back = pane->has_mark || pane->carried;
+    if (pane->has_mark)
         pane_restore(pane, &pane->mark);
+    pane->has_mark = false;
+    if (pane->carried)
+        take_up_carried(pane, counted_thing(pane->carried));
+    if (goes_back)
         pane->ops->update(pane, context);
-    }
     list_settle(&pane->list);
 }
 
@@ -139,6 +155,7 @@ void pane_clear(struct pane *pane)
     pane->table = (struct table){0};
     pane->list.count = 0;
     pane->has_mark = false;
+    counted_replace(&pane->carried, NULL);
 }
 
 void pane_invalidate(struct pane *pane)
@@ -149,6 +166,40 @@ void pane_invalidate(struct pane *pane)
     pane_clear(pane);
     /* The shared tree keeps its own cursor. */
     pane->has_mark = !pane->ops->shows_tree;
+}
+
+static void release_carried(void *argument)
+{
+    struct carried *carried = argument;
+    buffer_free(&carried->row_name);
+    free(carried->outline.items);
+    free(carried);
+}
+
+void pane_carry_over(struct pane *pane)
+{
+    if (!pane->rows)
+        return;
+    struct carried *carried = alloc_zeroed(1, sizeof *carried);
+    carried->top = pane->list.top;
+    if (pane->ops->names_rows && pane->list.cursor < pane->list.count)
+        buffer_set(&carried->row_name, pane->ops->text_at(pane, pane->list.cursor));
+    if (pane->ops->carry) {
+        carried->way = pane_tree(pane)->way;
+        carried->start = pane_tree(pane)->start;
+        pane->ops->carry(pane, &carried->outline);
+    }
+    pane_invalidate(pane);
+    pane->carried = counted_new(carried, release_carried);
+}
+
+const id_list *pane_carried_outline(const struct pane *pane)
+{
+    const struct carried *carried = counted_thing(pane->carried);
+    const struct tree *tree = pane_tree(pane);
+    const bool holds = carried && carried->way == tree->way && carried->start == tree->start &&
+                       pane->mark.function == tree_node(tree, pane->node)->function;
+    return holds ? &carried->outline : NULL;
 }
 
 void pane_narrow(struct pane *pane, struct text text)

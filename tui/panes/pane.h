@@ -61,6 +61,15 @@ struct cursor_mark {
     uint32_t zoom;       /* the depth that the flame graph was zoomed to */
 };
 
+/* What a pane keeps from one edition of a profile to the next, beside its mark. */
+struct carried {
+    uint32_t top;
+    struct buffer row_name; /* at the cursor, if it `names_rows` */
+    id_list outline;        /* from its `carry` */
+    enum direction way;     /* of its tree, */
+    uint32_t start;         /* and where that started */
+};
+
 struct pane {
     const struct pane_ops *ops;
     struct rect rect; /* with its title; empty while it is out of view */
@@ -74,6 +83,7 @@ struct pane {
     bool is_private;           /* its rows hold text that others may not read */
     bool has_mark;             /* to go back to when it next has rows */
     struct cursor_mark mark;
+    struct counted *carried; /* until it next has rows */
 
     /* If it `shows_tree`. */
     struct counted *tree;
@@ -106,6 +116,7 @@ struct pane_ops {
     bool shows_tree;  /* its cursor is that of the browser's shared tree */
     bool marks_trail; /* it shows where the trail would lead */
     bool shows_code;  /* of the selection, so a walk can stay in it */
+    bool names_rows;  /* its rows change their order, and are known by their text */
     bool is_picture;  /* its rows are not worth counting */
 
     /* Makes rows if there are none, and follows the context. It is called before each use, so it must be
@@ -132,6 +143,8 @@ struct pane_ops {
     void (*dragged)(struct pane *pane, int column);
     void (*save)(const struct pane *pane, struct cursor_mark *mark);
     void (*restore)(struct pane *pane, const struct cursor_mark *mark);
+    /* Describes what the user has opened in its tree, by functions, for the update in the next edition. */
+    void (*carry)(const struct pane *pane, id_list *outline);
     void (*write)(const struct pane *pane, struct buffer *to);
 };
 
@@ -158,6 +171,9 @@ void pane_fit(struct pane *pane, const struct pane_context *context);
 void pane_invalidate(struct pane *pane);
 void pane_clear(struct pane *pane);
 
+/* The same for a new edition, in which as little as can be is to move. */
+void pane_carry_over(struct pane *pane);
+
 /* Lists only the rows that match the text, or all if it is empty. */
 void pane_narrow(struct pane *pane, struct text text);
 
@@ -178,6 +194,9 @@ void pane_write(const struct pane *pane, const struct view *view, struct buffer 
 /* Takes over new rows. If they have a table, they are its items; if not, the caller sets the list's count. */
 void pane_set_rows(struct pane *pane, void *rows, void (*release)(void *rows), const struct table *table);
 void pane_set_header(struct pane *pane, int rows);
+
+/* In the update that gives it a new tree: its outline, or NULL unless only the edition has changed. */
+const id_list *pane_carried_outline(const struct pane *pane);
 
 /* The parts of its rectangle. */
 struct rect pane_header_rect(const struct pane *pane);

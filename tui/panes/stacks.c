@@ -124,7 +124,10 @@ static void stacks_update(struct pane *pane, const struct pane_context *context)
     const bool has_moved = !pane->tree_is_new && cursor_node(pane) != pane->node && pane->node != TREE_ROOT;
     /* The folds are the user's while they work in this pane, and start anew when it only follows. */
     const bool is_led = !context->has_focus || !stacks->had_focus;
-    if (pane->tree_is_new || (has_moved && is_led))
+    const id_list *outline = pane->tree_is_new ? pane_carried_outline(pane) : NULL;
+    if (outline)
+        show(pane, folds_from_outline(pane_growing_tree(pane), outline));
+    else if (pane->tree_is_new || (has_moved && is_led))
         land(pane);
     else if (has_moved)
         show(pane, copy_folds(pane));
@@ -189,6 +192,11 @@ static void stacks_restore(struct pane *pane, const struct cursor_mark *mark)
     list_place(&pane->list, pane->list.cursor, mark->offset);
 }
 
+static void stacks_carry(const struct pane *pane, id_list *outline)
+{
+    folds_outline(&rows_of(pane)->folds, outline);
+}
+
 static const char *marker(const struct folds *folds, uint32_t node, bool ascii)
 {
     if (tree_node(folds->tree, node)->has_children && !folds_is_open(folds, node))
@@ -243,4 +251,5 @@ const struct pane_ops stacks_pane = {
     .act = stacks_act,
     .moved = stacks_moved,
     .restore = stacks_restore,
+    .carry = stacks_carry,
 };

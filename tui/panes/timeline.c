@@ -309,6 +309,7 @@ const struct pane_ops timeline_pane = {
     .size = sizeof(struct timeline_pane),
     .context = CONTEXT_TIMELINE,
     .hints = {ACTION_MARK, ACTION_FOCUS, ACTION_SHARES, ACTION_ZOOM_IN},
+    .names_rows = true,
     .is_picture = true,
     .update = timeline_update,
     .draw = timeline_draw,

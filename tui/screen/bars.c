@@ -46,6 +46,14 @@ static void add_note_count(const struct browser *browser, heading *parts)
         buffer_add_string(text, "summary");
 }
 
+static void add_liveness(const struct browser *browser, heading *parts)
+{
+    if (!browser->live.has_more)
+        return;
+    array_push(parts, (struct heading_part){.priority = ALWAYS_SHOWN + 1, .is_filter = true});
+    buffer_add_string(&array_last(parts).text, browser->live.is_frozen ? "frozen" : "live");
+}
+
 /* The view's parts, and then the browser's own. */
 static heading list_parts(const struct browser *browser)
 {
@@ -57,6 +65,7 @@ static heading list_parts(const struct browser *browser)
         buffer_add(&part.text, buffer_text(&of_view->items[i].text));
         array_push(&parts, part);
     }
+    add_liveness(browser, &parts);
     add_note_count(browser, &parts);
     assert(parts.count > 0);
     return parts;
@@ -191,7 +200,7 @@ static const char *hint_word(enum action action)
         [ACTION_NEXT_PANE] = "pane", [ACTION_HOTTEST_PATH] = "hottest", [ACTION_ZOOM_PANE] = "enlarge",
         [ACTION_ZOOM_IN] = "zoom",   [ACTION_ZOOM_OUT] = "out",         [ACTION_CANCEL] = "close",
         [ACTION_PAGE_DOWN] = "more", [ACTION_FOLLOW] = "jump",          [ACTION_NEXT_HOTTEST] = "hottest",
-        [ACTION_SHARES] = "compare",
+        [ACTION_SHARES] = "compare", [ACTION_INTERRUPT] = "stop",       [ACTION_HALT] = "stop",
     };
     return words[action] ? words[action] : action_table[action].name;
 }
@@ -215,6 +224,20 @@ static void add_hint(struct buffer *to, const struct browser *browser, enum acti
         buffer_cut(to, start);
 }
 
+/* Each map has a key for just one of the two ways to stop. */
+static void add_live_hints(struct buffer *to, const struct browser *browser)
+{
+    if (browser->live.has_more)
+        add_hint(to, browser, ACTION_FREEZE);
+    if (!browser->live.is_recording)
+        return;
+    add_hint(to, browser, ACTION_RECENT);
+    const size_t before = to->length;
+    add_hint(to, browser, ACTION_INTERRUPT);
+    if (to->length == before)
+        add_hint(to, browser, ACTION_HALT);
+}
+
 /* The way to the help and the way out stay, however little else fits. */
 static void draw_hints(const struct browser *browser, struct pen *pen)
 {
@@ -224,6 +247,7 @@ static void draw_hints(const struct browser *browser, struct pen *pen)
         ACTION_SEARCH, own[0], own[1], own[2], is_passing ? ACTION_NONE : ACTION_NEXT_PANE, own[3]};
     struct buffer hints = {0}, last = {0};
     if (!is_passing) {
+        add_live_hints(&hints, browser);
         add_hint(&last, browser, ACTION_HELP);
         add_hint(&last, browser, ACTION_QUIT);
     }

@@ -235,8 +235,12 @@ static enum wake wait_and_act(struct loop *loop)
     meter_start(&loop->meter);
     if (cause == WAKE_USER)
         take_events(loop);
-    else if (cause == WAKE_DESCRIPTOR || seconds_now() >= feed->deadline)
+    if (cause == WAKE_DESCRIPTOR)
+        terminal_insist(&loop->terminal);
+    if (feed->wake && goes_on(loop) && (cause != WAKE_TIMER || seconds_now() >= feed->deadline)) {
         feed->wake(feed, loop->browser, cause);
+        carry_out_effect(loop);
+    }
     if (cause == WAKE_TIMER && seconds_now() >= reading_deadline(loop))
         consent_note_read(loop->browser);
     return cause;
@@ -266,6 +270,7 @@ bool browse(struct view *view, const struct settings *settings, struct feed *fee
     }
     keyboard_open(&loop.keyboard, fileno(loop.terminal.keys));
     loop.browser->progress = &progress;
+    loop.browser->live = (struct liveness){.has_more = feed != NULL, .is_recording = feed != NULL};
     loop.browser->ascii = loop.terminal.ascii;
     loop.browser->colours = loop.terminal.colours;
     if (settings->mouse)

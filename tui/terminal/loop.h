@@ -6,11 +6,12 @@
 #include "tui/browser/browser.h"
 #include "tui/terminal/keyboard.h"
 
-/* Something beside the user that changes what is shown. Either of its causes may be left out. */
+/* What brings the editions of a profile that goes on. Either of its causes may be left out. */
 struct feed {
     int descriptor;  /* or NO_DESCRIPTOR */
     double deadline; /* by seconds_now, or INFINITY */
-    /* Called when there are bytes or the time has come. It may change both for the next wait. */
+    /* Called when there are bytes, when the time has come, and after the user has acted. It may change both
+     * for the next wait. */
     void (*wake)(struct feed *feed, struct browser *browser, enum wake cause);
 };
 

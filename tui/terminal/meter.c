@@ -1,16 +1,8 @@
 #include "tui/terminal/meter.h"
 
 #include <math.h>
-#include <time.h>
 
 static const double BLINK_SECONDS = 0.15;
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 void meter_start(struct meter *meter)
 {

@@ -3,12 +3,12 @@
 #define NCPROF_TUI_TERMINAL_METER_H
 
 #include "core/base/buffer.h"
+#include "core/base/clock.h"
 
 struct meter {
     double started, shown; /* in seconds */
 };
 
-double seconds_now(void);
 void meter_start(struct meter *meter);
 
 /* True once the work has outlasted a blink, and then a few times a second. */

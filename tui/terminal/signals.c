@@ -6,7 +6,7 @@
 
 static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
 
-static volatile sig_atomic_t caught, wants_stop, ignores_keyboard;
+static volatile sig_atomic_t caught, wants_stop, ignores_keyboard, diverts_interrupt, was_interrupted;
 static void (*volatile rescue_at_end)(void);
 
 static void die_of(int number)
@@ -26,6 +26,10 @@ static void note_ending(int number, siginfo_t *origin, void *context)
     (void)context;
     if (ignores_keyboard && (number == SIGINT || number == SIGQUIT) && origin->si_code != SI_USER)
         return;
+    if (number == SIGINT && diverts_interrupt && !was_interrupted) {
+        was_interrupted = true;
+        return;
+    }
     if (caught) {
         rescue_at_end();
         die_of(number);
@@ -91,4 +95,14 @@ bool signals_are_waiting(void)
 void signals_ignore_keyboard(bool is_ignored)
 {
     ignores_keyboard = is_ignored;
+}
+
+void signals_divert_interrupt(bool is_diverted)
+{
+    diverts_interrupt = is_diverted;
+}
+
+bool signals_were_interrupted(void)
+{
+    return was_interrupted;
 }

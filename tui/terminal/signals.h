@@ -26,4 +26,8 @@ bool signals_are_waiting(void);
 /* While a child has the terminal, C-c and C-\ are meant for it. */
 void signals_ignore_keyboard(bool is_ignored);
 
+/* During a recording the first C-c asks only to stop that, and does not count as caught. */
+void signals_divert_interrupt(bool is_diverted);
+bool signals_were_interrupted(void);
+
 #endif

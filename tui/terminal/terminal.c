@@ -5,7 +5,6 @@
 #include <langinfo.h>
 #include <poll.h>
 #include <signal.h>
-#include <termios.h>
 #include <unistd.h>
 
 #include "tui/terminal/signals.h"
@@ -119,9 +118,15 @@ bool terminal_open(struct terminal *terminal, struct error *error)
     keypad(stdscr, TRUE);
     idlok(stdscr, TRUE);
     typeahead(-1);
+    tcgetattr(STDOUT_FILENO, &terminal->modes);
     terminal->colours = palette_prepare(!no_colour || !*no_colour);
     send_mode(PASTE_ON);
     return true;
+}
+
+void terminal_insist(const struct terminal *terminal)
+{
+    tcsetattr(STDOUT_FILENO, TCSANOW, &terminal->modes);
 }
 
 void terminal_lend(void)

@@ -3,12 +3,14 @@
 #define NCPROF_TUI_TERMINAL_TERMINAL_H
 
 #include <stdio.h>
+#include <termios.h>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "tui/widgets/palette.h"
 
 struct terminal {
+    struct termios modes;
     FILE *keys; /* standard input, unless that is the profile */
     struct screen *curses;
     enum colours colours;
@@ -36,5 +38,9 @@ void terminal_use_mouse(struct terminal *terminal, bool wanted);
 
 /* Stops until the shell says to go on. The terminal's own C-z would stop the whole pipeline. */
 void terminal_suspend(const struct terminal *terminal, bool with_pipeline);
+
+/* Sets its modes again. A program earlier in the pipeline, such as gdb, may have put back those that it
+ * found. */
+void terminal_insist(const struct terminal *terminal);
 
 #endif

@@ -4,10 +4,12 @@
 #define NCPROF_FORMATS_READ_COMMON_READER_H
 
 #include "core/model/builder.h"
+#include "core/model/roster.h"
 #include "formats/detect/foreign.h"
 #include "formats/detect/format.h"
 #include "formats/detect/log.h"
 #include "formats/input/input.h"
+#include "formats/read/common/watcher.h"
 
 /* What the user said, beside the file's name. Any of it may be NULL. */
 struct load_options {
@@ -16,6 +18,7 @@ struct load_options {
     const char *perf_map;
     struct binary_store *binaries; /* to share with other loads: see formats/symbols/store.h */
     const struct progress *progress;
+    const struct watcher *watcher;
     bool may_seek_executable; /* in the current folder, since the user named no file at all */
 };
 
@@ -29,6 +32,13 @@ static inline void line_tally_add(struct line_tally *lines, uint64_t line_number
     lines->first = lines->count++ ? MIN_OF(lines->first, line_number) : line_number;
 }
 
+/* A reader whose format `may_stay_open` sets this once it can. `make` is called while the reader waits for
+ * bytes, and gives a builder_copy that is ready to be finished, or NULL if there are no samples yet. */
+struct editor {
+    struct builder *(*make)(void *context);
+    void *context;
+};
+
 struct reader {
     struct input input;      /* for binary formats; text formats use reader_line */
     struct builder *builder; /* NULL between reports */
@@ -36,6 +46,8 @@ struct reader {
     const char *path; /* NULL for standard input */
     struct error *error;
     id_list stack; /* see reader_push */
+    struct editor editor;
+    const char *caveat; /* in place of the format's, unless it is NULL */
 
     uint64_t line_number;          /* of the line last given, from 1 */
     uint64_t previous_line_number; /* of the one given before it */
@@ -58,6 +70,10 @@ struct reader {
     uint64_t last_line_given, lines_with_text;
     bool line_is_ours, awaits_spacing, is_at_binary;
     bool has_moved; /* in reading the last report */
+
+    const char *title;
+    struct roster roster;
+    bool was_live, has_editions, is_past_first_report;
 
     /* What is in no report */
     struct line_tally quoted, of_others;
@@ -93,6 +109,13 @@ bool reader_fail(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 
 
 /* Whether to go on: no error is set, and the builder has passed no limit. For loops over bytes. */
 bool reader_ok(struct reader *reader);
+
+/* Whether its samples come as they are taken, so that there may be no end to them. */
+static inline bool reader_is_live(const struct reader *reader)
+{
+    const struct watcher *watcher = reader->options->watcher;
+    return watcher && reader->editor.make && (watcher->is_live || input_is_live(&reader->input));
+}
 
 /* Collects the frames of a stack. */
 static inline void reader_push(struct reader *reader, uint32_t frame)

@@ -31,7 +31,9 @@ static bool take_raw(struct reader *reader, size_t most, struct text *raw)
     struct input *input = &reader->input;
     const size_t end = find_line_end(input, most);
     const bool has_end = end != TEXT_NOT_FOUND;
-    if (has_end)
+    if (has_end && reader->format->may_stay_open)
+        input_look_ahead(input, end + AHEAD_BYTES);
+    else if (has_end)
         input_peek(input, end + AHEAD_BYTES);
     reader->is_at_binary = input->has_nul && is_binary(input, end);
     if (input->window.length == 0 || reader->is_at_binary)

@@ -8,6 +8,7 @@ struct symbolizer *reader_new_symbolizer(const struct reader *reader)
         .profile_path = reader->path,
         .profile_is_file = reader->input.is_file,
         .binaries = reader->options->binaries,
+        .is_watched = reader->options->watcher != NULL,
         .progress = reader->options->progress,
     };
     return symbolizer_new(reader->builder, &options, reader->error);

@@ -2,7 +2,38 @@
 
 #include <inttypes.h>
 
+#include "core/query/prepare.h"
 #include "formats/detect/detect.h"
+#include "formats/input/read_ahead.h"
+#include "formats/symbols/names.h"
+
+static struct profile *prepare(struct reader *reader, struct builder *builder)
+{
+    builder_describe(builder, reader->title, reader->format->name,
+                     reader->caveat ? reader->caveat : reader->format->caveat);
+    return prepare_edition(builder,
+                           reader->has_editions && !reader->is_past_first_report ? &reader->roster : NULL,
+                           reader->options->progress, reader->error);
+}
+
+/* A later report is only a part of the profile, so it has no editions. */
+static bool attend(void *attendant)
+{
+    struct reader *reader = attendant;
+    const struct watcher *watcher = reader->options->watcher;
+    if (!reader->was_live && !reader_is_live(reader))
+        return true;
+    if (!reader->was_live)
+        read_ahead_keep_up(reader->input.ahead);
+    reader->was_live = true;
+    const enum watching wish = watcher->ask(watcher->context);
+    if (wish == WATCH_EDITION && reader->editor.make && !reader->is_past_first_report) {
+        struct builder *builder = reader->editor.make(reader->editor.context);
+        reader->has_editions |= builder != NULL;
+        watcher->take(watcher->context, builder ? prepare(reader, builder) : NULL);
+    }
+    return wish != WATCH_NO_MORE && !error_is_set(reader->error);
+}
 
 bool reading_open(struct reader *reader, int descriptor, const char *path,
                   const struct format *const *formats, const struct load_options *options,
@@ -10,6 +41,8 @@ bool reading_open(struct reader *reader, int descriptor, const char *path,
 {
     *reader = (struct reader){.options = options, .path = path, .error = error};
     input_open(&reader->input, descriptor, options->progress, error);
+    reader->input.attend = options->watcher ? attend : NULL;
+    reader->input.attendant = reader;
     struct finding finding;
     if (!detect_format(&reader->input, formats, formats[1] ? options->format : formats[0], &finding, error))
         return false;
@@ -31,6 +64,7 @@ void reading_close(struct reader *reader)
     foreign_free(&reader->foreign);
     buffer_free(&reader->kept_line);
     dictionary_free(&reader->left_out);
+    roster_free(&reader->roster);
     free(reader->stack.items);
 }
 
@@ -77,7 +111,21 @@ bool reading_report(struct reader *reader, struct builder *builder)
         reader->input.offset > offset || (reader->repeat_line ? reader->line.length : 0) < repeated;
     ok = ok && check_understanding(reader, reader->lines_with_text - lines, reader->skipped.count - skipped);
     reader->builder = NULL;
+    reader->editor = (struct editor){0};
     return ok;
+}
+
+struct profile *reading_profile(struct reader *reader, const char *title)
+{
+    struct builder *builder = builder_new(names_clean);
+    reader->title = title;
+    if (!reading_report(reader, builder)) {
+        builder_discard(builder);
+        return NULL;
+    }
+    struct profile *profile = prepare(reader, builder);
+    reader->is_past_first_report = true;
+    return profile;
 }
 
 static bool sees_record(struct reader *reader, size_t bytes)

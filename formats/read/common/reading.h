@@ -15,6 +15,9 @@ void reading_close(struct reader *reader);
 /* Reads the report that comes next. */
 bool reading_report(struct reader *reader, struct builder *builder);
 
+/* The same, into a profile of its own, which the caller frees. Returns NULL on error. */
+struct profile *reading_profile(struct reader *reader, const char *title);
+
 /* Whether another report of the same format comes next. */
 bool reading_has_report(struct reader *reader);
 

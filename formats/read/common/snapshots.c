@@ -14,11 +14,29 @@ struct snapshots snapshots_begin(struct reader *reader, struct metric_spec metri
     return (struct snapshots){.reader = reader, .metric = builder_metric(reader->builder, metric)};
 }
 
+static void add_count_and_order(const struct snapshots *snapshots, struct builder *builder,
+                                struct track *track)
+{
+    builder_use_track(builder, snapshots->metric,
+                      (struct track_use){builder_track(builder, BY_DUMP, track), 1});
+    builder_metric_samples(builder, snapshots->metric, snapshots->count);
+}
+
+static struct builder *make_edition(void *context)
+{
+    const struct snapshots *snapshots = context;
+    struct builder *copy = builder_copy(snapshots->reader->builder);
+    struct track track = track_copy(&snapshots->track);
+    add_count_and_order(snapshots, copy, &track);
+    return copy;
+}
+
 static void count(struct snapshots *snapshots, uint32_t sample)
 {
     builder_add_value(snapshots->reader->builder, sample, snapshots->metric, 1);
     track_add(&snapshots->track, snapshots->dump, 1, sample);
     snapshots->count++;
+    snapshots->reader->editor = (struct editor){make_edition, snapshots};
 }
 
 void snapshots_next_dump(struct snapshots *snapshots, uint32_t taken)
@@ -72,9 +90,7 @@ bool snapshots_finish(struct snapshots *snapshots)
     }
     free(snapshots->strays.items);
     id_map_free(&snapshots->met);
-    const uint32_t track = builder_track(snapshots->reader->builder, BY_DUMP, &snapshots->track);
-    builder_use_track(snapshots->reader->builder, snapshots->metric, (struct track_use){track, 1});
-    builder_metric_samples(snapshots->reader->builder, snapshots->metric, snapshots->count);
+    add_count_and_order(snapshots, snapshots->reader->builder, &snapshots->track);
     return builder_profile(snapshots->reader->builder)->stacks.count > 0 ||
            reader_fail(snapshots->reader, "no stack with a frame found");
 }

@@ -93,5 +93,6 @@ const struct format eu_stack_format = {
     .summary = "backtraces from eu-stack",
     .caveat = BACKTRACES_CAVEAT,
     .sniff_line = eu_stack_sniff,
+    .may_stay_open = true,
     .read = eu_stack_read,
 };

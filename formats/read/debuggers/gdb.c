@@ -147,5 +147,6 @@ const struct format gdb_format = {
     .summary = "backtraces from gdb or pstack",
     .caveat = BACKTRACES_CAVEAT,
     .sniff_line = gdb_sniff,
+    .may_stay_open = true,
     .read = gdb_read,
 };

@@ -233,5 +233,6 @@ const struct format go_dump_format = {
     .caveat = "A dump shows where each goroutine was at one moment, running or waiting. It does not show "
               "where processor time goes. A panic lists only one goroutine unless GOTRACEBACK=all is set.",
     .sniff_line = dump_sniff,
+    .may_stay_open = true,
     .read = dump_read,
 };

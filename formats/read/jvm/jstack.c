@@ -323,5 +323,6 @@ const struct format jstack_format = {
     .caveat = "Each thread counts once in each dump, whether it runs or waits, and RUNNABLE includes waiting "
               "for input. Threads are stopped only at safepoints, and the JVM's own native work is not seen.",
     .sniff_line = jstack_sniff,
+    .may_stay_open = true,
     .read = jstack_read,
 };

@@ -11,6 +11,8 @@
 static bool note_cut(struct recording *recording, const char *consequence)
 {
     input_skip(recording->input, UINT64_MAX);
+    if (recording->input->is_dismissed)
+        return false;
     builder_note(recording->reader->builder, "The file is cut off at byte %" PRIu64 ". %s",
                  recording->input->offset, consequence);
     return false;
@@ -168,39 +170,63 @@ static bool read_body(struct recording *recording, const struct header *header)
 }
 
 /* Events that perf spells alike still stay apart. */
-static void name_events(struct recording *recording)
+static void name_events(const struct recording *recording, struct perf_events *events)
 {
-    struct dictionary names = {0};
+    struct buffer name = {0};
+    dictionary_free(&events->names);
     for (uint32_t i = 0; i < recording->attributes.list.count; i++) {
-        struct attribute *attribute = &recording->attributes.list.items[i];
-        struct buffer *name = &attribute->name;
-        attribute_name_core(attribute);
-        while (dictionary_add(&names, buffer_text(name)) != i)
-            buffer_printf(name, "#%" PRIu32, i + 1);
+        attribute_spell(&recording->attributes.list.items[i], &name);
+        if (events->list.items[i].series.sum.samples == 0)
+            events->list.items[i].role = perf_event_role(buffer_text(&name));
+        while (dictionary_add(&events->names, buffer_text(&name)) != i)
+            buffer_printf(&name, "#%" PRIu32, i + 1);
     }
-    dictionary_free(&recording->events.names);
-    recording->events.names = names;
+    buffer_free(&name);
+}
+
+/* Adds all that waits for the end to the events' builder, in which the frames have their names. Returns
+ * whether there is any metric. */
+static bool complete(const struct recording *recording, struct perf_events *events)
+{
+    name_events(recording, events);
+    if (!perf_events_finish(events))
+        return false;
+    recording_note_gaps(recording, events->builder);
+    symbolizer_add_notes(recording->symbolizer, events->builder);
+    waits_prune(&events->waits);
+    return true;
+}
+
+static struct builder *make_edition(void *context)
+{
+    struct recording *recording = context;
+    if (!record_stream_catch_up(recording) || !symbolizer_name(recording->symbolizer))
+        return NULL;
+    struct builder *copy = builder_copy(recording->reader->builder);
+    struct perf_events events = perf_events_copy(&recording->events, copy);
+    const bool has_samples = complete(recording, &events);
+    perf_events_free(&events);
+    if (has_samples)
+        return copy;
+    builder_discard(copy);
+    return NULL;
 }
 
 static bool read_recording(struct recording *recording)
 {
     struct reader *reader = recording->reader;
     struct header header = {0};
-    const bool is_read = read_header(recording, &header) && read_body(recording, &header);
+    const bool has_header = read_header(recording, &header);
+    if (header.is_pipe)
+        reader->editor = (struct editor){make_edition, recording};
+    const bool is_read = has_header && read_body(recording, &header);
     buffer_free(&header.bytes);
     recording_finish_deferred(recording);
-    name_events(recording);
-    const bool has_samples = perf_events_finish(&recording->events);
-    if (!is_read)
-        return false;
-    if (!has_samples)
-        return reader_fail(reader, "the recording ends without any samples: it is cut off, or the events "
-                                   "never happened");
-    recording_note_gaps(recording);
-    if (!symbolizer_finish(recording->symbolizer))
-        return false;
-    waits_prune(&recording->events.waits);
-    return true;
+    return is_read && symbolizer_name(recording->symbolizer) &&
+           (complete(recording, &recording->events) ||
+            reader_fail(
+                reader,
+                "the recording ends without any samples: it is cut off, or the events never happened"));
 }
 
 static bool data_read(struct reader *reader)
@@ -240,6 +266,7 @@ const struct format perf_data_format = {
               "There are no call counts. With -g, code built without frame pointers loses its callers, and "
               "a stack keeps only its innermost frames, 127 by default.",
     .sniff_bytes = data_sniff,
+    .may_stay_open = true,
     .read = data_read,
     .usual_file = "perf.data",
 };

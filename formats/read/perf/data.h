@@ -8,46 +8,7 @@
 #include "formats/read/perf/data_attributes.h"
 #include "formats/read/perf/data_tasks.h"
 #include "formats/read/perf/events.h"
-
-enum record_type {
-    RECORD_MMAP = 1,
-    RECORD_LOST = 2,
-    RECORD_COMM = 3,
-    RECORD_EXIT = 4,
-    RECORD_THROTTLE = 5,
-    RECORD_FORK = 7,
-    RECORD_SAMPLE = 9,
-    RECORD_MMAP2 = 10,
-    RECORD_LOST_SAMPLES = 13,
-    RECORD_SWITCH = 14,
-    RECORD_SWITCH_CPU_WIDE = 15,
-    RECORD_KSYMBOL = 17,
-    RECORD_DEFERRED_CHAIN = 22,
-    /* From here on they are perf's own, not the kernel's. */
-    RECORD_ATTRIBUTE = 64,
-    RECORD_TRACING_DATA = 66,
-    RECORD_BUILD_ID = 67,
-    RECORD_FINISHED_ROUND = 68,
-    RECORD_AUXTRACE_INFO = 70,
-    RECORD_AUXTRACE = 71,
-    RECORD_EVENT_UPDATE = 78,
-    RECORD_FEATURE = 80,
-    RECORD_COMPRESSED = 81,
-    RECORD_COMPRESSED2 = 83,
-};
-
-/* Sections that describe the recording. */
-enum feature {
-    FEATURE_BUILD_IDS = 2,
-    FEATURE_RELEASE = 4,
-    FEATURE_MACHINE = 6,
-    FEATURE_EVENT_NAMES = 12,
-    FEATURE_AUXTRACE = 18,
-    FEATURE_DIRECTORY = 24,
-};
-
-/* The low bits of a record's `misc`. Other values are for guests and hypervisors. */
-enum cpu_mode { MODE_UNKNOWN = 0, MODE_KERNEL = 1, MODE_USER = 2, MODE_MASK = 7 };
+#include "formats/read/perf/layout.h"
 
 static inline bool is_host_mode(unsigned mode)
 {
@@ -55,8 +16,6 @@ static inline bool is_host_mode(unsigned mode)
 }
 
 enum { RECORD_HEADER_BYTES = 8, BRANCH_BYTES = 24 };
-
-#define KERNEL_MODULE_NAME "[kernel.kallsyms]"
 
 struct perf_record {
     uint32_t type;
@@ -101,6 +60,7 @@ struct recording {
 
     struct symbolizer *symbolizer;
     struct tasks tasks;
+    uint32_t first_threads; /* how many were there when ncprof began to record */
     struct address_space kernel;
     uint32_t unmapped, unmapped_kernel; /* modules */
     uint64_t mapping_limit;
@@ -148,6 +108,9 @@ void record_stream_free(struct record_stream *stream);
 bool record_stream_add(struct recording *recording, struct perf_record record);
 bool record_stream_finish(struct recording *recording);
 
+/* Between two rounds, passes on nearly all of the last, since the next may be long in coming. */
+bool record_stream_catch_up(struct recording *recording);
+
 /* ---- data_records.c and data_samples.c ---- */
 
 bool recording_read_record(struct recording *recording, struct perf_record *record);
@@ -184,6 +147,6 @@ enum processor recording_processor(const struct recording *recording, const stru
 
 /* ---- data_notes.c ---- */
 
-void recording_note_gaps(const struct recording *recording);
+void recording_note_gaps(const struct recording *recording, struct builder *builder);
 
 #endif

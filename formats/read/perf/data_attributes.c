@@ -75,14 +75,13 @@ void attributes_free(struct attributes *attributes)
     id_map_free(&attributes->by_id);
 }
 
-void attribute_name_core(struct attribute *attribute)
+void attribute_spell(const struct attribute *attribute, struct buffer *name)
 {
-    if (!attribute->core_pmu || text_holds(buffer_text(&attribute->name), "/"))
-        return;
-    struct buffer name = {0};
-    buffer_printf(&name, "cpu_%" PRIu32 "/%s/", attribute->core_pmu, buffer_string(&attribute->name));
-    buffer_free(&attribute->name);
-    attribute->name = name;
+    buffer_cut(name, 0);
+    if (attribute->core_pmu && !text_holds(buffer_text(&attribute->name), "/"))
+        buffer_printf(name, "cpu_%" PRIu32 "/%s/", attribute->core_pmu, buffer_string(&attribute->name));
+    else
+        buffer_add(name, buffer_text(&attribute->name));
 }
 
 /* The field that has `others` before it in a sample, or after it in a trailer. */

@@ -50,8 +50,8 @@ struct attributes {
 bool attributes_add(struct attributes *attributes, struct fields attribute, struct fields ids);
 void attributes_free(struct attributes *attributes);
 
-/* Puts the kind of core in the event's name, unless perf has. */
-void attribute_name_core(struct attribute *attribute);
+/* Sets `name` to the event's, with the kind of core in it if perf has left that out. */
+void attribute_spell(const struct attribute *attribute, struct buffer *name);
 
 /* Whether perf's own BPF program puts a thread's wait, and its stack, in the raw part of each sample. */
 static inline bool attribute_is_off_cpu(const struct attribute *attribute)

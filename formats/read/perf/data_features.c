@@ -27,7 +27,6 @@ static void read_event_names(struct recording *recording, struct fields *fields)
 
 void recording_read_event_update(struct recording *recording, struct perf_record *record)
 {
-    enum { UPDATE_NAME = 2 };
     const uint64_t kind = field_u64(&record->body), id = field_u64(&record->body);
     if (kind == UPDATE_NAME)
         name_event(recording, id_map_get(&recording->attributes.by_id, id),

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { MAGIC_BYTES = 8, PIPE_HEADER_BYTES = 16, FILE_HEADER_BYTES = 104 };
+enum { MAGIC_BYTES = 8, FILE_HEADER_BYTES = 104 };
 
 enum claim data_sniff(struct text head)
 {

@@ -3,38 +3,43 @@
 
 #include <inttypes.h>
 
+#include "core/model/measures.h"
 #include "formats/symbols/binary.h"
 
-static void note_losses(const struct recording *recording)
+static void note_losses(const struct recording *recording, struct builder *builder)
 {
-    struct builder *builder = recording->reader->builder;
     /* Newer versions of perf report one loss in both ways. */
     const uint64_t lost = MAX_OF(recording->lost_records, recording->lost_samples);
+    const bool is_own = perf_events_are_own(&recording->events);
     if (lost)
         builder_note(builder,
-                     "perf lost %" PRIu64 " records and kept %" PRIu64
-                     " samples, so the figures are too low. Record with a lower -F or a larger -m.",
-                     lost, recording->samples);
+                     "%s lost %" PRIu64 " records and kept %" PRIu64
+                     " samples, so the figures are too low. Record with a lower %s.",
+                     is_own ? "The kernel" : "perf", lost, recording->samples,
+                     is_own ? "--frequency" : "-F or a larger -m");
     if (recording->throttles)
-        builder_note(builder, "The kernel paused the sampling at times, since it cost too much, so the "
-                              "figures may be too low. Record with a lower -F.");
+        builder_note(builder,
+                     "The kernel paused the sampling at times, since it cost too much, so the "
+                     "figures may be too low. Record with a lower %s.",
+                     is_own ? "--frequency" : "-F");
     if (recording->unusable_samples)
         builder_note(builder,
                      "Samples of an unknown event, or with an impossible period, were left out: %" PRIu64 ".",
                      recording->unusable_samples);
 }
 
-static void note_short(const struct recording *recording, uint64_t count, const char *cause, const char *cure)
+static void note_short(const struct recording *recording, struct builder *builder, uint64_t count,
+                       const char *cause, const char *cure)
 {
     static const double least_said = 0.0005, least_that_matters = 0.05;
     const double share = (double)count / (double)recording->samples;
     if (share >= least_said)
-        builder_note_as(recording->reader->builder, share >= least_that_matters ? NOTE_CAUTION : NOTE_ASIDE,
+        builder_note_as(builder, share >= least_that_matters ? NOTE_CAUTION : NOTE_ASIDE,
                         "%.1f%% of the stacks %s, so the totals of outer functions are too low.%s%s",
                         100 * share, cause, *cure ? " " : "", cure);
 }
 
-static void note_outrun(const struct recording *recording)
+static void note_outrun(const struct recording *recording, struct builder *builder)
 {
     enum { LARGEST_COPY = 65528 };
     const struct short_stacks *tally = &recording->short_stacks;
@@ -43,37 +48,38 @@ static void note_outrun(const struct recording *recording)
     struct buffer cause = {0};
     buffer_printf(&cause, "are deeper than the %zu bytes that were copied", tally->copy_bytes);
     struct buffer cure = {0};
-    if (can_grow)
+    if (perf_events_are_own(&recording->events))
+        buffer_add_string(&cure, can_grow ? "More can be, with more memory to lock: see ulimit -l." : "");
+    else if (can_grow)
         buffer_printf(&cure, "Record with --call-graph dwarf,%zu.",
                       MIN_OF(tally->copy_bytes * 4, LARGEST_COPY));
     else
         buffer_add_string(&cure,
                           "No more can be copied: build with -fno-omit-frame-pointer, and record with -g.");
-    note_short(recording, tally->outrun, buffer_string(&cause), buffer_string(&cure));
+    note_short(recording, builder, tally->outrun, buffer_string(&cause), buffer_string(&cure));
     buffer_free(&cause);
     buffer_free(&cure);
 }
 
-static void note_stacks(const struct recording *recording)
+static void note_stacks(const struct recording *recording, struct builder *builder)
 {
     const struct short_stacks *tally = &recording->short_stacks;
-    note_outrun(recording);
-    note_short(recording, tally->without_binary, "end in code whose unwind tables are not at hand",
+    note_outrun(recording, builder);
+    note_short(recording, builder, tally->without_binary, "end in code whose unwind tables are not at hand",
                binary_is_supported()
                    ? "Open the recording where it was made, or bring its files with perf archive."
                    : "This ncprof was built without elfutils: use perf script -F +pid | ncprof.");
-    note_short(recording, tally->lost, "could not be followed to their root", "");
+    note_short(recording, builder, tally->lost, "could not be followed to their root", "");
     /* Processors keep 8, 16 or 32 calls, and a recording need not say which. */
     const bool may_be_full = tally->most_calls == 8 || tally->most_calls == 16 || tally->most_calls == 32;
-    note_short(recording, may_be_full ? tally->with_most_calls : 0,
+    note_short(recording, builder, may_be_full ? tally->with_most_calls : 0,
                "seem to fill the processor's record of calls", "Record with --call-graph dwarf.");
-    note_short(recording, tally->broken, "lead through code without frame pointers to " BROKEN_STACK,
+    note_short(recording, builder, tally->broken, "lead through code without frame pointers to " BROKEN_STACK,
                "Record with --call-graph dwarf, or build with -fno-omit-frame-pointer.");
 }
 
-static void note_fields(const struct recording *recording)
+static void note_fields(const struct recording *recording, struct builder *builder)
 {
-    struct builder *builder = recording->reader->builder;
     bool has_chains = false, has_branches = false;
     for (uint32_t i = 0; i < recording->attributes.list.count; i++) {
         const struct attribute *attribute = &recording->attributes.list.items[i];
@@ -87,9 +93,26 @@ static void note_fields(const struct recording *recording)
         builder_note_as(builder, NOTE_ASIDE, "The recording's branch records are not shown.");
 }
 
-void recording_note_gaps(const struct recording *recording)
+/* A wait is seen as it begins. */
+static void note_sleepers(const struct recording *recording, struct builder *builder)
 {
-    note_losses(recording);
-    note_stacks(recording);
-    note_fields(recording);
+    if (profile_find_metric(builder_profile(builder), text_of(METRIC_NAME_OFF_CPU)) == NO_ID)
+        return;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < recording->first_threads; i++)
+        count += recording->tasks.threads.items[i].labels == NO_ID;
+    if (count)
+        builder_note_as(
+            builder, NOTE_ASIDE,
+            "%" PRIu32 " of the %" PRIu32 " threads that were there at the start gave no sample. "
+            "A wait that began before the recording is not seen: gdb -p PID shows where those are.",
+            count, recording->first_threads);
+}
+
+void recording_note_gaps(const struct recording *recording, struct builder *builder)
+{
+    note_losses(recording, builder);
+    note_stacks(recording, builder);
+    note_fields(recording, builder);
+    note_sleepers(recording, builder);
 }

@@ -135,20 +135,41 @@ static void read_comm(struct recording *recording, struct perf_record *record)
     tasks_rename(&recording->tasks, task, read_name(&record->body), record->misc & MISC_COMM_EXEC);
 }
 
+/* ncprof's recorder tells the time by losing no samples, which perf passes over. */
+static void read_heartbeat(struct recording *recording, const struct perf_record *record)
+{
+    if (record->attribute == NO_ID)
+        return;
+    const double time = (double)attribute_record_time(&recording->attributes.list.items[record->attribute],
+                                                      record->body, false);
+    struct span *run = &recording->events.own_run;
+    if (!perf_events_are_own(&recording->events)) {
+        recording->first_threads = recording->tasks.threads.count;
+        recording->reader->caveat =
+            "Threads are sampled as they run, so a small figure is rough, and there are no call counts.";
+    }
+    *run = (struct span){run->begin > 0 ? run->begin : time, time};
+}
+
 static void read_loss(struct recording *recording, struct perf_record *record)
 {
     if (record->type == RECORD_LOST)
         field_u64(&record->body); /* the event's id */
     uint64_t *sum = record->type == RECORD_LOST ? &recording->lost_records : &recording->lost_samples;
     const uint64_t lost = field_u64(&record->body);
+    if (record->type == RECORD_LOST_SAMPLES && lost == 0)
+        read_heartbeat(recording, record);
     if (!(record->misc & MISC_LOST_BY_FILTER))
         *sum += MIN_OF(lost, UINT64_MAX - *sum);
 }
 
 static void read_throttle(struct recording *recording, struct perf_record *record)
 {
-    (void)record;
-    recording->throttles++;
+    if (record->attribute != NO_ID && record->attribute == recording->events.switches &&
+        perf_events_are_own(&recording->events))
+        recording->events.gave_up_switches = true;
+    else
+        recording->throttles++;
 }
 
 static void read_feature(struct recording *recording, struct perf_record *record)

@@ -160,7 +160,9 @@ void walk_user_part(struct stack_walk *walk, const struct sample *sample)
     struct thread_state state;
     const bool has_copy = sample->attribute->sample_type & SAMPLE_STACK_USER;
     if (has_copy && read_thread_state(walk->recording, sample, &state)) {
+        symbolizer_lock(walk->recording->symbolizer);
         walk_unwind(walk, sample, &state);
+        symbolizer_unlock(walk->recording->symbolizer);
         return;
     }
     /* Such as a 32-bit process on arm64. */

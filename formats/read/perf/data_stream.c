@@ -121,15 +121,8 @@ static bool release(struct recording *recording, uint64_t until)
             return false;
     }
     stream->queue.count -= done;
-    for (uint32_t i = 0; i < stream->queue.count; i++) {
-        const struct keyed entry = stream->queue.items[done + i];
-        assert(!(entry.id & OF_LAST_ROUND));
-        stream->queue.items[i] = (struct keyed){entry.key, entry.id | OF_LAST_ROUND};
-    }
-    const struct buffer emptied = stream->last_round;
-    stream->last_round = stream->held;
-    stream->held = emptied;
-    buffer_cut(&stream->held, 0);
+    for (uint32_t i = 0; i < stream->queue.count; i++)
+        stream->queue.items[i] = stream->queue.items[done + i];
     return true;
 }
 
@@ -140,7 +133,25 @@ static bool finish_round(struct recording *recording)
     struct record_stream *stream = recording->stream;
     const uint64_t until = stream->settled;
     stream->settled = stream->latest;
-    return release(recording, until);
+    if (!release(recording, until))
+        return false;
+    for (uint32_t i = 0; i < stream->queue.count; i++) {
+        assert(!(stream->queue.items[i].id & OF_LAST_ROUND));
+        stream->queue.items[i].id |= OF_LAST_ROUND;
+    }
+    const struct buffer emptied = stream->last_round;
+    stream->last_round = stream->held;
+    stream->held = emptied;
+    buffer_cut(&stream->held, 0);
+    return true;
+}
+
+/* What a round has missed was written while it emptied the buffers, which takes perf far less than this. */
+bool record_stream_catch_up(struct recording *recording)
+{
+    static const uint64_t margin = 100000000;
+    const struct record_stream *stream = recording->stream;
+    return stream->held.length > 0 || release(recording, stream->latest - MIN_OF(stream->latest, margin));
 }
 
 static bool add_plain(struct recording *recording, struct perf_record record)

@@ -29,6 +29,8 @@ void recording_read_exit(struct recording *recording, struct perf_record *record
     field_u32(&record->body);
     moment.time = (double)field_u64(&record->body);
     recording_switch(recording, moment, SWITCH_EXIT);
+    if (perf_events_are_own(&recording->events))
+        recording->events.own_run.end = fmax(recording->events.own_run.end, moment.time);
 }
 
 /* The common fields, and then for each thread its name, id and priority. The state of the first, a long, lies

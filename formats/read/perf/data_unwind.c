@@ -79,8 +79,10 @@ uint64_t walk_find_link(const struct stack_walk *walk, const struct sample *samp
 {
     if (processor_of(walk->recording, sample) != PROCESSOR_ARM64)
         return 0;
+    symbolizer_lock(walk->recording->symbolizer);
     const struct unwind_rule *rule =
         advice_at(walk, tasks_find_mapping(walk->process, address, false), address, PROCESSOR_ARM64).rule;
+    symbolizer_unlock(walk->recording->symbolizer);
     if (!rule || !rule_uses_link(rule))
         return 0;
     return without_signature(walk, read_registers(sample, PROCESSOR_ARM64).values[ARM64_LINK]);

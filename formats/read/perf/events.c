@@ -16,7 +16,21 @@ typedef ARRAY(struct whole) whole_list;
 
 struct perf_events perf_events_new(struct reader *reader)
 {
-    return (struct perf_events){reader, .waits.builder = reader->builder, .switches = NO_ID};
+    return (struct perf_events){reader, reader->builder, .waits.builder = reader->builder, .switches = NO_ID};
+}
+
+struct perf_events perf_events_copy(const struct perf_events *events, struct builder *builder)
+{
+    struct perf_events copy = *events;
+    copy.builder = builder;
+    copy.waits = waits_copy(&events->waits, builder);
+    copy.names = (struct dictionary){0};
+    array_unshare(&copy.list);
+    for (uint32_t i = 0; i < copy.list.count; i++) {
+        dictionary_add(&copy.names, dictionary_key(&events->names, i));
+        copy.list.items[i].series = series_copy(&events->list.items[i].series);
+    }
+    return copy;
 }
 
 void perf_events_free(struct perf_events *events)
@@ -81,6 +95,10 @@ void perf_events_count(struct perf_events *events, struct perf_count count)
     series_add(&event->series, count.sample, count.period,
                count.moment.time - (event->series.track.lasts ? count.period : 0));
     follow_thread(events, event, count);
+    if (reader_is_live(events->reader)) {
+        series_thin(&event->series, LIMIT_LIVE_TIMES);
+        series_thin(&events->waits.off, LIMIT_LIVE_TIMES);
+    }
 }
 
 static struct text full_name(const struct perf_events *events, uint32_t event)
@@ -149,7 +167,7 @@ static uint32_t add_metric(const struct perf_events *events, struct metric_spec 
     for (uint32_t i = 0; i < count; i++)
         terms[i] =
             (struct term){&events->list.items[parts[i]].series, measure == BY_WEIGHT, measure == BY_SAMPLES};
-    const uint32_t metric = series_add_metric(events->reader->builder, spec, terms, count);
+    const uint32_t metric = series_add_metric(events->builder, spec, terms, count);
     free(terms);
     return metric;
 }
@@ -167,7 +185,7 @@ static void name_whole(const struct perf_events *events, const whole_list *whole
         buffer_set(name, full_name(events, whole->parts.items[0]));
     else
         buffer_set(name, buffer_text(&whole->common));
-    const struct profile *profile = builder_profile(events->reader->builder);
+    const struct profile *profile = builder_profile(events->builder);
     while (profile_find_metric(profile, buffer_text(name)) != NO_ID)
         buffer_printf(name, "#%u", (unsigned)(whole - wholes->items) + 1);
 }
@@ -183,7 +201,7 @@ static void define_wholes(const struct perf_events *events, const whole_list *wh
         spec.name = buffer_text(&name);
         const uint32_t metric = add_metric(events, spec, whole->parts.items, whole->parts.count, BY_WEIGHT);
         if (i == 0 || (!has_default && spec.kind == METRIC_CPU))
-            builder_default_metric(events->reader->builder, metric);
+            builder_default_metric(events->builder, metric);
         has_default |= spec.kind == METRIC_CPU;
     }
     buffer_free(&name);
@@ -206,13 +224,38 @@ static void define_parts(const struct perf_events *events, const struct whole *w
     }
 }
 
+static bool is_measured(const struct perf_events *events, const struct perf_event *event)
+{
+    if (event->role == EVENT_SWITCH && events->gave_up_switches)
+        return false;
+    return event->series.sum.samples > 0 || perf_events_are_own(events);
+}
+
+static void note_thinning(const struct perf_events *events)
+{
+    double step = events->waits.off.thinned.step;
+    for (uint32_t i = 0; i < events->list.count; i++)
+        step = fmax(step, events->list.items[i].series.thinned.step);
+    if (step > 0)
+        builder_note_as(
+            events->builder, NOTE_ASIDE,
+            "To save memory, the times of the older samples are kept only to within %.0f s. That blurs the "
+            "edges of a range there, and changes no total.",
+            ceil(step / 1e9));
+}
+
 bool perf_events_finish(struct perf_events *events)
 {
     whole_list wholes = {0};
     for (uint32_t event = 0; event < events->list.count; event++)
-        if (events->list.items[event].series.sum.samples > 0)
+        if (is_measured(events, &events->list.items[event]))
             add_part(events, &wholes, event);
     define_wholes(events, &wholes);
+    if (perf_events_are_own(events)) {
+        builder_stated_default_metric(events->builder, 0);
+        builder_recorded_span(events->builder, events->own_run);
+    }
+    note_thinning(events);
     perf_events_add_waits(events);
     if (wholes.count == 1)
         define_samples(events, wholes.items);

@@ -32,15 +32,26 @@ struct perf_count {
 
 struct perf_events {
     struct reader *reader;
+    struct builder *builder; /* the reader's, or that of an edition */
     struct dictionary names; /* numbered as `list` is */
     ARRAY(struct perf_event) list;
     uint32_t sampled; /* how many of them have samples */
     struct waits waits;
-    uint32_t switches;   /* the event that the waits come from, or NO_ID */
-    bool skips_switches; /* it was sampled only at some */
+    uint32_t switches;     /* the event that the waits come from, or NO_ID */
+    bool skips_switches;   /* it was sampled only at some */
+    bool gave_up_switches; /* or only for a while */
+    struct span
+        own_run; /* of a recording by ncprof, whose events count even with no samples; else of no length */
 };
 
+static inline bool perf_events_are_own(const struct perf_events *events)
+{
+    return events->own_run.begin > 0;
+}
+
 struct perf_events perf_events_new(struct reader *reader);
+/* One that can be finished into that builder, which is a builder_copy of the reader's. */
+struct perf_events perf_events_copy(const struct perf_events *events, struct builder *builder);
 void perf_events_free(struct perf_events *events);
 
 enum event_role perf_event_role(struct text name);

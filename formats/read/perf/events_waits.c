@@ -7,8 +7,7 @@
 /* An overstatement of less than this share does not make the figures estimates. */
 static const double NEGLIGIBLE = 0.01;
 
-#define HOW_TO_RECORD \
-    "perf record -e cpu-clock/freq=499/ -e sched:sched_switch --switch-events --call-graph dwarf"
+#define HOW_TO_RECORD "As root, ncprof --pid=PID or ncprof --run COMMAND records where it waits."
 
 typedef ARRAY(struct term) term_list;
 
@@ -21,7 +20,8 @@ static bool has_samples_as(const struct perf_event *event, enum event_role role)
 static struct series *first_series(const struct perf_events *events, enum event_role role)
 {
     for (uint32_t i = 0; i < events->list.count; i++)
-        if (has_samples_as(&events->list.items[i], role))
+        if (has_samples_as(&events->list.items[i], role) ||
+            (events->list.items[i].role == role && perf_events_are_own(events)))
             return &events->list.items[i].series;
     return NULL;
 }
@@ -49,7 +49,7 @@ static void add_running_terms(const struct perf_events *events, term_list *terms
 
 static void add_metrics(struct perf_events *events, struct series *off)
 {
-    struct builder *builder = events->reader->builder;
+    struct builder *builder = events->builder;
     const struct metric_spec off_cpu = {text_of(METRIC_NAME_OFF_CPU), UNIT_NANOSECONDS, METRIC_DELAY,
                                         "Time that threads spent off the processor, blocked or queued, by "
                                         "where they left it. Summed over threads."};
@@ -87,23 +87,37 @@ static bool samples_only_user_code(const struct perf_events *events)
     return false;
 }
 
+static const char *advice_on_waits(const struct perf_events *events)
+{
+    if (events->gave_up_switches)
+        return "--waits records where it waits.";
+    if (samples_only_user_code(events))
+        return "Work in the kernel was not sampled, and counts as idle here. " HOW_TO_RECORD;
+    return HOW_TO_RECORD;
+}
+
 void perf_events_add_waits(struct perf_events *events)
 {
-    struct builder *builder = events->reader->builder;
+    struct builder *builder = events->builder;
     struct waits *waits = &events->waits;
+    waits->latest = fmax(waits->latest, events->own_run.end);
     waits_finish(waits);
+    const bool has_all_switches = !events->skips_switches && !events->gave_up_switches;
     struct series *off = first_series(events, EVENT_WAIT);
-    if (!off && waits->off.sum.weight > 0 && !events->skips_switches)
+    if (!off && has_all_switches &&
+        (waits->off.sum.weight > 0 || (perf_events_are_own(events) && first_series(events, EVENT_SWITCH))))
         off = &waits->off;
     if (off && profile_find_metric(builder_profile(builder), text_of(METRIC_NAME_OFF_CPU)) == NO_ID)
         add_metrics(events, off);
+    else if (events->gave_up_switches)
+        builder_note_as(
+            builder, NOTE_ASIDE,
+            "The threads switch so often that to record their waits would slow them, so that was given "
+            "up. --waits records them at any cost.");
     else if (events->skips_switches)
         builder_note_as(builder, NOTE_ASIDE,
                         "Only some context switches were sampled, so the waits cannot be added up. Write "
                         "/period=1/ after the name of that event.");
-    builder_describe_waits(builder, waits->running > 0 && !events->skips_switches ? waits->running : UNKNOWN,
-                           samples_only_user_code(events)
-                               ? "Work in the kernel was not sampled, and counts as idle here. As root, this "
-                                 "records that and the waits: " HOW_TO_RECORD
-                               : "This records where it waits, as root: " HOW_TO_RECORD);
+    builder_describe_waits(builder, waits->running > 0 && has_all_switches ? waits->running : UNKNOWN,
+                           advice_on_waits(events));
 }

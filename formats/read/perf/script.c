@@ -219,9 +219,24 @@ static void end_text(struct script *script)
             "The samples have no call chains, so callers are not known. Record with perf record -g.");
 }
 
+static struct builder *make_edition(void *context)
+{
+    const struct script *script = context;
+    if (script->events.sampled == 0)
+        return NULL;
+    struct builder *copy = builder_copy(script->reader->builder);
+    struct perf_events events = perf_events_copy(&script->events, copy);
+    script_frames_complete_copy(&script->frames, copy);
+    perf_events_finish(&events);
+    waits_prune(&events.waits);
+    perf_events_free(&events);
+    return copy;
+}
+
 static bool script_read(struct reader *reader)
 {
     struct script script = {.reader = reader, .events = perf_events_new(reader), .frames = {reader}};
+    reader->editor = (struct editor){make_edition, &script};
     for (struct text line; reader_line(reader, &line);) {
         if (script.short_frame.length)
             accept_short_frame(&script);
@@ -251,5 +266,6 @@ const struct format perf_script_format = {
               "seen. Code built without frame pointers loses its callers unless it is recorded with "
               "--call-graph dwarf.",
     .sniff_line = script_sniff,
+    .may_stay_open = true,
     .read = script_read,
 };

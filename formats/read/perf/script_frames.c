@@ -212,10 +212,18 @@ void script_frames_end_stack(struct script_frames *frames)
     frames->has_gaps = false;
 }
 
+void script_frames_complete_copy(const struct script_frames *frames, struct builder *copy)
+{
+    strays_define(&frames->strays, copy, &frames->addresses);
+    for (uint32_t i = 0; i < frames->fresh.count; i++)
+        builder_define_frame(copy, frames->fresh.items[i].id, &frames->fresh.items[i].parsed.spec, 1);
+}
+
 bool script_frames_finish(struct script_frames *frames)
 {
     const bool has_frames = frames->ids.count > 0;
-    strays_finish(&frames->strays, frames->reader->builder, &frames->addresses);
+    strays_define(&frames->strays, frames->reader->builder, &frames->addresses);
+    strays_free(&frames->strays);
     memo_free(&frames->ids);
     free(frames->fresh.items);
     dictionary_free(&frames->texts);

@@ -46,6 +46,9 @@ bool script_frames_is_whole(const struct script_frames *frames, struct text line
 /* Makes the reader's stack ready for reader_sample. */
 void script_frames_end_stack(struct script_frames *frames);
 
+/* Defines what is left in a copy of the builder. */
+void script_frames_complete_copy(const struct script_frames *frames, struct builder *copy);
+
 /* Defines what is left, and releases everything. Returns whether there were any frames. */
 bool script_frames_finish(struct script_frames *frames);
 

@@ -170,8 +170,10 @@ static uint32_t module_of_holder(struct module_evidence *evidence, const struct 
     return module;
 }
 
-static void define_strays(const struct strays *strays, struct builder *builder, const address_list *addresses)
+void strays_define(const struct strays *strays, struct builder *builder, const address_list *addresses)
 {
+    if (strays->list.count == 0)
+        return;
     struct module_evidence evidence = {builder_profile(builder), addresses};
     survey_frames(&evidence);
     for (uint32_t i = 0; i < strays->list.count; i++)
@@ -196,10 +198,8 @@ static void define_strays(const struct strays *strays, struct builder *builder, 
     dictionary_free(&evidence.neighbours);
 }
 
-void strays_finish(struct strays *strays, struct builder *builder, const address_list *addresses)
+void strays_free(struct strays *strays)
 {
-    if (strays->list.count)
-        define_strays(strays, builder, addresses);
     free(strays->list.items);
     id_map_free(&strays->positions);
     dictionary_free(&strays->texts);

@@ -36,7 +36,9 @@ void strays_add(struct strays *strays, struct stray stray);
 /* NULL if the frame is no stray. */
 const struct stray *strays_find(const struct strays *strays, uint32_t frame);
 
-/* Defines their frames, and releases everything. `addresses` has that of each frame, as it was printed. */
-void strays_finish(struct strays *strays, struct builder *builder, const address_list *addresses);
+/* Defines their frames. `addresses` has that of each frame, as it was printed. */
+void strays_define(const struct strays *strays, struct builder *builder, const address_list *addresses);
+
+void strays_free(struct strays *strays);
 
 #endif

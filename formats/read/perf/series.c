@@ -13,8 +13,20 @@ void series_add(struct series *series, uint32_t sample, double weight, double ti
         track_add(&series->track, time, weight, sample);
 }
 
+struct series series_copy(const struct series *series)
+{
+    struct series copy = *series;
+    array_unshare(&copy.tallies);
+    copy.track = track_copy(&series->track);
+    copy.thinned.weights = track_copy(&series->thinned.weights);
+    copy.thinned.counts = track_copy(&series->thinned.counts);
+    return copy;
+}
+
 void series_free(struct series *series)
 {
+    track_free(&series->thinned.weights);
+    track_free(&series->thinned.counts);
     free(series->tallies.items);
     track_free(&series->track);
 }
@@ -22,10 +34,18 @@ void series_free(struct series *series)
 static void add_times(struct builder *builder, uint32_t metric, struct term term)
 {
     struct series *series = term.series;
-    if (!series->is_in_builder)
-        series->track_number = builder_track(builder, BY_CLOCK, &series->track);
-    series->is_in_builder = true;
-    builder_use_track(builder, metric, (struct track_use){series->track_number, term.scale, term.each});
+    struct track *const tracks[] = {&series->track, &series->thinned.weights, &series->thinned.counts};
+    const double scales[] = {term.scale, term.scale, term.each};
+    if (series->track_count == 0) {
+        series->first_track = builder_profile(builder)->times.tracks.count;
+        series->track_count = series->thinned.step > 0 ? COUNT_OF(tracks) : 1;
+        for (uint32_t i = 0; i < series->track_count; i++)
+            builder_track(builder, BY_CLOCK, tracks[i]);
+    }
+    for (uint32_t i = 0; i < series->track_count; i++)
+        if (i == 0 || scales[i] != 0)
+            builder_use_track(builder, metric,
+                              (struct track_use){series->first_track + i, scales[i], i == 0 ? term.each : 0});
 }
 
 uint32_t series_add_metric(struct builder *builder, struct metric_spec spec, const struct term *terms,

@@ -9,18 +9,31 @@ struct perf_tally {
     double weight, samples;
 };
 
+/* For each sample and stretch of time, one event that has the weight of all, and one that has their number.
+ */
+struct thinned {
+    struct track weights, counts;
+    double step; /* 0 if nothing has been thinned */
+};
+
 /* A zeroed one is empty. */
 struct series {
     ARRAY(struct perf_tally) tallies;
     struct perf_tally sum;
     struct track track;
-    bool lacks_times;      /* for some of its samples, and so it keeps none */
-    bool is_in_builder;    /* the track has gone there, */
-    uint32_t track_number; /* under this number */
+    struct thinned thinned; /* the events that no longer are in the track */
+    bool lacks_times;       /* for some of its samples, and so it keeps none */
+    uint32_t first_track;   /* in the builder, */
+    uint32_t track_count;   /* once they have gone there */
 };
 
 /* `time` may be UNKNOWN. */
 void series_add(struct series *series, uint32_t sample, double weight, double time);
+/* Joins the older half of the events if there are more than `most`, and so keeps their number in bounds. No
+ * sample's total changes. */
+void series_thin(struct series *series, uint32_t most);
+
+struct series series_copy(const struct series *series);
 void series_free(struct series *series);
 
 /* It gives a metric `scale` times each weight, and `each` for each sample. */

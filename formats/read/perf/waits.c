@@ -128,7 +128,7 @@ void waits_finish(struct waits *waits)
 void waits_add_running(const struct waits *waits, struct series *running)
 {
     const struct track *between = &waits->between.track;
-    if (between->events.count == 0)
+    if (waits->between.sum.samples == 0)
         return;
     uint32_t frame = builder_frame(waits->builder, (struct frame_spec){{text_of(UNSAMPLED_RUNNING)}});
     running->track.lasts = true;
@@ -159,6 +159,19 @@ void waits_prune(const struct waits *waits)
     for (uint32_t i = 0; i < profile->functions.count && waits->off.sum.samples > 0; i++)
         if (is_scheduler(profile_function(profile, i)))
             builder_prune_function(waits->builder, i);
+}
+
+struct waits waits_copy(const struct waits *waits, struct builder *builder)
+{
+    struct waits copy = *waits;
+    copy.builder = builder;
+    array_unshare(&copy.threads);
+    copy.by_tid = id_map_copy(&waits->by_tid);
+    copy.copies = id_map_copy(&waits->copies);
+    copy.label_sets = id_map_copy(&waits->label_sets);
+    copy.off = series_copy(&waits->off);
+    copy.between = series_copy(&waits->between);
+    return copy;
 }
 
 void waits_free(struct waits *waits)

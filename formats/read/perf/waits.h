@@ -55,6 +55,7 @@ void waits_add_running(const struct waits *waits, struct series *running);
 /* Once the frames have their names, takes the scheduler's own off the waits. */
 void waits_prune(const struct waits *waits);
 
+struct waits waits_copy(const struct waits *waits, struct builder *builder);
 void waits_free(struct waits *waits);
 
 #endif

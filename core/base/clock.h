@@ -1,0 +1,20 @@
+/* A clock that never goes back. */
+#ifndef NCPROF_CORE_BASE_CLOCK_H
+#define NCPROF_CORE_BASE_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+static inline uint64_t nanoseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static inline double seconds_now(void)
+{
+    return (double)nanoseconds_now() / 1e9;
+}
+
+#endif

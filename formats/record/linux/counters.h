@@ -1,0 +1,22 @@
+/* The open events: each of the plan's, on each thread that was there at the start, for each processor. Later
+ * threads and processes inherit them. */
+#ifndef NCPROF_FORMATS_RECORD_LINUX_COUNTERS_H
+#define NCPROF_FORMATS_RECORD_LINUX_COUNTERS_H
+
+#include "core/base/id_map.h"
+#include "formats/record/linux/rings.h"
+
+/* A zeroed one has none. */
+struct counters {
+    ARRAY(int) descriptors[SAMPLED_KINDS];
+    struct id_map kinds; /* by the kernel's ids */
+};
+
+/* Returns 0, or the cause of its failure. */
+int counters_attach(struct counters *counters, const struct plan *plan, const ring_list *rings, uint32_t tid);
+
+/* Stops sampling that kind, in every thread. */
+void counters_close(struct counters *counters, enum sampled kind);
+void counters_free(struct counters *counters);
+
+#endif
