@@ -8,6 +8,8 @@
 void alloc_expect_load(bool is_loading)
 {
 #ifdef __GLIBC__
+    /* An arena for another thread takes 64 MB of addresses, which ulimit -v counts. */
+    mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, is_loading ? 1 << 20 : 32 << 20);
     mallopt(M_TRIM_THRESHOLD, is_loading ? 2 << 20 : 64 << 20);
 #else

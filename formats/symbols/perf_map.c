@@ -68,7 +68,7 @@ static void define_lookups(struct symbolizer *symbolizer, struct recorded_module
 
 static void add_usual_path(const struct recorded_module *module, struct buffer *path)
 {
-    const lookup_list *some = module->lookups.count ? &module->lookups : &module->unnamed;
+    const lookup_list *some = module->lookups.count ? &module->lookups : &module->earlier;
     const struct container container = container_of(module->identity.pid, some->items[0].position);
     buffer_printf(path, "%s/tmp/perf-%" PRIu32 ".map", container.root, container.own_pid);
     /* A tool outside may have written it. */

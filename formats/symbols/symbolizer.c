@@ -18,6 +18,7 @@ void symbolizer_free(struct symbolizer *symbolizer)
         free(module->path);
         free(module->lookups.items);
         free(module->unnamed.items);
+        free(module->earlier.items);
         module_symbols_free(&module->symbols);
         id_map_free(&module->frames[false]);
         id_map_free(&module->frames[true]);
@@ -159,6 +160,8 @@ static void name_module(struct symbolizer *symbolizer, struct recorded_module *m
     const struct text name = text_of(module->kind == MODULE_KERNEL_SYMBOL ? module->path : "");
     for (uint32_t i = 0; i < module->lookups.count; i++) {
         struct address_lookup *lookup = &module->lookups.items[i];
+        if (module->kind == MODULE_JIT)
+            array_push(&module->earlier, *lookup);
         if (lookup->is_named)
             continue;
         const struct frame_spec spec = module_frame(symbolizer, module, lookup, name);
@@ -174,14 +177,14 @@ static void name_module(struct symbolizer *symbolizer, struct recorded_module *m
         module_symbols_free(&module->symbols);
 }
 
-/* A runtime may write its map later, or only when it is asked to. */
+/* A runtime may write its map later, or write it anew. A name that is no longer listed stays. */
 static void try_again(const struct symbolizer *symbolizer, struct recorded_module *module)
 {
-    if (module->kind != MODULE_JIT || module->unnamed.count == 0 || !perf_map_has_changed(symbolizer, module))
+    if (module->earlier.count == 0 || !perf_map_has_changed(symbolizer, module))
         return;
-    for (uint32_t i = 0; i < module->unnamed.count; i++)
-        array_push(&module->lookups, module->unnamed.items[i]);
-    module->unnamed.count = 0;
+    for (uint32_t i = 0; i < module->earlier.count; i++)
+        array_push(&module->lookups, module->earlier.items[i]);
+    module->earlier.count = module->unnamed.count = 0;
     buffer_cut(&module->problem, 0);
 }
 

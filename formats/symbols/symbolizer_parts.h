@@ -32,6 +32,7 @@ struct recorded_module {
     struct module_identity identity;
     lookup_list lookups; /* that wait to be named; sorted by position before they are */
     lookup_list unnamed; /* that could not be */
+    lookup_list earlier; /* all that have been tried, if it is JIT code */
     bool is_used;        /* it has had some */
     struct module_symbols symbols;
     uint64_t map_size;       /* of its perf map, when that was last read */

@@ -85,6 +85,31 @@ Test(editions, a_round_of_perf_is_shown_before_the_next_has_come)
     expect_figure(run_total(view_of(editions[2], NULL)), 123);
 }
 
+Test(editions, jit_code_is_named_by_the_latest_map)
+{
+    const char *map = scratch_file("perf.map", text_of("5000 100 old\n6000 100 gone\n"));
+    struct builder *builder = builder_new(NULL);
+    struct error error = {0};
+    struct symbolizer *symbolizer =
+        symbolizer_new(builder, &(struct symbolizer_options){.perf_map = map, .is_watched = true}, &error);
+    const uint32_t module =
+        symbolizer_module(symbolizer, MODULE_JIT, text_of("[jit]"), &(struct module_identity){.pid = 5});
+    const char *const wanted[] = {"new", "gone", "late"};
+    uint32_t frames[COUNT_OF(wanted)];
+    for (uint64_t i = 0; i < COUNT_OF(wanted); i++)
+        frames[i] = symbolizer_frame(symbolizer, module,
+                                     (struct code_address){0x5010 + i * 0x1000, 0x5010 + i * 0x1000});
+    cr_assert(symbolizer_name(symbolizer));
+    scratch_file("perf.map", text_of("5000 100 new\n7000 1000 late\n"));
+    cr_assert(symbolizer_name(symbolizer));
+    const struct profile *profile = builder_profile(builder);
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        cr_expect_str_eq(profile_function(profile, profile->frames.items[frames[i]].function)->name,
+                         wanted[i]);
+    symbolizer_free(symbolizer);
+    builder_discard(builder);
+}
+
 Test(editions, the_last_seconds_stand_alone)
 {
     const struct profile *profile =

@@ -187,6 +187,17 @@ Test(record, waits_are_recorded_or_the_note_says_what_would_give_them)
     cr_expect_geq(profile->duration, 0.29e9);
 }
 
+Test(record, without_rights_user_code_is_recorded_and_the_rest_is_named)
+{
+    need_recorder();
+    const char *plain = geteuid() == 0 ? "setpriv --bounding-set=-all --inh-caps=-all" : "";
+    if (run_shell("[ $(cat /proc/sys/kernel/perf_event_paranoid) = 2 ] && %s true", plain).status != 0)
+        cr_skip_test("this needs kernel.perf_event_paranoid=2, and a way to drop root's rights");
+    const struct outcome outcome = run_shell("%s ncprof --run " BUSY, plain);
+    expect_holds(outcome.out, "sh, perf-data");
+    expect_holds(outcome.err, "sysctl kernel.perf_event_paranoid=1 (it is 2)");
+}
+
 Test(record, wrong_usage_is_named_and_runs_nothing)
 {
     static const char *const cases[][2] = {

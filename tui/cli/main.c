@@ -127,7 +127,6 @@ static bool show(const struct options *options, const struct config *config, str
 {
     struct progress_line line;
     progress_line_start(&line);
-    alloc_expect_load(true);
     struct profile *profile = live ? live_await(live, &line, error) : open_profile(options, &line, error);
     alloc_expect_load(false);
     const bool is_open = profile && choose_mine(profile, options, config, &line.progress, error);
@@ -178,6 +177,7 @@ static enum status run(struct options *options, struct config *config, struct er
     if (!options->report && !terminal_is_capable(error))
         return STATUS_BAD_INPUT;
     signals_catch(rescue);
+    alloc_expect_load(true);
     const bool is_shown =
         live_is_wanted(options) ? show_live(options, config, error) : show(options, config, NULL, error);
     return is_shown ? STATUS_DONE : STATUS_BAD_INPUT;

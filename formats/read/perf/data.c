@@ -237,6 +237,7 @@ static bool data_read(struct reader *reader)
         .input = &reader->input,
         .start = reader->input.offset,
         .stream = record_stream_new(),
+        .broken_root = NO_ID,
         .symbolizer = reader_new_symbolizer(reader),
         /* An array can be twice its contents. */
         .mapping_limit = memory_for_load() / (2 * sizeof(struct mapping)),

@@ -36,7 +36,7 @@ typedef ARRAY(struct weight) weight_list;
 
 /* How many samples lack their outer frames, by the cause. */
 struct short_stacks {
-    uint64_t outrun, without_binary, lost, broken;
+    uint64_t samples, outrun, without_binary, lost, broken;
     size_t copy_bytes;   /* of those that outran their copy of the stack */
     uint32_t most_calls; /* in any sample's branch records */
     uint64_t with_most_calls;
@@ -68,14 +68,15 @@ struct recording {
     struct rule_book rules;
     const struct unwind_rule *frame_pointer_rules[PROCESSOR_COUNT];
     struct deferred deferred;
-    struct short_stacks short_stacks;
-    uint32_t broken_root; /* a frame, once a stack has needed it */
+    struct short_stacks short_stacks,
+        short_at_switches; /* the latter counts only where there are no other samples */
+    uint32_t broken_root;  /* a frame, or NO_ID until a stack needs it */
 
     struct perf_events events;      /* numbered as the attributes are */
     struct dictionary counter_keys; /* numbered as `counters` is */
     ARRAY(uint64_t) counters;       /* the last value read from each */
     weight_list weights;            /* of the sample being read */
-    uint64_t samples, unusable_samples, lost_records, lost_samples, throttles;
+    uint64_t samples, unusable_samples, lost_records, lost_samples, lost_switches, throttles;
 };
 
 static inline struct fields recording_fields(const struct recording *recording, struct text bytes)

@@ -4,7 +4,7 @@
 
 enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE };
 enum { FLAG_INHERIT = 1, FLAG_FREQUENCY = 10, FLAG_SAMPLE_ID_ALL = 18, FLAG_DEFER_CALLCHAIN = 38 };
-enum { SOFTWARE_BPF_OUTPUT = 10 };
+enum { SOFTWARE_SWITCHES = 3, SOFTWARE_BPF_OUTPUT = 10 };
 enum { BRANCH_CALL_STACK = 1 << 11, BRANCH_INDEX = 1 << 17, BRANCH_COUNTERS = 1 << 19 };
 
 /* For a recording that has lost perf's own names, which come at its end. */
@@ -46,6 +46,7 @@ bool attributes_add(struct attributes *attributes, struct fields attribute, stru
     added.period = has_flag(&attribute, flags, FLAG_FREQUENCY) ? 0 : period;
     added.frequency = period - added.period;
     added.is_tracepoint = type == TYPE_TRACEPOINT;
+    added.counts_switches = type == TYPE_SOFTWARE && config == SOFTWARE_SWITCHES;
     added.is_inherited = has_flag(&attribute, flags, FLAG_INHERIT);
     added.has_trailers = has_flag(&attribute, flags, FLAG_SAMPLE_ID_ALL);
     added.defers_chains = has_flag(&attribute, flags, FLAG_DEFER_CALLCHAIN);

@@ -29,7 +29,7 @@ struct attribute {
     uint64_t sample_type, read_format;
     uint64_t period;    /* 0 if it was sampled at a frequency */
     uint64_t frequency; /* 0 if it was not */
-    bool is_tracepoint;
+    bool is_tracepoint, counts_switches;
     uint32_t core_pmu; /* the kind of core that it counts on, or 0 for all */
     bool is_inherited; /* by new threads */
     bool has_trailers; /* records other than samples end with the time and the event's id */

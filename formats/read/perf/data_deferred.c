@@ -93,7 +93,7 @@ static void complete(struct recording *recording, struct waiting_thread *thread,
         if (waiting->cookie == cookie && chain.rest.length)
             walk_user_part(&waiting->walk, &(struct sample){&plain, .chain = chain});
         else
-            recording->short_stacks.lost++;
+            waiting->walk.tally->lost++;
         const uint32_t stack = reader_sample(recording->reader, LEAF_FIRST, waiting->labels);
         for (uint32_t j = 0; j < waiting->weight_count; j++)
             recording_count(recording, stack, thread->weights.items[weight++]);

@@ -17,6 +17,11 @@ static void note_losses(const struct recording *recording, struct builder *build
                      " samples, so the figures are too low. Record with a lower %s.",
                      is_own ? "The kernel" : "perf", lost, recording->samples,
                      is_own ? "--frequency" : "-F or a larger -m");
+    if (recording->lost_switches && !recording->events.gave_up_switches)
+        builder_note(builder,
+                     "The kernel lost %" PRIu64
+                     " records of context switches, so some waits are missing or too long.",
+                     recording->lost_switches);
     if (recording->throttles)
         builder_note(builder,
                      "The kernel paused the sampling at times, since it cost too much, so the "
@@ -28,11 +33,16 @@ static void note_losses(const struct recording *recording, struct builder *build
                      recording->unusable_samples);
 }
 
+static const struct short_stacks *tally_of(const struct recording *recording)
+{
+    return recording->short_stacks.samples ? &recording->short_stacks : &recording->short_at_switches;
+}
+
 static void note_short(const struct recording *recording, struct builder *builder, uint64_t count,
                        const char *cause, const char *cure)
 {
     static const double least_said = 0.0005, least_that_matters = 0.05;
-    const double share = (double)count / (double)recording->samples;
+    const double share = (double)count / (double)tally_of(recording)->samples;
     if (share >= least_said)
         builder_note_as(builder, share >= least_that_matters ? NOTE_CAUTION : NOTE_ASIDE,
                         "%.1f%% of the stacks %s, so the totals of outer functions are too low.%s%s",
@@ -42,7 +52,7 @@ static void note_short(const struct recording *recording, struct builder *builde
 static void note_outrun(const struct recording *recording, struct builder *builder)
 {
     enum { LARGEST_COPY = 65528 };
-    const struct short_stacks *tally = &recording->short_stacks;
+    const struct short_stacks *tally = tally_of(recording);
     /* The kernel takes the rest of the sample out of the largest size. */
     const bool can_grow = tally->copy_bytes < LARGEST_COPY * 3 / 4;
     struct buffer cause = {0};
@@ -63,7 +73,7 @@ static void note_outrun(const struct recording *recording, struct builder *build
 
 static void note_stacks(const struct recording *recording, struct builder *builder)
 {
-    const struct short_stacks *tally = &recording->short_stacks;
+    const struct short_stacks *tally = tally_of(recording);
     note_outrun(recording, builder);
     note_short(recording, builder, tally->without_binary, "end in code whose unwind tables are not at hand",
                binary_is_supported()

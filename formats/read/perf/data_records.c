@@ -151,11 +151,19 @@ static void read_heartbeat(struct recording *recording, const struct perf_record
     *run = (struct span){run->begin > 0 ? run->begin : time, time};
 }
 
+static bool is_of_own_switches(const struct recording *recording, const struct perf_record *record)
+{
+    return record->attribute != NO_ID && record->attribute == recording->events.switches &&
+           perf_events_are_own(&recording->events);
+}
+
 static void read_loss(struct recording *recording, struct perf_record *record)
 {
     if (record->type == RECORD_LOST)
         field_u64(&record->body); /* the event's id */
     uint64_t *sum = record->type == RECORD_LOST ? &recording->lost_records : &recording->lost_samples;
+    if (is_of_own_switches(recording, record))
+        sum = &recording->lost_switches;
     const uint64_t lost = field_u64(&record->body);
     if (record->type == RECORD_LOST_SAMPLES && lost == 0)
         read_heartbeat(recording, record);
@@ -165,8 +173,7 @@ static void read_loss(struct recording *recording, struct perf_record *record)
 
 static void read_throttle(struct recording *recording, struct perf_record *record)
 {
-    if (record->attribute != NO_ID && record->attribute == recording->events.switches &&
-        perf_events_are_own(&recording->events))
+    if (is_of_own_switches(recording, record))
         recording->events.gave_up_switches = true;
     else
         recording->throttles++;

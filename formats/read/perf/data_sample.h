@@ -32,6 +32,7 @@ struct stack_walk {
     unsigned mode;
     uint64_t ip;
     bool has_leaf_alone; /* `ip` has been pushed, and the chain may repeat it */
+    struct short_stacks *tally;
 };
 
 /* ---- data_stacks.c ---- */

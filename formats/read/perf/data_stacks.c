@@ -63,6 +63,9 @@ struct stack_walk walk_begin(struct recording *recording, struct sample *sample)
         tasks_leave_exec(&recording->tasks, process);
     struct stack_walk walk = {recording,    sample->task, process,
                               sample->mode, sample->ip,   perf_is_code_address(sample->ip)};
+    walk.tally =
+        sample->attribute->counts_switches ? &recording->short_at_switches : &recording->short_stacks;
+    walk.tally->samples++;
     if (walk.has_leaf_alone)
         push_in_mode(&walk, sample->mode, sample->ip, false);
     if (sample->mode == MODE_USER && peek_address(sample->chain) < PERF_FIRST_MARK)
@@ -95,9 +98,11 @@ static uint64_t next_user_address(struct fields *chain)
     return 0;
 }
 
-static void push_broken_root(struct recording *recording)
+static void push_broken_root(const struct stack_walk *walk)
 {
-    if (recording->short_stacks.broken++ == 0)
+    struct recording *recording = walk->recording;
+    walk->tally->broken++;
+    if (recording->broken_root == NO_ID)
         recording->broken_root =
             builder_frame(recording->reader->builder, (struct frame_spec){{text_of(BROKEN_STACK)}});
     reader_push(recording->reader, recording->broken_root);
@@ -110,7 +115,7 @@ static void push_callers(const struct stack_walk *walk, struct fields chain, boo
     for (uint64_t address = next_user_address(&chain); address; address = next_user_address(&chain)) {
         const struct mapping *mapping = tasks_find_mapping(walk->process, address, true);
         if (!mapping && is_in_known_code) {
-            push_broken_root(walk->recording);
+            push_broken_root(walk);
             return;
         }
         is_in_known_code = mapping != NULL;
@@ -148,7 +153,7 @@ static void push_calls(struct stack_walk *walk, const struct sample *sample)
         if (perf_is_code_address(from))
             push_in_mode(walk, MODE_USER, from, false);
     }
-    struct short_stacks *tally = &walk->recording->short_stacks;
+    struct short_stacks *tally = walk->tally;
     if (depth > tally->most_calls)
         tally->with_most_calls = 0;
     tally->most_calls = MAX_OF(tally->most_calls, depth);
@@ -166,7 +171,7 @@ void walk_user_part(struct stack_walk *walk, const struct sample *sample)
         return;
     }
     /* Such as a 32-bit process on arm64. */
-    walk->recording->short_stacks.lost += has_copy && sample->abi != ABI_NONE;
+    walk->tally->lost += has_copy && sample->abi != ABI_NONE;
     if (sample->calls.rest.length)
         push_calls(walk, sample);
     else

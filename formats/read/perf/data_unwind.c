@@ -134,7 +134,7 @@ void walk_unwind(struct stack_walk *walk, const struct sample *sample, struct th
     for (size_t left = state->stack.length / sizeof(uint32_t) + 2; left > 0; left--) {
         const struct unwind_rule *rule = choose_rule(recording, advice, state->processor);
         if (!rule) {
-            recording->short_stacks.without_binary++;
+            walk->tally->without_binary++;
             return;
         }
         result = step_out(walk, state, rule, &mapping);
@@ -146,9 +146,9 @@ void walk_unwind(struct stack_walk *walk, const struct sample *sample, struct th
         walk_push_user(walk, mapping, address, state->is_return && !(advice.rule && advice.rule->is_signal));
     }
     if (result == UNWIND_OUTRUN && sample->stack_is_full) {
-        recording->short_stacks.outrun++;
-        recording->short_stacks.copy_bytes = MAX_OF(recording->short_stacks.copy_bytes, sample->stack.length);
+        walk->tally->outrun++;
+        walk->tally->copy_bytes = MAX_OF(walk->tally->copy_bytes, sample->stack.length);
     } else if (result != UNWIND_ROOT) {
-        recording->short_stacks.lost++;
+        walk->tally->lost++;
     }
 }

@@ -4,29 +4,25 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static int add_counter(struct counters *counters, const struct plan *plan, enum sampled kind, int descriptor,
-                       const struct ring *ring)
+static bool add_counter(struct counters *counters, const struct perf_event_attr *event,
+                        const struct ring *ring, uint32_t tid)
 {
-    uint64_t id;
+    const int descriptor = event_open(event, tid, ring->processor);
     if (descriptor < 0)
-        return errno;
-    array_push(&counters->descriptors[kind], descriptor);
-    if (ioctl(descriptor, PERF_EVENT_IOC_ID, &id) != 0 ||
-        ioctl(descriptor, PERF_EVENT_IOC_SET_OUTPUT, ring->descriptor) != 0)
-        return errno;
-    id_map_set(&counters->kinds, id, kind);
-    return plan->events[kind].enable_on_exec || ioctl(descriptor, PERF_EVENT_IOC_ENABLE, 0) == 0 ? 0 : errno;
+        return false;
+    array_push(&counters->descriptors[ring->kind], descriptor);
+    return ioctl(descriptor, PERF_EVENT_IOC_SET_OUTPUT, ring->descriptor) == 0 &&
+           (event->enable_on_exec || ioctl(descriptor, PERF_EVENT_IOC_ENABLE, 0) == 0);
 }
 
 int counters_attach(struct counters *counters, const struct plan *plan, const ring_list *rings, uint32_t tid)
 {
-    int cause = 0;
-    for (enum sampled kind = 0; kind < plan->count; kind++)
-        for (uint32_t i = 0; i < rings->count && !cause; i++)
-            cause = add_counter(counters, plan, kind,
-                                event_open(&plan->events[kind], tid, plan->processors.items[i]),
-                                &rings->items[i]);
-    return cause;
+    for (uint32_t i = 0; i < rings->count; i++) {
+        const struct ring *ring = &rings->items[i];
+        if (ring->kind < plan->count && !add_counter(counters, &plan->events[ring->kind], ring, tid))
+            return errno;
+    }
+    return 0;
 }
 
 /* Closing can be slow, so all are stopped first. */
@@ -45,5 +41,4 @@ void counters_free(struct counters *counters)
         counters_close(counters, kind);
         free(counters->descriptors[kind].items);
     }
-    id_map_free(&counters->kinds);
 }

@@ -3,13 +3,11 @@
 #ifndef NCPROF_FORMATS_RECORD_LINUX_COUNTERS_H
 #define NCPROF_FORMATS_RECORD_LINUX_COUNTERS_H
 
-#include "core/base/id_map.h"
 #include "formats/record/linux/rings.h"
 
 /* A zeroed one has none. */
 struct counters {
     ARRAY(int) descriptors[SAMPLED_KINDS];
-    struct id_map kinds; /* by the kernel's ids */
 };
 
 /* Returns 0, or the cause of its failure. */

@@ -116,6 +116,7 @@ static struct perf_event_attr sampling_event(uint64_t config)
     struct perf_event_attr event = plan_idle_event();
     event.config = config;
     event.inherit = true;
+    event.exclude_callchain_kernel = true;
     event.sample_id_all = true;
     event.sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
                         PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
@@ -150,7 +151,7 @@ static void choose_running(struct plan *plan, uint32_t frequency)
     try_for(plan, &wish);
 
     wish = *chosen;
-    wish.exclude_kernel = false;
+    wish.exclude_kernel = wish.exclude_callchain_kernel = false;
     try_for(plan, &wish);
 
     wish = *chosen;
@@ -164,7 +165,7 @@ static void add_switches(struct plan *plan)
     struct perf_event_attr *event = &plan->events[SAMPLED_SWITCHES];
     *event = sampling_event(PERF_COUNT_SW_CONTEXT_SWITCHES);
     event->sample_period = 1;
-    event->exclude_kernel = false;
+    event->exclude_kernel = event->exclude_callchain_kernel = false;
     event->context_switch = true;
     plan->count++;
 }

@@ -10,6 +10,7 @@
 #include "core/base/clock.h"
 #include "core/base/parallel.h"
 #include "formats/record/linux/census.h"
+#include "formats/record/linux/counters.h"
 #include "formats/record/linux/outlet.h"
 #include "formats/record/linux/proc.h"
 
@@ -53,7 +54,7 @@ static void ration_switches(struct recorder *recorder, uint64_t sampled)
 
 static void empty_rings(struct recorder *recorder, struct id_map *threads)
 {
-    struct harvest harvest = {&recorder->counters, &recorder->plan, threads};
+    struct harvest harvest = {&recorder->plan, threads};
     for (uint32_t i = 0; i < recorder->rings.count; i++)
         write_ring(&recorder->outlet.records, &recorder->rings.items[i], &harvest);
     ration_switches(recorder, harvest.switches);

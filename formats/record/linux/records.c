@@ -214,16 +214,13 @@ static size_t copy_record(struct buffer *to, const struct ring *ring, uint64_t a
     assert(header.size >= 2 * WORD);
     const bool is_sample = header.type == RECORD_SAMPLE;
     const size_t start = to->length, id_offset = is_sample ? WORD : header.size - (size_t)WORD;
-    const bool is_of_switches =
-        id_map_get(&harvest->counters->kinds, ring_word(ring, at + id_offset)) == SAMPLED_SWITCHES;
-    const enum sampled kind = is_of_switches ? SAMPLED_SWITCHES : SAMPLED_RUNNING;
-    const struct perf_event_attr *event = &harvest->plan->events[kind];
+    const struct perf_event_attr *event = &harvest->plan->events[ring->kind];
     if (is_sample && event->sample_type & PERF_SAMPLE_STACK_USER)
         copy_with_stack(to, ring, at, event);
     else
         ring_copy(ring, at, header.size, to);
-    memcpy(to->bytes + start + id_offset, &(uint64_t){id_of(kind)}, WORD);
-    harvest->switches += is_sample && is_of_switches;
+    memcpy(to->bytes + start + id_offset, &(uint64_t){id_of(ring->kind)}, WORD);
+    harvest->switches += is_sample && ring->kind == SAMPLED_SWITCHES;
     if (header.type == RECORD_FORK && harvest->threads)
         id_map_set(harvest->threads, forked_thread(ring, at), 0);
     return header.size;

@@ -3,7 +3,8 @@
 #ifndef NCPROF_FORMATS_RECORD_LINUX_RECORDS_H
 #define NCPROF_FORMATS_RECORD_LINUX_RECORDS_H
 
-#include "formats/record/linux/counters.h"
+#include "core/base/id_map.h"
+#include "formats/record/linux/rings.h"
 #include "formats/symbols/build_id.h"
 
 /* The file's header, its events, and the machine. */
@@ -31,7 +32,6 @@ void write_end_of_round(struct buffer *to);
 void write_end_of_switches(struct buffer *to);
 
 struct harvest {
-    const struct counters *counters;
     const struct plan *plan;
     struct id_map *threads; /* gets those that have inherited the counters; may be NULL */
     uint64_t switches;      /* that were sampled */

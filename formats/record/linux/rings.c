@@ -12,7 +12,7 @@ static size_t page_bytes(void)
 }
 
 /* Returns 0, or the cause of its failure. */
-static int add_ring(ring_list *rings, uint32_t processor, size_t size)
+static int add_ring(ring_list *rings, enum sampled kind, uint32_t processor, size_t size)
 {
     struct perf_event_attr owner = plan_idle_event();
     owner.watermark = true;
@@ -26,20 +26,21 @@ static int add_ring(ring_list *rings, uint32_t processor, size_t size)
         close(descriptor);
         return cause;
     }
-    array_push(rings, (struct ring){descriptor, (void *)pages, pages + page_bytes(), size});
+    array_push(rings, (struct ring){descriptor, (void *)pages, pages + page_bytes(), size, kind, processor});
     return 0;
 }
 
 bool rings_open(ring_list *rings, const struct plan *plan, struct error *error)
 {
     size_t size = LARGEST_RING;
-    while (size * plan->processors.count > MOST_IN_ALL && size > SMALLEST_RING)
+    while (size * plan->processors.count * plan->count > MOST_IN_ALL && size > SMALLEST_RING)
         size /= 2;
     int cause = 0;
     for (; size >= SMALLEST_RING; size /= 2) {
         cause = 0;
-        for (uint32_t i = 0; i < plan->processors.count && !cause; i++)
-            cause = add_ring(rings, plan->processors.items[i], size);
+        for (enum sampled kind = 0; kind < plan->count; kind++)
+            for (uint32_t i = 0; i < plan->processors.count && !cause; i++)
+                cause = add_ring(rings, kind, plan->processors.items[i], size);
         if (!cause)
             return true;
         rings_close(rings);

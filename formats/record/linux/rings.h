@@ -1,5 +1,6 @@
-/* The buffers that the kernel writes records to, one for each processor. Each belongs to an idle event on
- * ncprof itself, so that it outlasts any of the threads that are sampled. */
+/* The buffers that the kernel writes records to, one for each event on each processor, so that a flood of
+ * switches costs no other samples. Each belongs to an idle event on ncprof itself, so that it outlasts any of
+ * the threads that are sampled. */
 #ifndef NCPROF_FORMATS_RECORD_LINUX_RINGS_H
 #define NCPROF_FORMATS_RECORD_LINUX_RINGS_H
 
@@ -10,11 +11,13 @@ struct ring {
     struct perf_event_mmap_page *control; /* the first page of its mapping */
     const char *bytes;
     size_t size; /* a power of two */
+    enum sampled kind;
+    uint32_t processor;
 };
 
 typedef ARRAY(struct ring) ring_list;
 
-/* They come in the order of the plan's processors, and are as large as the user may lock. */
+/* They are as large as the user may lock. */
 bool rings_open(ring_list *rings, const struct plan *plan, struct error *error);
 void rings_close(ring_list *rings);
 
