@@ -47,6 +47,9 @@ enum function_flag {
 /* That of what ran between the waits, in a recording that has only those. */
 #define UNSAMPLED_RUNNING "(running)"
 
+/* Stands for time that is known to have been spent, in threads too brief to give a sample. */
+#define NOT_SAMPLED "(not sampled)"
+
 struct function {
     const char *name, *module, *file;
     struct cost calls;     /* recursive ones too; for a cycle, only those from outside it */

@@ -167,7 +167,9 @@ uint32_t homes_place(struct homes *homes, const struct parsed_function *parsed, 
         return find_home(homes, id, text_of(runtimes[id]->name), STANDING_LIBRARY);
     if (setting.is_in_system_binary)
         return find_home(homes, id, binary, STANDING_LIBRARY);
-    if (function->flags & FUNCTION_UNNAMED && setting.is_in_unknown_binary)
+    const bool is_stand_in =
+        strcmp(function->name, NOT_SAMPLED) == 0 || strcmp(function->name, UNSAMPLED_RUNNING) == 0;
+    if (is_stand_in || (function->flags & FUNCTION_UNNAMED && setting.is_in_unknown_binary))
         return find_home(homes, id, text_of(""), STANDING_LIBRARY);
     /* For code that has no file, a profiler may give a word such as "unknown". */
     const bool lacks_script = runtimes[id]->execution == RUNS_SCRIPTS && setting.others_have_sources &&

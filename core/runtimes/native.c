@@ -78,6 +78,7 @@ static const struct role roles[] = {
      "_pthread_body|start_wqthread|_pthread_wqthread", "the root of a thread's stack", TRAIT_GLUE},
     {CATEGORY_PROGRAM, "clone|start", "the root of a thread's stack", TRAIT_GLUE | TRAIT_EVERYDAY},
     {CATEGORY_PROGRAM, BROKEN_STACK, "callers lost for want of frame pointers", TRAIT_GLUE},
+    {CATEGORY_PROGRAM, NOT_SAMPLED, "threads that ended too soon; raise --frequency", TRAIT_GLUE},
     {CATEGORY_PROGRAM, UNSAMPLED_RUNNING, "time between waits; add -e cpu-clock to see into it", TRAIT_GLUE},
     {CATEGORY_PROGRAM, "_dl_*|dl_main|do_lookup_x", "the dynamic linker"},
     {CATEGORY_PROGRAM, "__cxa_throw|_Unwind_*|__gxx_personality_v0", "throwing an exception"},

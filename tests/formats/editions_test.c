@@ -122,6 +122,21 @@ Test(editions, the_last_seconds_stand_alone)
     expect_figure(view->profile->duration, RECENT_LENGTH * 1e9);
 }
 
+Test(editions, what_was_counted_and_never_sampled_is_kept_by_its_time)
+{
+    struct unsampled unsampled = {0};
+    /* Time, counted, sampled. A later sample makes up for most of the second gap. */
+    static const double readings[][3] = {{1, 100, 100}, {2, 200, 150}, {3, 300, 290}, {4, 400, 300}};
+    for (size_t i = 0; i < COUNT_OF(readings); i++)
+        unsampled_read(&unsampled, readings[i][0], readings[i][1], readings[i][2]);
+    expect_figure(unsampled_share(&unsampled), 0.25);
+    cr_assert_eq(unsampled.gaps.count, 2);
+    cr_expect(unsampled.gaps.items[0].time == 2 && unsampled.gaps.items[0].size == 10);
+    unsampled_read(&unsampled, 5, 10000, 9900);
+    expect_figure(unsampled_share(&unsampled), 0);
+    free(unsampled.gaps.items);
+}
+
 static double weight_of(const struct track *track, uint32_t sample, double before)
 {
     double sum = 0;

@@ -187,6 +187,19 @@ Test(record, waits_are_recorded_or_the_note_says_what_would_give_them)
     cr_expect_geq(profile->duration, 0.29e9);
 }
 
+Test(record, time_in_processes_too_brief_for_a_sample_is_not_taken_for_idleness)
+{
+    need_recorder();
+    run_shell("ncprof --frequency=10 --save=saved --run sh -c 'for i in $(seq 300); do /bin/true; done'");
+    const struct profile *profile = load_path("saved", NULL);
+    if (profile_find_metric(profile, text_of("cpu-clock")) == NO_ID)
+        cr_skip_test("with counters, a thread's first samples come at once");
+    cr_expect(has_note(profile, "ended before their next sample"));
+    if (has_function(profile, NOT_SAMPLED))
+        expect_near(run_total(view_of(profile, NULL)), profile->busy, 1);
+    cr_expect_gt(profile->busy, 0);
+}
+
 Test(record, without_rights_user_code_is_recorded_and_the_rest_is_named)
 {
     need_recorder();

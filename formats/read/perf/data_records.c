@@ -151,6 +151,17 @@ static void read_heartbeat(struct recording *recording, const struct perf_record
     *run = (struct span){run->begin > 0 ? run->begin : time, time};
 }
 
+static void read_count(struct recording *recording, struct perf_record *record)
+{
+    struct perf_events *events = &recording->events;
+    if (!perf_events_are_own(events) || record->attribute != 0)
+        return;
+    const double time = (double)attribute_record_time(recording->attributes.list.items, record->body, false);
+    read_task(&record->body);
+    unsampled_read(&events->unsampled, fmin(time, events->own_run.end), (double)field_u64(&record->body),
+                   events->list.items[0].series.sum.weight);
+}
+
 static bool is_of_own_switches(const struct recording *recording, const struct perf_record *record)
 {
     return record->attribute != NO_ID && record->attribute == recording->events.switches &&
@@ -197,6 +208,7 @@ static void (*const readers[])(struct recording *, struct perf_record *) = {
     [RECORD_EXIT] = recording_read_exit,
     [RECORD_THROTTLE] = read_throttle,
     [RECORD_FORK] = read_fork,
+    [RECORD_READ] = read_count,
     [RECORD_SAMPLE] = recording_read_sample,
     [RECORD_MMAP2] = read_mapping,
     [RECORD_LOST_SAMPLES] = read_loss,

@@ -25,6 +25,7 @@ struct perf_events perf_events_copy(const struct perf_events *events, struct bui
     copy.builder = builder;
     copy.waits = waits_copy(&events->waits, builder);
     copy.names = (struct dictionary){0};
+    array_unshare(&copy.unsampled.gaps);
     array_unshare(&copy.list);
     for (uint32_t i = 0; i < copy.list.count; i++) {
         dictionary_add(&copy.names, dictionary_key(&events->names, i));
@@ -40,6 +41,8 @@ void perf_events_free(struct perf_events *events)
     free(events->list.items);
     dictionary_free(&events->names);
     waits_free(&events->waits);
+    free(events->unsampled.gaps.items);
+    series_free(&events->missing);
 }
 
 enum event_role perf_event_role(struct text name)
@@ -160,13 +163,15 @@ static struct metric_spec describe(struct text name, bool has_periods)
 enum measure { BY_WEIGHT, BY_SAMPLES };
 
 /* The sum of some events. */
-static uint32_t add_metric(const struct perf_events *events, struct metric_spec spec, const uint32_t *parts,
+static uint32_t add_metric(struct perf_events *events, struct metric_spec spec, const uint32_t *parts,
                            uint32_t count, enum measure measure)
 {
-    struct term *terms = alloc(count, sizeof *terms);
+    struct term *terms = alloc(count + 1, sizeof *terms);
     for (uint32_t i = 0; i < count; i++)
         terms[i] =
             (struct term){&events->list.items[parts[i]].series, measure == BY_WEIGHT, measure == BY_SAMPLES};
+    if (parts[0] == 0 && measure == BY_WEIGHT && events->missing.sum.weight > 0)
+        terms[count++] = (struct term){&events->missing, 1};
     const uint32_t metric = series_add_metric(events->builder, spec, terms, count);
     free(terms);
     return metric;
@@ -190,7 +195,7 @@ static void name_whole(const struct perf_events *events, const whole_list *whole
         buffer_printf(name, "#%u", (unsigned)(whole - wholes->items) + 1);
 }
 
-static void define_wholes(const struct perf_events *events, const whole_list *wholes)
+static void define_wholes(struct perf_events *events, const whole_list *wholes)
 {
     struct buffer name = {0};
     bool has_default = false;
@@ -207,7 +212,7 @@ static void define_wholes(const struct perf_events *events, const whole_list *wh
     buffer_free(&name);
 }
 
-static void define_samples(const struct perf_events *events, const struct whole *whole)
+static void define_samples(struct perf_events *events, const struct whole *whole)
 {
     struct metric_spec spec = metric_named(text_of("samples"), UNIT_PLAIN);
     spec.kind = describe(whole->name.plain, true).kind;
@@ -215,7 +220,7 @@ static void define_samples(const struct perf_events *events, const struct whole 
         add_metric(events, spec, whole->parts.items, whole->parts.count, BY_SAMPLES);
 }
 
-static void define_parts(const struct perf_events *events, const struct whole *whole)
+static void define_parts(struct perf_events *events, const struct whole *whole)
 {
     struct metric_spec spec = describe(whole->name.plain, whole->has_periods);
     for (uint32_t i = 0; i < whole->parts.count; i++) {
@@ -244,8 +249,31 @@ static void note_thinning(const struct perf_events *events)
             ceil(step / 1e9));
 }
 
+/* The clock counts time in the kernel even where it may not be sampled. That is no part of the metric. */
+static void account_for_unsampled(struct perf_events *events)
+{
+    const double share = unsampled_share(&events->unsampled);
+    if (share == 0)
+        return;
+    if (events->list.items[0].role == EVENT_CLOCK && perf_events_are_of_user_code(events)) {
+        builder_note(events->builder,
+                     "%.0f%% of the CPU time is not in the figures. It went to the kernel, or to threads "
+                     "that ended before their "
+                     "next sample; a higher --frequency sees more of those.",
+                     100 * share);
+        return;
+    }
+    unsampled_fill(&events->unsampled, events->builder, &events->missing);
+    builder_note(events->builder,
+                 "%.0f%% of the CPU time is under " NOT_SAMPLED
+                 ": threads ended before their next sample. A higher "
+                 "--frequency sees more of it.",
+                 100 * share);
+}
+
 bool perf_events_finish(struct perf_events *events)
 {
+    account_for_unsampled(events);
     whole_list wholes = {0};
     for (uint32_t event = 0; event < events->list.count; event++)
         if (is_measured(events, &events->list.items[event]))

@@ -6,6 +6,7 @@
 #define NCPROF_FORMATS_READ_PERF_EVENTS_H
 
 #include "formats/read/common/reader.h"
+#include "formats/read/perf/unsampled.h"
 #include "formats/read/perf/waits.h"
 
 /* What an event's samples say of time. */
@@ -40,8 +41,11 @@ struct perf_events {
     uint32_t switches;     /* the event that the waits come from, or NO_ID */
     bool skips_switches;   /* it was sampled only at some */
     bool gave_up_switches; /* or only for a while */
-    struct span
-        own_run; /* of a recording by ncprof, whose events count even with no samples; else of no length */
+
+    /* Only in a recording by ncprof, whose events count even with no samples. */
+    struct span own_run;
+    struct unsampled unsampled; /* of its first event */
+    struct series missing;      /* the same, once it is being finished */
 };
 
 static inline bool perf_events_are_own(const struct perf_events *events)
@@ -65,6 +69,9 @@ void perf_events_count(struct perf_events *events, struct perf_count count);
 /* Defines the metrics; the default is the first of processor time, or else the first. Call it once. Returns
  * whether any sample was counted. */
 bool perf_events_finish(struct perf_events *events);
+
+/* Whether the samples of time or cycles leave out the kernel. */
+bool perf_events_are_of_user_code(const struct perf_events *events);
 
 /* For perf_events_finish: adds the metrics off-cpu and wall if there are waits, and says how busy the run
  * was. */

@@ -27,7 +27,7 @@ static struct series *first_series(const struct perf_events *events, enum event_
 }
 
 /* The time on a processor. Cycles share out what the threads are known to have run. */
-static void add_running_terms(const struct perf_events *events, term_list *terms, struct series *unsampled)
+static void add_running_terms(struct perf_events *events, term_list *terms, struct series *unsampled)
 {
     double cycles = 0;
     for (uint32_t i = 0; i < events->list.count; i++)
@@ -36,6 +36,8 @@ static void add_running_terms(const struct perf_events *events, term_list *terms
                       : 0;
     if (first_series(events, EVENT_CLOCK)) {
         array_push(terms, (struct term){first_series(events, EVENT_CLOCK), 1});
+        if (events->missing.sum.weight > 0)
+            array_push(terms, (struct term){&events->missing, 1});
     } else if (cycles > 0 && events->waits.running > 0) {
         for (uint32_t i = 0; i < events->list.count; i++)
             if (has_samples_as(&events->list.items[i], EVENT_CYCLES))
@@ -75,7 +77,7 @@ static void add_metrics(struct perf_events *events, struct series *off)
     free(terms.items);
 }
 
-static bool samples_only_user_code(const struct perf_events *events)
+bool perf_events_are_of_user_code(const struct perf_events *events)
 {
     for (uint32_t i = 0; i < events->list.count; i++) {
         const struct event_name name = event_name_parse(dictionary_key(&events->names, i));
@@ -91,7 +93,7 @@ static const char *advice_on_waits(const struct perf_events *events)
 {
     if (events->gave_up_switches)
         return "--waits records where it waits.";
-    if (samples_only_user_code(events))
+    if (perf_events_are_of_user_code(events) && events->unsampled.counted == 0)
         return "Work in the kernel was not sampled, and counts as idle here. " HOW_TO_RECORD;
     return HOW_TO_RECORD;
 }
@@ -118,6 +120,8 @@ void perf_events_add_waits(struct perf_events *events)
         builder_note_as(builder, NOTE_ASIDE,
                         "Only some context switches were sampled, so the waits cannot be added up. Write "
                         "/period=1/ after the name of that event.");
-    builder_describe_waits(builder, waits->running > 0 && has_all_switches ? waits->running : UNKNOWN,
-                           advice_on_waits(events));
+    double busy = waits->running > 0 && has_all_switches ? waits->running : UNKNOWN;
+    if (events->unsampled.counted > 0 && first_series(events, EVENT_CLOCK))
+        busy = events->unsampled.counted;
+    builder_describe_waits(builder, busy, advice_on_waits(events));
 }

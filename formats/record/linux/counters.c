@@ -25,6 +25,15 @@ int counters_attach(struct counters *counters, const struct plan *plan, const ri
     return 0;
 }
 
+uint64_t counters_read(const struct counters *counters)
+{
+    uint64_t sum = 0, count;
+    for (uint32_t i = 0; i < counters->descriptors[SAMPLED_RUNNING].count; i++)
+        if (read(counters->descriptors[SAMPLED_RUNNING].items[i], &count, sizeof count) == sizeof count)
+            sum += count;
+    return sum;
+}
+
 /* Closing can be slow, so all are stopped first. */
 void counters_close(struct counters *counters, enum sampled kind)
 {

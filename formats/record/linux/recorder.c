@@ -32,7 +32,7 @@ struct recorder {
     struct counters counters;
     struct outlet outlet;
 
-    double began;
+    double began, next_count;
     double switches_left, refilled; /* the allowance, and when it was last added to */
     pthread_t thread;
     bool has_thread;
@@ -121,6 +121,15 @@ static bool attach(struct recorder *recorder, struct error *error)
     return !error_is_set(error);
 }
 
+/* It takes a call for each thread on each processor, so with many it is done less often. */
+static void take_count(struct recorder *recorder)
+{
+    static const double most_share = 0.002;
+    const double start = seconds_now();
+    write_count(&recorder->outlet.records, counters_read(&recorder->counters));
+    recorder->next_count = start + (seconds_now() - start) / most_share;
+}
+
 /* It lasts until that time, or until a ring is filling up. Returns whether the process goes on. */
 static bool record_round(struct recorder *recorder, struct pollfd *rings, double until)
 {
@@ -128,6 +137,8 @@ static bool record_round(struct recorder *recorder, struct pollfd *rings, double
     if (proc_has_ended(recorder->state))
         return false;
     write_heartbeat(&recorder->outlet.records);
+    if (seconds_now() >= recorder->next_count)
+        take_count(recorder);
     empty_rings(recorder, NULL);
     write_end_of_round(&recorder->outlet.records);
     outlet_flush(&recorder->outlet);
@@ -144,6 +155,7 @@ static void *record(void *argument)
     for (bool goes_on = true; goes_on && !recorder->is_stopping && seconds_now() < end;)
         goes_on = record_round(recorder, rings, fmin(seconds_now() + ROUND_SECONDS, end));
     free(rings);
+    take_count(recorder);
     for (enum sampled kind = 0; kind < SAMPLED_KINDS; kind++)
         counters_close(&recorder->counters, kind);
     empty_rings(recorder, NULL);

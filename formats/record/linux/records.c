@@ -156,6 +156,14 @@ void write_heartbeat(struct buffer *to)
     end_with_trailer(to, start, nanoseconds_now(), SAMPLED_RUNNING);
 }
 
+void write_count(struct buffer *to, uint64_t count)
+{
+    const size_t start = begin_record(to, RECORD_READ, 0);
+    add_halves(to, 0, 0);
+    add_word(to, count);
+    end_with_trailer(to, start, nanoseconds_now(), SAMPLED_RUNNING);
+}
+
 void write_end_of_round(struct buffer *to)
 {
     end_record(to, begin_record(to, RECORD_FINISHED_ROUND, 0));

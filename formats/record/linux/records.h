@@ -25,6 +25,9 @@ void write_kernel_area(struct buffer *to, const struct code_area *area);
 /* Tells the time, so that a stretch without samples is still a part of the run. */
 void write_heartbeat(struct buffer *to);
 
+/* Gives the result of counters_read. */
+void write_count(struct buffer *to, uint64_t count);
+
 /* Says that every buffer has been emptied. */
 void write_end_of_round(struct buffer *to);
 
