@@ -11,8 +11,8 @@
 enum { USUAL_FREQUENCY = 499 };
 
 struct recorder_options {
-    uint32_t pid;          /* of a process, or of any of its threads */
-    bool awaits_exec;      /* sampling starts when it executes another program */
+    uint32_t pid;     /* of a process, or of any of its threads */
+    bool awaits_exec; /* sampling starts when it executes a program; without /proc, its end goes unnoticed */
     uint32_t frequency;    /* samples for each second that a thread runs */
     double seconds;        /* 0 for as long as the process runs */
     bool insists_on_waits; /* however often its threads switch */

@@ -131,6 +131,8 @@ static void look(struct live *live)
     live->is_ready &= live->edition == before;
     if (signals_were_interrupted())
         stop(live, ENDING_BY_USER, PARTING_SECONDS);
+    if (live->options->command && launch_has_ended(&live->launch))
+        recorder_stop(live->recorder);
     if (live->recorder && memory_in_use() > memory_limit())
         stop(live, ENDING_AT_LIMIT, 0);
 }

@@ -258,8 +258,7 @@ static void account_for_unsampled(struct perf_events *events)
     if (events->list.items[0].role == EVENT_CLOCK && perf_events_are_of_user_code(events)) {
         builder_note(events->builder,
                      "%.0f%% of the CPU time is not in the figures. It went to the kernel, or to threads "
-                     "that ended before their "
-                     "next sample; a higher --frequency sees more of those.",
+                     "that ended before their next sample; a higher --frequency sees more of those.",
                      100 * share);
         return;
     }

@@ -107,6 +107,11 @@ static bool attach(struct recorder *recorder, struct error *error)
 {
     struct attaching all = {.error = error};
     uint32_t before = NO_ID;
+    if (recorder->options.awaits_exec) {
+        attach_thread(recorder, &all, recorder->pid, recorder->pid);
+        census_of_process(&all.census, &recorder->outlet.records, recorder->pid);
+        before = all.count;
+    }
     for (int i = 0; i < MOST_SEARCHES && all.count != before && !error_is_set(error); i++) {
         before = all.count;
         id_list family = proc_family(recorder->pid);
@@ -134,7 +139,7 @@ static void take_count(struct recorder *recorder)
 static bool record_round(struct recorder *recorder, struct pollfd *rings, double until)
 {
     poll(rings, recorder->rings.count, (int)ceil(fmax(until - seconds_now(), 0) * 1000));
-    if (proc_has_ended(recorder->state))
+    if (recorder->state >= 0 && proc_has_ended(recorder->state))
         return false;
     write_heartbeat(&recorder->outlet.records);
     if (seconds_now() >= recorder->next_count)
@@ -166,8 +171,10 @@ static void *record(void *argument)
 static bool find_process(struct recorder *recorder, struct error *error)
 {
     const unsigned given = (unsigned)recorder->options.pid;
-    recorder->pid = proc_status_number(given, "Tgid");
+    recorder->pid = recorder->options.awaits_exec ? given : proc_status_number(given, "Tgid");
     recorder->state = proc_open_state(recorder->pid);
+    if (recorder->options.awaits_exec)
+        return true;
     if (recorder->state < 0 && access("/proc/self", F_OK) != 0)
         return error_set(error, "cannot record: /proc is not mounted");
     if (recorder->state < 0)
