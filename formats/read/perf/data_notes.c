@@ -109,8 +109,12 @@ static void note_sleepers(const struct recording *recording, struct builder *bui
     if (profile_find_metric(builder_profile(builder), text_of(METRIC_NAME_OFF_CPU)) == NO_ID)
         return;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < recording->first_threads; i++)
-        count += recording->tasks.threads.items[i].labels == NO_ID;
+    for (size_t i = 0; i < recording->tasks.by_tid.size; i++) {
+        const struct id_slot thread = recording->tasks.by_tid.slots[i];
+        count += thread.id < recording->first_threads &&
+                 recording->tasks.threads.items[thread.id].labels == NO_ID &&
+                 id_map_get(&recording->events.waits.by_tid, thread.key) == NO_ID;
+    }
     if (count)
         builder_note_as(
             builder, NOTE_ASIDE,

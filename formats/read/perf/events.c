@@ -265,8 +265,8 @@ static void account_for_unsampled(struct perf_events *events)
     unsampled_fill(&events->unsampled, events->builder, &events->missing);
     builder_note(events->builder,
                  "%.0f%% of the CPU time is under " NOT_SAMPLED
-                 ": threads ended before their next sample. A higher "
-                 "--frequency sees more of it.",
+                 ". Unless samples were lost, it went to threads that "
+                 "ended before their next sample; a higher --frequency sees more of those.",
                  100 * share);
 }
 

@@ -36,16 +36,17 @@ static void add_times(struct builder *builder, uint32_t metric, struct term term
     struct series *series = term.series;
     struct track *const tracks[] = {&series->track, &series->thinned.weights, &series->thinned.counts};
     const double scales[] = {term.scale, term.scale, term.each};
-    if (series->track_count == 0) {
+    const uint32_t count = series->thinned.step > 0 ? COUNT_OF(tracks) : 1;
+    if (!series->is_in_builder)
         series->first_track = builder_profile(builder)->times.tracks.count;
-        series->track_count = series->thinned.step > 0 ? COUNT_OF(tracks) : 1;
-        for (uint32_t i = 0; i < series->track_count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        if (!series->is_in_builder)
             builder_track(builder, BY_CLOCK, tracks[i]);
-    }
-    for (uint32_t i = 0; i < series->track_count; i++)
         if (i == 0 || scales[i] != 0)
             builder_use_track(builder, metric,
                               (struct track_use){series->first_track + i, scales[i], i == 0 ? term.each : 0});
+    }
+    series->is_in_builder = true;
 }
 
 uint32_t series_add_metric(struct builder *builder, struct metric_spec spec, const struct term *terms,

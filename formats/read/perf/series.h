@@ -23,8 +23,8 @@ struct series {
     struct track track;
     struct thinned thinned; /* the events that no longer are in the track */
     bool lacks_times;       /* for some of its samples, and so it keeps none */
-    uint32_t first_track;   /* in the builder, */
-    uint32_t track_count;   /* once they have gone there */
+    bool is_in_builder;     /* its tracks have gone there, */
+    uint32_t first_track;   /* from this number on */
 };
 
 /* `time` may be UNKNOWN. */
