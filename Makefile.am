@@ -74,6 +74,8 @@ distclean-local:
 dist_man_MANS = docs/ncprof.1
 dist_pkgdata_DATA = docs/statprof-folded.scm
 dist_doc_DATA = $(call in_source,README.md CHANGELOG.md LICENSE docs/*.md docs/screen.svg)
+formatsdocdir = $(docdir)/formats
+dist_formatsdoc_DATA = $(call in_source,docs/formats/*.md)
 examplesdir = $(docdir)/examples
 dist_examples_DATA = $(call in_source,docs/examples/*)
 in_source = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$1)))

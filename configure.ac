@@ -28,7 +28,7 @@ AC_ARG_ENABLE([standalone],
 AS_IF([test "$enable_standalone" = yes], [PKG_CONFIG="$PKG_CONFIG --static"])
 
 PKG_CHECK_MODULES([CURSES], [ncursesw])
-PKG_CHECK_MODULES([FORMATS], [libprotobuf-c zlib libzstd yajl])
+PKG_CHECK_MODULES([FORMATS], [libprotobuf-c zlib libzstd yajl expat])
 AC_CHECK_HEADER([xxhash.h], [], [AC_MSG_ERROR([xxHash is needed (libxxhash-dev)])])
 AC_CHECK_LIB([iberty], [rust_demangle_callback], [FORMATS_LIBS="$FORMATS_LIBS -liberty"],
     [AC_MSG_ERROR([libiberty is needed (libiberty-dev)])])

@@ -56,12 +56,14 @@ bool scan_after_last(struct text *text, const char *separator, struct text *afte
 }
 
 /* 16 for what is no digit in any base that is used here. */
+/* Past any base if it is no digit. A table, since a branch between digits and letters cannot be foreseen. */
 static inline unsigned digit_value(char byte)
 {
-    const char lower = (char)(byte | 0x20);
-    if (is_digit(byte))
-        return (unsigned)(byte - '0');
-    return lower >= 'a' && lower <= 'f' ? (unsigned)(lower - 'a' + 10) : 16;
+    /* clang-format off */
+    static const uint8_t one_more[UINT8_MAX + 1] = {
+        ['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ['A'] = 11, 12, 13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
+    /* clang-format on */
+    return one_more[(uint8_t)byte] - 1U;
 }
 
 static inline bool scan_digits(struct text *text, unsigned base, uint64_t *value)

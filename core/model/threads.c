@@ -42,14 +42,25 @@ void builder_define_thread(struct builder *builder, uint32_t set, struct thread_
     buffer_free(&room);
 }
 
+static struct text without_id(struct text called)
+{
+    struct text id;
+    if (text_ends(called, "]"))
+        scan_after_last(&called, " [", &id);
+    return called;
+}
+
+bool thread_is_named(struct label label, struct text name)
+{
+    return strcmp(label.key, LABEL_THREAD) == 0 && text_same(without_id(text_of(label.value)), name);
+}
+
 bool thread_add_pool(struct buffer *to, struct label label)
 {
     if (strcmp(label.key, LABEL_THREAD) != 0 && strcmp(label.key, LABEL_COMMAND) != 0)
         return false;
     const struct text whole = text_of(label.value);
-    struct text name = whole, id;
-    if (text_ends(name, "]"))
-        scan_after_last(&name, " [", &id);
+    struct text name = without_id(whole);
     while (name.length && is_digit(name.start[name.length - 1]))
         name.length--;
     if (name.length == 0 || name.length == whole.length || text_starts(name, "0x"))

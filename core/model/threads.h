@@ -24,6 +24,9 @@ struct thread_spec {
 uint32_t builder_thread(struct builder *builder, struct thread_spec thread);
 void builder_define_thread(struct builder *builder, uint32_t set, struct thread_spec thread);
 
+/* Whether the label is of a thread that has this name, whatever its id. */
+bool thread_is_named(struct label label, struct text name);
+
 /* The pool that a numbered thread belongs to, as "pool-1-thread-*" for "pool-1-thread-7 [4321]". Threads of
  * one name that differ only in their ids are a pool too. Returns false, and adds nothing, if the label is of
  * no such thread. */

@@ -2,7 +2,7 @@
 
 struct track track_copy(const struct track *track)
 {
-    struct track copy = {track->events, track->lasts};
+    struct track copy = {track->events, track->lasts, track->is_rough};
     array_unshare(&copy.events);
     return copy;
 }

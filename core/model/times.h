@@ -35,8 +35,9 @@ struct timed_event {
 struct track {
     ARRAY(struct timed_event) events;
     bool lasts; /* each event goes on for as long as it weighs, and counts in a range for the part inside */
-    ARRAY(struct span)
-    blocks; /* what each TRACK_BLOCK events lie within, so that a walk can pass over them */
+    bool is_rough; /* events have been joined, so what falls in a range is an estimate */
+    /* What each TRACK_BLOCK events lie within, so that a walk can pass over them. */
+    ARRAY(struct span) blocks;
 };
 
 enum { TRACK_BLOCK = 512 };

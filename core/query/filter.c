@@ -76,7 +76,7 @@ static bool label_is(struct label label, const char *assignment, struct buffer *
         return false;
     const struct text wanted = text_of(assignment + length + 1);
     buffer_cut(room, 0);
-    return text_is(wanted, label.value) ||
+    return text_is(wanted, label.value) || thread_is_named(label, wanted) ||
            (text_ends(wanted, "*") && thread_add_pool(room, label) && text_same(buffer_text(room), wanted));
 }
 

@@ -124,6 +124,8 @@ static struct profile *borrow(const struct profile *whole)
         *metric = whole->metrics.items[i];
         metric->values.items = NULL;
         metric->values.count = metric->values.capacity = 0;
+        for (uint32_t use = 0; use < metric->tracks.count; use++)
+            metric->is_estimate |= whole->times.tracks.items[metric->tracks.items[use].track].is_rough;
         metric->tracks = (track_uses){0};
     }
     return slice;

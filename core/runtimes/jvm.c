@@ -71,7 +71,7 @@ static const struct role roles[] = {
      "call_stub|StubRoutines*|itable stub|vtable stub|vtable chunks|I2C/C2I adapters*|JavaCalls::*", NULL, TRAIT_GLUE},
 
     {CATEGORY_LOCKS, "state=BLOCKED"},
-    {CATEGORY_WAITING, "state=WAITING|state=TIMED_WAITING"},
+    {CATEGORY_WAITING, "state=WAITING|state=TIMED_WAITING|state=SLEEPING"},
     {0},
 };
 

@@ -34,6 +34,8 @@ static const struct role roles[] = {
     {CATEGORY_WAITING,
      "selectors.py:select|selectors.py:EpollSelector.select|selectors.py:_PollLikeSelector.select|socket.py:accept|"
      "socket.py:socket.accept|socket.py:readinto|socket.py:SocketIO.readinto", "waiting for input or an event"},
+    {CATEGORY_WAITING, "state=idle"},
+    {CATEGORY_PROGRAM, "state=active*|state=gil", NULL, TRAIT_RUNS},
     {CATEGORY_PROGRAM, "_PyEval_EvalFrame*", "Python's interpreter loop", TRAIT_GLUE},
     {CATEGORY_PROGRAM, "<built-in *|<method '*|<function *|<native>|_Py*|PyObject_*|PyEval_*|Py_*|PyRun_*"},
     {0},

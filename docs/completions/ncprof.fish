@@ -2,9 +2,10 @@
 
 set -l reports flat graph tree summary source assembly folded json pprof
 set -l formats \
-    gprof gmon pprof go-dump go-text perf-data perf-script gperftools-cpu gperftools-heap contention \
-    macos-sample spindump statprof dtrace gdb eu-stack jstack callgrind v8 speedscope pstats ghc \
-    folded
+    gprof gmon pprof pprof-text go-dump go-text perf-data perf-script perf-report bpftrace bcc \
+    gperftools-cpu gperftools-heap contention jemalloc heaptrack macos-sample spindump statprof \
+    dtrace gdb eu-stack jstack jfr callgrind massif v8 trace-event firefox speedscope pstats \
+    cprofile-table py-spy-dump stackprof stackprof-json ghc svg folded
 set -l keymaps vi emacs
 
 function __ncprof_folders

@@ -114,19 +114,14 @@ static struct survey survey_input(struct input *input, const struct format *cons
     return survey;
 }
 
-static bool fail_unknown(const struct input *input, const struct format *const *formats, struct error *error)
+static bool fail_unknown(const struct input *input, struct error *error)
 {
-    struct buffer names = {0};
-    format_list_names(formats, &names);
     if (input->ended || input->has_nul)
-        error_set(error, "not in a format that ncprof knows; it reads %s", buffer_string(&names));
-    else
-        error_set(error,
-                  "its first %d MiB are not in a format that ncprof knows; to look further, name one with "
-                  "--format: %s",
-                  DETECT_FAR_BYTES >> 20, buffer_string(&names));
-    buffer_free(&names);
-    return false;
+        return error_set(error, "not in a format that ncprof knows; --help lists them");
+    return error_set(error,
+                     "its first %d MiB are not in a format that ncprof knows; to look further, name one with "
+                     "--format. --help lists them",
+                     DETECT_FAR_BYTES >> 20);
 }
 
 static bool check_line_ends(struct text head, struct error *error)
@@ -150,7 +145,7 @@ static bool detect_text(struct input *input, const struct format *const *formats
     finding->quote_depth = survey.quote_depth;
     finding->is_double_spaced = survey.is_double_spaced;
     if (!finding->format)
-        return survey.refusal ? refusal_fail(survey.refusal, error) : fail_unknown(input, formats, error);
+        return survey.refusal ? refusal_fail(survey.refusal, error) : fail_unknown(input, error);
     if (!finding->is_claimed && find_binary(text_head(input->window, DETECT_NEAR_BYTES)) != TEXT_NOT_FOUND)
         return error_set(error, "it is binary, and %s is a format of text", wanted->name);
     return !error_is_set(error);

@@ -12,40 +12,18 @@ enum { NEAR_MAGIC_BYTES = 64, NEAR_LINE_START_BYTES = 4096 };
 static const char MEMRAY[] = "a recording of memray";
 static const char FROM_MEMRAY[] =
     "Fold it: memray transform csv -o memray.csv FILE; awk -F, 'NR > 1 { s = \"\"; for (n = split($NF, f, "
-    "\"|\"); n; "
-    "n--) { sub(/;.*/, \"\", f[n]); s = s f[n] \";\" } print s, $3 }' memray.csv | ncprof";
+    "\"|\"); n; n--) { sub(/;.*/, \"\", f[n]); s = s f[n] \";\" } print s, $3 }' memray.csv | ncprof";
 static const char BSD_GMON[] = "a gmon.out in the BSD layout, as MinGW and Cygwin write it";
 static const char FROM_BSD_GMON[] = "Use that system's gprof: gprof PROGRAM FILE | ncprof";
-static const char STACKPROF[] = "a profile of Ruby's stackprof";
-static const char FROM_STACKPROF[] =
-    "Record with raw: true, and then: stackprof --stackcollapse FILE | ncprof";
 static const char FROM_INSTRUMENTS[] = "Record with sample instead: sample PID 10 -file app.txt";
-static const char PPROF_TEXT[] = "what pprof prints";
+static const char PPROF_TEXT[] = "what pprof prints for -raw or -list";
 static const char FROM_PPROF_TEXT[] =
     "Open the profile itself, or write it with: go tool pprof -proto SOURCE >out.pb.gz";
-static const char PERF_REPORT[] = "what perf report prints";
-static const char FROM_PERF_REPORT[] =
-    "Open perf.data itself, or where it was recorded run: perf script >stacks.txt";
-static const char BPFTRACE[] = "the output of bpftrace";
-static const char FROM_BPFTRACE[] =
-    "Fold it with FlameGraph's script: stackcollapse-bpftrace.pl FILE | ncprof";
-static const char BCC[] = "the output of a bcc tool";
-static const char FROM_BCC[] =
-    "Run the tool with -f, for folded stacks, as in: profile -f -p PID 10 | ncprof";
-static const char TRACE_EVENTS[] = "a file of Chrome's trace events";
-static const char FROM_TRACE_EVENTS[] =
-    "For JavaScript, record a .cpuprofile instead: node --cpu-prof app.js";
 static const char FROM_V8_LOG[] = "Record a .cpuprofile instead: node --cpu-prof app.js";
-static const char FIREFOX[] = "a profile of the Firefox Profiler or samply";
-static const char WITH_PERF[] = "Record with perf instead: perf record -g PROGRAM";
 static const char JSON_THREADS[] = "a Java thread dump in JSON";
 static const char FROM_JSON_THREADS[] = "Take it as text: jcmd PID Thread.print | ncprof";
 static const char JFR_TEXT[] = "what jfr print writes";
-static const char FROM_JFR[] =
-    "Convert the recording with async-profiler's: jfrconv -o collapsed FILE.jfr out.folded";
-static const char FROM_FLAME_GRAPH[] = "Open the stacks that it was drawn from, or record those: py-spy "
-                                       "record -f raw, rbspy record -o collapsed, "
-                                       "asprof -o collapsed, or perf record -g";
+static const char FROM_JFR[] = "Open the recording itself: ncprof FILE.jfr";
 static const char ESCAPED_GO[] = "a goroutine dump that a log has escaped into one line";
 static const char ESCAPED_JAVA[] = "a Java thread dump that a log has escaped into one line";
 
@@ -70,14 +48,10 @@ static const struct refusal files[] = {
     {"a program of macOS", "Record it first: sample PID 10 -file app.txt", BYTES("\xcf\xfa\xed\xfe")},
     {BSD_GMON, FROM_BSD_GMON, BYTES("\x79\x18\x05\0"), 12},
     {BSD_GMON, FROM_BSD_GMON, BYTES("\x79\x18\x05\0"), 20},
-    {"a Java Flight Recorder (JFR) file", FROM_JFR, BYTES("FLR\0")},
     {"a Java heap dump (hprof), which holds objects and not the code that made them",
      "To see what allocates, record: asprof -e alloc -d 30 -o collapsed -f alloc.folded PID",
      BYTES("JAVA PROFILE 1.0")},
     {"a raw recording of rbspy", "Convert it: rbspy report -f collapsed -i FILE | ncprof", BYTES("rbspy0")},
-    {STACKPROF, FROM_STACKPROF, BYTES("\x04\x08{"), .holds = "mode"},
-    {"a recording of heaptrack", "Fold it: heaptrack_print -F heap.folded FILE; ncprof heap.folded",
-     BYTES("v 10"), .holds = "\nX "},
     {"a trace of .NET", "Convert it: dotnet-trace convert --format Speedscope FILE", BYTES("Nettrace")},
     {"an execution trace of Go", "Draw a profile from it: go tool trace -pprof=sync FILE | ncprof",
      BYTES("go 1."), .holds = " trace"},
@@ -97,12 +71,8 @@ static const struct refusal texts[] = {
     {"V8's log, from node --prof", FROM_V8_LOG, .starts = "v8-version,", .is_sure = true},
     {"a heap snapshot of V8, which holds objects and not the code that made them",
      "To see what allocates, record: node --heap-prof app.js", .starts = "{\"snapshot\":", .is_sure = true},
-    {TRACE_EVENTS, FROM_TRACE_EVENTS, .starts = "{", .holds = "\"traceEvents\":", .is_sure = true},
-    {TRACE_EVENTS, FROM_TRACE_EVENTS, .starts = "\"traceEvents\":", .is_sure = true},
-    {TRACE_EVENTS, FROM_TRACE_EVENTS, .starts = "[{", .holds = "\"ph\":", .is_sure = true},
-    {TRACE_EVENTS, FROM_TRACE_EVENTS, .starts = "{", .holds = "\"ph\":\"", .is_sure = true},
-    {TRACE_EVENTS, FROM_TRACE_EVENTS, .holds = "\"ph\":"},
-    {"a report of VTune", WITH_PERF, .starts = "Index ", .holds = "Time:Total", .is_sure = true},
+    {"a report of VTune", "Record with perf instead: perf record -g PROGRAM", .starts = "Index ",
+     .holds = "Time:Total", .is_sure = true},
     {"a heap profile of Java in pprof's old text", "Convert it: go tool pprof -proto FILE | ncprof",
      .starts = "--- heapz 1 ---", .is_sure = true},
     {"a thread list in pprof's old text", "Convert it: go tool pprof -proto FILE | ncprof",
@@ -111,39 +81,22 @@ static const struct refusal texts[] = {
     {JSON_THREADS, FROM_JSON_THREADS, .holds = "\"threadDump\""},
     {JFR_TEXT, FROM_JFR, .starts = "jdk.ThreadDump {", .is_sure = true},
     {JFR_TEXT, FROM_JFR, .starts = "jdk.", .holds = " {"},
-    {PPROF_TEXT, FROM_PPROF_TEXT, .starts = "Showing nodes accounting for ", .is_sure = true},
-    {PPROF_TEXT, FROM_PPROF_TEXT, .starts = "-----------+-------", .is_sure = true},
-    {PPROF_TEXT, FROM_PPROF_TEXT, .starts = "flat ", .holds = " sum% ", .is_sure = true},
     {PPROF_TEXT, FROM_PPROF_TEXT, .starts = "PeriodType: ", .is_sure = true},
     {PPROF_TEXT, FROM_PPROF_TEXT, .starts = "ROUTINE =====", .is_sure = true},
-    {PERF_REPORT, FROM_PERF_REPORT, .starts = "# Overhead ", .is_sure = true},
-    {PERF_REPORT, FROM_PERF_REPORT, .starts = "# Children ", .is_sure = true},
-    {PERF_REPORT, FROM_PERF_REPORT, .starts = "# Event count (approx.)", .is_sure = true},
+    {"what perf diff prints", "Compare the recordings themselves: ncprof --base=perf.data.old perf.data",
+     .starts = "# Baseline ", .is_sure = true},
+    {"a recording of heaptrack that has been edited or pasted", "Open the file as heaptrack wrote it",
+     .starts = "v 10", .holds = "00 "},
+    {"what ms_print prints", "Open the file that it read: ncprof massif.out.PID",
+     .starts = "Massif arguments:", .is_sure = true},
+    {"what heaptrack_print prints", "Open the file that it read: ncprof heaptrack.PROGRAM.PID.zst",
+     .starts = "MOST CALLS TO ALLOCATION FUNCTIONS", .is_sure = true},
     {"what perf stat prints, which has counts but no functions", "Record samples: perf record -g PROGRAM",
      .starts = "Performance counter stats for "},
-    {"what cProfile prints", "Have it write a file: python3 -m cProfile -o run.pstats script.py",
-     .starts = "ncalls ", .holds = "tottime", .is_sure = true},
-    {"what py-spy dump prints", "Record instead: py-spy record -f raw -d 5 --idle -o app.folded -p PID",
-     .starts = "Python v", .holds = " (", .is_sure = true},
-    {BPFTRACE, FROM_BPFTRACE, .starts = "Attaching ", .holds = " probe"},
-    {BPFTRACE, FROM_BPFTRACE, .starts = "@", .holds = "["},
-    {BCC, FROM_BCC, .starts = "Sampling at ", .holds = " Hertz "},
-    {BCC, FROM_BCC, .starts = "Tracing off-CPU time "},
-    {"a heap profile of jemalloc", "Fold it: jeprof --collapsed PROGRAM FILE | ncprof", .starts = "heap_v2/",
-     .is_sure = true},
-    {"a heap profile of Valgrind's Massif",
-     "Have it write a call graph too: valgrind --tool=massif --xtree-memory=full PROGRAM; ncprof "
-     "xtmemory.kcg.PID",
-     .starts = "time_unit: ", .is_sure = true},
-    {STACKPROF, FROM_STACKPROF, .starts = "{", .holds = "\"gc_samples\":"},
-    {FIREFOX, WITH_PERF, .starts = "{", .holds = "\"meta\":{"},
-    {FIREFOX, WITH_PERF, .starts = "{\"libs\":["},
     {"GHC's profile in JSON", "Run with +RTS -P, not -pj", .holds = "\"cost_centres\""},
     {"a table that Instruments exported", "Fold it with inferno: inferno-collapse-xctrace FILE | ncprof",
      .holds = "<trace-query-result>", .is_sure = true},
     {"a call tree copied from Instruments", FROM_INSTRUMENTS, .starts = "Weight", .holds = "Symbol Name",
-     .is_sure = true},
-    {"a picture in SVG, such as a flame graph", FROM_FLAME_GRAPH, .starts = "<", .holds = "<svg",
      .is_sure = true},
     {"a web page",
      "If it is a flame graph, open the stacks that it was drawn from. Go serves profiles below its "

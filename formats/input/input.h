@@ -91,6 +91,19 @@ static inline bool input_take(struct input *input, size_t count, struct text *by
     return true;
 }
 
+/* The length of the line that the window starts with, or TEXT_NOT_FOUND if `most` bytes show no end. */
+static inline size_t input_find_line_end(struct input *input, size_t most)
+{
+    size_t searched = 0, end;
+    while ((end = text_find_byte(text_from(input->window, searched), '\n')) == TEXT_NOT_FOUND) {
+        if (input->ended || input->window.length > most)
+            return TEXT_NOT_FOUND;
+        searched = input->window.length;
+        input_fill(input, searched + 1);
+    }
+    return searched + end;
+}
+
 /* From the window on, the bytes are text, and go through pasted_tidy. */
 void input_expect_text(struct input *input);
 

@@ -19,6 +19,8 @@ bool module_address(const struct recorded_module *module, const struct address_l
         return binary_code_from(module->binary, lookup->position) > 0 &&
                binary_address_of_offset(module->binary, lookup->position, address);
     *address = lookup->position - module->shift;
+    if (module->kind == MODULE_IMAGE && module->binary->segments.count)
+        *address += module->binary->segments.items[0].address;
     return true;
 }
 

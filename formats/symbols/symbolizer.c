@@ -56,6 +56,11 @@ uint32_t symbolizer_module(struct symbolizer *symbolizer, enum module_kind kind,
     return module;
 }
 
+const char *symbolizer_path(const struct symbolizer *symbolizer, uint32_t module)
+{
+    return symbolizer->modules.items[module].path;
+}
+
 void symbolizer_expect_build(struct symbolizer *symbolizer, struct text path, struct build_id build_id)
 {
     uint32_t *build = dictionary_value(&symbolizer->build_paths, path);
@@ -150,7 +155,7 @@ static int compare_lookups(const void *first, const void *second)
 static void name_module(struct symbolizer *symbolizer, struct recorded_module *module)
 {
     sort_items(module->lookups.items, module->lookups.count, sizeof(struct address_lookup), compare_lookups);
-    if (module->kind == MODULE_FILE || module->kind == MODULE_FIXED)
+    if (module->kind == MODULE_FILE || module->kind == MODULE_IMAGE || module->kind == MODULE_FIXED)
         name_from_binary(symbolizer, module);
     else if (module->kind == MODULE_JIT)
         name_from_perf_map(symbolizer, module);

@@ -13,6 +13,7 @@
 enum module_kind {
     MODULE_UNMAPPED,      /* nowhere */
     MODULE_FILE,          /* an ELF file; positions are offsets in it */
+    MODULE_IMAGE,         /* an ELF file; positions count from its lowest address */
     MODULE_FIXED,         /* the user's executable, if it is no PIE; here and below, they are addresses */
     MODULE_JIT,           /* a perf map */
     MODULE_KERNEL,        /* kallsyms, or a vmlinux that the user gives */
@@ -53,6 +54,8 @@ void symbolizer_free(struct symbolizer *symbolizer);
  * user's executable. */
 uint32_t symbolizer_module(struct symbolizer *symbolizer, enum module_kind kind, struct text path,
                            const struct module_identity *identity);
+
+const char *symbolizer_path(const struct symbolizer *symbolizer, uint32_t module);
 
 /* For a profile that lists build ids apart from its mappings, before or after them. */
 void symbolizer_expect_build(struct symbolizer *symbolizer, struct text path, struct build_id build_id);

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from catalogue import Input
+from catalogue import YAJL, Input
+from inputs.common import build_tool
 from timing import Stopwatch
 
 
@@ -55,6 +56,11 @@ class Bench:
             tell(f"making {path}")
             receipt.write_text(json.dumps(source.write(path, source.count(size))))
         return list(json.loads(receipt.read_text()))
+
+    def floor(self, source: Input) -> list[str]:
+        if source.floor != YAJL:
+            return list(source.floor)
+        return [str(build_tool(self.folder / YAJL[0], [Path(__file__).with_name("yajl_alone.c")], "-lyajl"))]
 
     @contextmanager
     def attempt(self, name: str) -> Iterator[None]:

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from inputs import arcs, raw, shapes, stacks, synthetic, trees
+from inputs import arcs, raw, recorded, shapes, stacks, synthetic, trees
 
 DIVISORS = {"small": 1000, "large": 10, "huge": 1}
 SIZES = list(DIVISORS)
 GZIP = ("gzip", "-t")
 MD5SUM = ("md5sum",)
+YAJL = ("yajl-alone",)
 # The most that the summary may add to a load.
 SUMMARY_SHARE = 0.1
 
@@ -52,6 +53,8 @@ ANNOTATE = Peer("callgrind_annotate", ["callgrind_annotate", "--auto=no"],
                 ["sh", "-c", "command -v callgrind_annotate"])
 PRINT_STATS = "import pstats, sys; pstats.Stats(sys.argv[1]).sort_stats('tottime').print_stats()"
 PSTATS = Peer("pstats", [sys.executable, "-c", PRINT_STATS], [sys.executable, "-c", "import pstats"])
+JFR_PRINT = Peer("jfr print", ["jfr", "print"], ["jfr", "version"])
+HEAPTRACK_PRINT = Peer("heaptrack_print", ["heaptrack_print"], ["sh", "-c", "command -v heaptrack_print"])
 
 MILLION = 1_000_000
 PPROF = Input("pprof", synthetic.write_pprof, MILLION, GO_PPROF, Target(1.5, 170), GZIP)
@@ -85,8 +88,25 @@ READERS = [
     Input("spindump", trees.write_spindump, 500_000),
     Input("statprof", trees.write_statprof, 500_000),
     Input("ghc", trees.write_ghc, 500_000),
-    Input("v8", trees.write_v8, MILLION),
-    Input("speedscope", trees.write_speedscope, MILLION),
+    Input("bpftrace", stacks.write_bpftrace, MILLION),
+    Input("bcc", stacks.write_bcc, MILLION),
+    Input("jemalloc", stacks.write_jemalloc, 2 * MILLION),
+    Input("py-spy-dump", stacks.write_py_spy_dump, MILLION),
+    Input("pprof-text", stacks.write_pprof_traces, MILLION),
+    Input("perf-report", stacks.write_perf_report, MILLION),
+    Input("cprofile-table", arcs.write_cprofile_table, 100_000),
+    Input("massif", trees.write_massif, 500_000),
+    Input("svg", trees.write_svg, 250_000),
+    Input("jfr", recorded.write_jfr, 100 * MILLION, JFR_PRINT, Target(3, times_faster=20)),
+    Input("heaptrack", recorded.write_heaptrack, 20_000, HEAPTRACK_PRINT, Target(times_faster=3)),
+    Input("stackprof", recorded.write_stackprof, 10_000, None, Target()),
+    *(Input(name, write, size, None, Target(1.5), YAJL) for name, write, size in [
+        ("v8", trees.write_v8, MILLION),
+        ("speedscope", trees.write_speedscope, MILLION),
+        ("trace-event", trees.write_trace_events, 500_000),
+        ("firefox", trees.write_firefox, MILLION),
+        ("stackprof-json", trees.write_stackprof_json, 250_000),
+    ]),
 ]
 
 SHAPES = [

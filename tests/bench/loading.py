@@ -82,7 +82,7 @@ def reader_checks(target: Target, series: Series, peer: Usage | None) -> Iterato
 def reader_cells(bench: Bench, source: Input) -> list[str]:
     arguments = {size: ["--report=flat", *bench.arguments(source, size)] for size in bench.sizes}
     largest = bench.arguments(source, bench.sizes[-1])
-    series = time_series(bench, arguments, [*source.floor, largest[-1]])
+    series = time_series(bench, arguments, [*bench.floor(source), largest[-1]])
     peer, about_peer = None, ""
     if source.peer:
         peer, excuse = time_peer(bench, source.peer, largest)
@@ -101,7 +101,7 @@ def readers(bench: Bench) -> None:
                 cells = reader_cells(bench, source)
             rows.append([source.name, *cells])
     print_table("Readers", "To the flat report, the best of three runs or more. The floor is `gzip -t` for "
-                "pprof, and `md5sum` for the rest. Growth is in time, then memory.",
+                "pprof, yajl alone for JSON, and `md5sum` for the rest. Growth is in time, then memory.",
                 ["input", "file", *bench.sizes, "memory", "growth", "to floor", "peer", "target"], rows)
 
 

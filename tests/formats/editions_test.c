@@ -2,7 +2,7 @@
 #include "tests/support/editions.h"
 
 #include "core/query/ranges.h"
-#include "formats/read/perf/series.h"
+#include "formats/read/common/series.h"
 #include "tests/support/recording.h"
 #include "tests/support/views.h"
 

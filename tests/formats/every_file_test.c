@@ -191,7 +191,8 @@ Test(every_file, beside_another_format_one_is_read_whole_and_the_other_is_told_o
 /* Where a file has an end that can be missed, no cut may pass in silence. */
 static bool shows_every_cut(const struct format *format)
 {
-    static const char *const names[] = {"pstats", "v8", "speedscope", "pprof"};
+    static const char *const names[] = {"pstats", "v8",      "speedscope", "pprof",         "jfr",
+                                        "svg",    "firefox", "stackprof",  "stackprof-json"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(format->name, names[i]) == 0)
             return true;

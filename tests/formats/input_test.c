@@ -17,7 +17,7 @@ Test(input, errors_name_the_file_and_the_cause)
 {
     expect_holds(load_error(text_of(""), NULL), "/input: the file is empty");
     expect_holds(load_error(text_of("Dear all,\nsee you on day 3\n"), NULL),
-                 "not in a format that ncprof knows; it reads gprof, ");
+                 "not in a format that ncprof knows; --help lists them");
     expect_holds(load_error(text_of("a;b 1\ra;c 2\r"), NULL), "carriage return alone");
     expect_holds(load_error((struct text){"\xff\xfe"
                                           "a\0\x00\xdc"

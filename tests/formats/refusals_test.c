@@ -16,10 +16,8 @@ Test(refusals, a_binary_file_is_named_with_its_cure)
         {BYTES("BZh91AY&SY"), "bzcat"},
         {BYTES("\x04\x22\x4d\x18@@\xc0\x35\x62\0\0\xf1\0memray\0"), "memray transform"},
         {BYTES("\x04\x22\x4d\x18@@\xc0"), "lz4cat"},
-        {BYTES("FLR\0\0\2\0\1"), "jfrconv"},
         {BYTES("JAVA PROFILE 1.0.2\0"), "asprof -e alloc"},
         {BYTES("rbspy02\n{}"), "rbspy report"},
-        {BYTES("v 10400 3\nX ./pantry"), "heaptrack_print"},
         {BYTES("\0\x10@\0@\x10@\0@\0\0\0y\x18\5\0"), "MinGW"},
         {joined(repeated(" ", 257, ""), BYTES("ustar\0")), "tar -xOf"},
     };
@@ -34,14 +32,13 @@ Test(refusals, a_text_is_named_with_its_cure)
     static const char *const texts[][2] = {
         {"v8-version,11,3,244,8,-node.26,0\ntick,0x1,2\n", "node --cpu-prof"},
         {"{\"snapshot\":{\"meta\":{\"node_fields\":[]}}}", "node --heap-prof"},
-        {"{\"traceEvents\":[{\"callFrame\":{\"functionName\":\"f\"}}]}", "trace events"},
-        {"# Children      Self  Command\n50.00% main;f\n50.00% main;g\n", "perf script"},
-        {"Type: cpu\n      flat  flat%   sum%        cum   cum%\n", "pprof -proto"},
-        {"Attaching 1 probe...\n@[\n    f+1\n]: 3\n", "bpftrace"},
+        {"# Baseline  Delta Abs  Symbol\n50.00% main;f\n50.00% main;g\n", "--base"},
+        {"ROUTINE ======================== main.f in a.go\n", "pprof -proto"},
+        {"Command: ./jar\nMassif arguments:   (none)\n", "ncprof massif.out"},
         {"<?xml version=\"1.0\"?>\n<trace-query-result>\n", "xctrace"},
-        {"<?xml version=\"1.0\"?><svg version=\"1.1\">\nvar a;b 1\n", "flame graph"},
+        {"<?xml version=\"1.0\"?><svg version=\"1.1\">\nvar a;b 1\n</svg>\n", "no flame graph"},
         {"msg=\"goroutine 1 [running]:\\nmain.main()\\n\\t/a.go:3 +0x1\\n\"\n", "escaped into one line"},
-        {"10:15:00 box api[8]: ncalls  tottime  percall\n10:15:00 box api[8]: a;b 1\n", "cProfile -o"},
+        {"10:15:00 box api[8]: Massif arguments:  (none)\n10:15:00 box api[8]: a;b 1\n", "ms_print"},
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         expect_holds(load_error(text_of(texts[i][0]), NULL), texts[i][1]);

@@ -22,8 +22,8 @@ Test(unread, a_short_profile_of_another_format_deep_in_a_long_one)
 
 Test(unread, text_that_is_known_but_never_read)
 {
-    cr_expect(has_note(load_text("a;b 1\na;c 1\n\nShowing nodes accounting for 2s\n"),
-                       "also holds what pprof prints, at line 4"));
+    cr_expect(has_note(load_text("a;b 1\na;c 1\n\nMassif arguments: (none)\n"),
+                       "also holds what ms_print prints, at line 4"));
 }
 
 Test(unread, binary_data_after_text)

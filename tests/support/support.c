@@ -201,6 +201,12 @@ static uint32_t find_function(const struct profile *profile, const char *name)
     return NO_ID;
 }
 
+double total_labelled(const struct profile *profile, const char *label)
+{
+    const struct filter filter = {.verb = FILTER_FOCUS, .subject = SUBJECT_LABEL, .text = label};
+    return view_filtered(profile, &filter, 1)->totals->selected.on[AFTER];
+}
+
 uint32_t function_named(const struct profile *profile, const char *name)
 {
     cr_assert(has_function(profile, name), "no function is named %s", name);

@@ -46,6 +46,7 @@ bool has_note(const struct profile *profile, const char *words);
 bool has_label(const struct profile *profile, const char *key, const char *value);
 
 double run_total(const struct view *view);
+double total_labelled(const struct profile *profile, const char *label); /* KEY=VALUE */
 double self_of(const struct view *view, const char *name);
 double total_of(const struct view *view, const char *name);
 double calls_of(const struct view *view, const char *name);

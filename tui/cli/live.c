@@ -127,10 +127,12 @@ static uint64_t memory_limit(void)
 static void look(struct live *live)
 {
     const struct profile *before = live->edition;
-    live->state = loader_look(live->loader, &live->edition);
+    const struct loader_state state = loader_look(live->loader, &live->edition);
     live->is_ready &= live->edition == before;
+    /* The same C-c may already have ended the pipe, and is still why it ended. */
     if (signals_were_interrupted())
         stop(live, ENDING_BY_USER, PARTING_SECONDS);
+    live->state = state;
     if (live->options->command && launch_has_ended(&live->launch))
         recorder_stop(live->recorder);
     if (live->recorder && memory_in_use() > memory_limit())

@@ -5,155 +5,75 @@
 
 #include "core/base/limits.h"
 #include "core/base/scan.h"
-#include "formats/read/common/reader.h"
 
 enum { SNIFFED_BYTES = 64 * 1024 };
 
 struct walk {
+    struct shape shape;
     struct reader *reader;
-    const struct json_schema *schema;
-    void *context;
-    struct range rules_of[JSON_MOST_PLACES];
-    uint32_t *key_lengths; /* of each rule */
-
-    yajl_handle parser;  /* NULL while looking for a document */
-    id_list places;      /* of the open containers that the rules know */
-    uint32_t unknown;    /* open containers within those */
-    struct range wanted; /* the rules for the next value */
-    bool in_array;
+    yajl_handle parser;   /* NULL while looking for a document */
     uint64_t token_bytes; /* fed since the parser last found something */
-    bool is_ours, is_closed, is_fed;
+    bool is_fed;
 };
 
-static void enter(struct walk *walk, uint32_t place)
+static struct shape *shape_at_token(void *context)
 {
-    walk->wanted = walk->rules_of[place];
-    walk->in_array = walk->wanted.begin < walk->wanted.end && !walk->schema->rules[walk->wanted.begin].key;
-}
-
-/* NULL if the value is to be passed over, or if it is wrong, which also sets the error. */
-static const struct json_rule *find_rule(struct walk *walk, enum json_type type)
-{
-    const struct json_rule *rules = walk->schema->rules;
+    struct walk *walk = context;
     walk->token_bytes = 0;
-    if (walk->unknown || walk->wanted.begin == walk->wanted.end)
-        return NULL;
-    for (uint32_t i = walk->wanted.begin; i < walk->wanted.end; i++)
-        if (rules[i].type == type)
-            return &rules[i];
-    const char *key = rules[walk->wanted.begin].key;
-    if (walk->is_ours && key)
-        reader_fail(walk->reader, "\"%s\" has the wrong type of value", key);
-    else if (walk->is_ours)
-        reader_fail(walk->reader, "a list holds the wrong type of value");
-    return NULL;
-}
-
-static int go_on(const struct walk *walk)
-{
-    return !error_is_set(walk->reader->error);
+    return &walk->shape;
 }
 
 static int on_null(void *context)
 {
-    struct walk *walk = context;
-    walk->token_bytes = 0;
-    return walk->unknown || !walk->in_array || !walk->is_ours ||
-           reader_fail(walk->reader, "a list holds something other than a figure, a name or an object");
+    return shape_value(shape_at_token(context), (struct json_value){.type = JSON_NULL});
 }
 
 static int on_boolean(void *context, int value)
 {
-    (void)value;
-    return on_null(context);
+    return shape_value(shape_at_token(context), (struct json_value){value != 0, .type = JSON_BOOLEAN});
 }
 
 static int on_number(void *context, const char *digits, size_t length)
 {
-    struct walk *walk = context;
-    const struct json_rule *rule = find_rule(walk, JSON_NUMBER);
-    if (!rule)
-        return go_on(walk);
+    struct shape *shape = shape_at_token(context);
+    if (!shape_wants(shape))
+        return true;
     struct text text = {digits, length};
-    struct json_value value = {0};
+    double number;
     const bool is_negative = scan_literal(&text, "-");
-    if (!parse_decimal(text, 0, &value.number))
-        return reader_fail(walk->reader, "a number too large to be real");
-    if (is_negative)
-        value.number = -value.number;
-    return walk->schema->take(walk->context, rule->place, &value);
+    if (!parse_decimal(text, 0, &number))
+        return reader_fail(shape->reader, "a number too large to be real");
+    return shape_value(shape, (struct json_value){is_negative ? -number : number, .type = JSON_NUMBER});
 }
 
 static int on_string(void *context, const unsigned char *bytes, size_t length)
 {
-    struct walk *walk = context;
-    const struct json_rule *rule = find_rule(walk, JSON_STRING);
-    const struct json_value value = {.string = {(const char *)bytes, length}};
-    return rule ? walk->schema->take(walk->context, rule->place, &value) : go_on(walk);
-}
-
-static bool has_key(const struct walk *walk, uint32_t rule, struct text key)
-{
-    return text_same(key, (struct text){walk->schema->rules[rule].key, walk->key_lengths[rule]});
+    struct shape *shape = shape_at_token(context);
+    return !shape_wants(shape) ||
+           shape_value(shape,
+                       (struct json_value){.string = {(const char *)bytes, length}, .type = JSON_STRING});
 }
 
 static int on_key(void *context, const unsigned char *bytes, size_t length)
 {
-    struct walk *walk = context;
-    const struct text key = {(const char *)bytes, length};
-    walk->token_bytes = 0;
-    if (walk->unknown)
-        return true;
-    const struct range all = walk->rules_of[array_last(&walk->places)];
-    uint32_t at = all.begin;
-    while (at < all.end && !has_key(walk, at, key))
-        at++;
-    walk->wanted.begin = at;
-    while (at < all.end && has_key(walk, at, key))
-        at++;
-    walk->wanted.end = at;
+    shape_key(shape_at_token(context), (struct text){(const char *)bytes, length});
     return true;
-}
-
-static int open_container(struct walk *walk, enum json_type type)
-{
-    static const struct json_rule document = {.place = JSON_DOCUMENT};
-    if (walk->places.count + walk->unknown >= LIMIT_STACK_DEPTH)
-        return reader_fail(walk->reader, "nested deeper than the limit of %d levels", LIMIT_STACK_DEPTH);
-    const struct json_rule *rule = walk->places.count ? find_rule(walk, type) : &document;
-    if (!rule) {
-        walk->unknown++;
-        return go_on(walk);
-    }
-    walk->is_ours |= rule->place != JSON_DOCUMENT;
-    array_push(&walk->places, rule->place);
-    enter(walk, rule->place);
-    return walk->schema->take(walk->context, rule->place, &(struct json_value){0});
 }
 
 static int on_object(void *context)
 {
-    return open_container(context, JSON_OBJECT);
+    return shape_open(shape_at_token(context), JSON_OBJECT);
 }
 
 static int on_array(void *context)
 {
-    return open_container(context, JSON_ARRAY);
+    return shape_open(shape_at_token(context), JSON_ARRAY);
 }
 
 static int on_close(void *context)
 {
-    struct walk *walk = context;
-    walk->token_bytes = 0;
-    if (walk->unknown) {
-        walk->unknown--;
-        return true;
-    }
-    const uint32_t place = walk->places.items[--walk->places.count];
-    walk->is_closed = walk->places.count == 0;
-    if (!walk->is_closed)
-        enter(walk, array_last(&walk->places));
-    return walk->schema->close(walk->context, place) && !walk->is_closed;
+    struct shape *shape = shape_at_token(context);
+    return shape_close(shape) && !shape->is_closed;
 }
 
 static void *on_resize(void *context, void *old, size_t size)
@@ -190,9 +110,9 @@ static void start_parser(struct walk *walk)
     walk->parser = yajl_alloc(&callbacks, &memory, walk);
     /* Names are bytes here as in every format, and are escaped when shown. */
     yajl_config(walk->parser, yajl_dont_validate_strings, 1);
-    walk->places.count = walk->unknown = 0;
+    shape_start(&walk->shape);
     walk->token_bytes = 0;
-    walk->is_closed = walk->is_fed = false;
+    walk->is_fed = false;
 }
 
 static void stop_parser(struct walk *walk)
@@ -225,7 +145,7 @@ static void feed(struct walk *walk, struct text *text, uint64_t end)
                        text->start[used - 1] == '{';
     *text = text_from(*text, MAX_OF(used - retry, (size_t)!walk->is_fed));
     walk->is_fed = true;
-    if (status == yajl_status_error && walk->is_ours)
+    if (status == yajl_status_error && walk->shape.is_ours)
         fail_syntax(walk, end - text->length);
     if (status != yajl_status_ok)
         stop_parser(walk);
@@ -233,7 +153,15 @@ static void feed(struct walk *walk, struct text *text, uint64_t end)
 
 static bool is_done(const struct walk *walk)
 {
-    return (walk->is_ours && walk->is_closed) || error_is_set(walk->reader->error);
+    return (walk->shape.is_ours && walk->shape.is_closed) || error_is_set(walk->reader->error);
+}
+
+static size_t find_start(const struct walk *walk, struct text piece)
+{
+    const size_t object = text_find_byte(piece, '{');
+    const size_t list =
+        walk->shape.schema->root_list ? text_find_byte(text_head(piece, object), '[') : TEXT_NOT_FOUND;
+    return MIN_OF(object, list);
 }
 
 /* Leaves in the piece whatever follows our document. */
@@ -245,7 +173,7 @@ static void read_piece(struct walk *walk, struct text *piece, uint64_t end)
                     LIMIT_RECORD_BYTES >> 20);
     while (!is_done(walk)) {
         if (!walk->parser) {
-            *piece = text_from(*piece, text_find_byte(*piece, '{'));
+            *piece = text_from(*piece, find_start(walk, *piece));
             if (piece->length)
                 start_parser(walk);
         }
@@ -261,52 +189,62 @@ static void read_piece(struct walk *walk, struct text *piece, uint64_t end)
         feed(walk, &(struct text){"\n", 1}, end + 1);
 }
 
-static void index_rules(struct walk *walk)
+static bool may_stop_here(const struct shape *shape)
 {
-    const struct json_schema *schema = walk->schema;
-    walk->key_lengths = alloc(schema->rule_count, sizeof *walk->key_lengths);
-    for (uint32_t i = 0; i < schema->rule_count; i++) {
-        struct range *range = &walk->rules_of[schema->rules[i].parent];
-        *range = (struct range){range->end ? range->begin : i, i + 1};
-        walk->key_lengths[i] = schema->rules[i].key ? (uint32_t)strlen(schema->rules[i].key) : 0;
-    }
+    return shape->places.count == 1 && !shape->unknown && shape->places.items[0] != JSON_DOCUMENT;
 }
 
 bool json_walk(struct reader *reader, const struct json_schema *schema, void *context)
 {
-    struct walk walk = {reader, schema, context};
-    index_rules(&walk);
+    struct walk walk = {{reader, schema, context}, reader};
     struct text piece = {0};
     for (uint64_t end = 0; !is_done(&walk) && reader_piece(reader, &piece); end *= reader->within_line) {
         end += piece.length;
         read_piece(&walk, &piece, end);
     }
-    if (!walk.is_ours)
+    if (!walk.shape.is_ours)
         reader_fail(reader, "the text ends with no JSON object that holds a %s profile",
                     reader->format->name);
-    else if (!walk.is_closed)
+    else if (walk.shape.is_closed)
+        reader_repeat_rest(reader, piece);
+    else if (!may_stop_here(&walk.shape))
         reader_fail(reader, "the JSON stops unfinished after %" PRIu64 " bytes: it may have been cut off",
                     reader->input.offset);
-    else
-        reader_repeat_rest(reader, piece);
     stop_parser(&walk);
-    free(walk.places.items);
-    free(walk.key_lengths);
+    shape_free(&walk.shape);
     return reader_ok(reader);
-}
-
-bool json_natural(struct reader *reader, const struct json_value *value, uint32_t *natural)
-{
-    if (value->number >= 0 && value->number < NO_ID) {
-        *natural = (uint32_t)value->number;
-        if (*natural == value->number)
-            return true;
-    }
-    return reader_fail(reader, "%g cannot be an id or a count", value->number);
 }
 
 struct text json_sniffable(struct text line)
 {
     line = text_head(line, SNIFFED_BYTES);
     return text_from(line, text_find_byte(line, '"'));
+}
+
+/* Takes a string whose opening quote has been taken. */
+static struct text scan_string(struct text *line)
+{
+    size_t length = 0;
+    while (length < line->length && line->start[length] != '"')
+        length += line->start[length] == '\\' ? 2 : 1;
+    const struct text string = text_head(*line, length);
+    *line = text_from(*line, length + 1);
+    return string;
+}
+
+bool json_has_key(struct text line, const char *key)
+{
+    line = trim(text_head(line, SNIFFED_BYTES));
+    if (!text_holds(line, key))
+        return false;
+    if (!text_starts(line, "\""))
+        line = text_from(line, MIN_OF(text_find_byte(line, '{'), line.length) + 1);
+    for (int depth = 0; line.length && depth >= 0;) {
+        const char byte = line.start[0];
+        line = text_from(line, 1);
+        depth += (byte == '{' || byte == '[') - (byte == '}' || byte == ']');
+        if (byte == '"' && text_is(scan_string(&line), key) && depth == 0 && text_starts(trim(line), ":"))
+            return true;
+    }
+    return false;
 }

@@ -112,6 +112,12 @@ bool process_read_map_line(struct process *process, struct text line)
     return true;
 }
 
+struct text process_path_at(const struct process *process, uint64_t address)
+{
+    const struct mapping *mapping = address_space_find(&process->space, address);
+    return text_of(mapping ? symbolizer_path(process->symbolizer, mapping->module) : "");
+}
+
 bool process_finish(struct process *process)
 {
     const enum module_kind elsewhere = process->space.mappings.count ? MODULE_UNMAPPED : MODULE_FIXED;

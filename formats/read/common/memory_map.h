@@ -20,6 +20,9 @@ uint32_t process_frame(struct process *process, uint64_t address, bool is_return
  * "$build" for later paths. Returns false if the line is none of these. */
 bool process_read_map_line(struct process *process, struct text line);
 
+/* Of the file that is mapped there, or empty. It holds until the process is freed. */
+struct text process_path_at(const struct process *process, uint64_t address);
+
 /* Defines all the frames, and notes what has no name. Call it once, when the samples and the default
  * metric are in the builder. Returns false, with the reader's error set, on error or if cancelled. */
 bool process_finish(struct process *process);

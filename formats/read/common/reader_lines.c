@@ -5,19 +5,6 @@
 
 enum { PIECE_BYTES = 64 * 1024, AHEAD_BYTES = 32 * 1024 };
 
-/* The length of the line that the window starts with, or TEXT_NOT_FOUND if `most` bytes show no end. */
-static size_t find_line_end(struct input *input, size_t most)
-{
-    size_t searched = 0, end;
-    while ((end = text_find_byte(text_from(input->window, searched), '\n')) == TEXT_NOT_FOUND) {
-        if (input->ended || input->window.length > most)
-            return TEXT_NOT_FOUND;
-        searched = input->window.length;
-        input_fill(input, searched + 1);
-    }
-    return searched + end;
-}
-
 static bool is_binary(const struct input *input, size_t line_length)
 {
     const size_t nul = text_find_byte(text_head(input->window, line_length), '\0');
@@ -29,7 +16,7 @@ static bool is_binary(const struct input *input, size_t line_length)
 static bool take_raw(struct reader *reader, size_t most, struct text *raw)
 {
     struct input *input = &reader->input;
-    const size_t end = find_line_end(input, most);
+    const size_t end = input_find_line_end(input, most);
     const bool has_end = end != TEXT_NOT_FOUND;
     if (has_end && reader->format->may_stay_open)
         input_look_ahead(input, end + AHEAD_BYTES);

@@ -65,7 +65,8 @@ static bool parse_samples(struct text line, double *samples)
 
 static enum claim claim_frames(struct text frames)
 {
-    enum claim claim = CLAIM_MAYBE;
+    /* Scheme's names have no semicolon, and the paths of perf report do. */
+    enum claim claim = text_holds(frames, ";") ? CLAIM_NONE : CLAIM_MAYBE;
     for (struct statprof_procedure procedure; frames.length;) {
         if (!statprof_scan_frame(&frames, &procedure))
             return CLAIM_NONE;

@@ -3,7 +3,7 @@
 #ifndef NCPROF_FORMATS_READ_PERF_UNSAMPLED_H
 #define NCPROF_FORMATS_READ_PERF_UNSAMPLED_H
 
-#include "formats/read/perf/series.h"
+#include "formats/read/common/series.h"
 
 struct sampling_gap {
     double time, size;

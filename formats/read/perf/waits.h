@@ -6,7 +6,7 @@
 #define NCPROF_FORMATS_READ_PERF_WAITS_H
 
 #include "core/base/id_map.h"
-#include "formats/read/perf/series.h"
+#include "formats/read/common/series.h"
 
 /* What a recording can say of a thread, beside its samples. */
 enum switching {

@@ -5,6 +5,10 @@
 #include "core/base/id_map.h"
 #include "formats/read/common/reader.h"
 
+#define V8_CAVEAT                                                                                      \
+    "V8 profiles one thread's JavaScript. It does not see workers, the thread pool, frames in native " \
+    "code or memory outside its heap, and a stack does not reach back across an await or a callback."
+
 /* Ticks that fell on one line of a node's function. */
 struct v8_position {
     uint32_t line, ticks;
@@ -32,8 +36,8 @@ struct v8_document {
     uint64_t allocations; /* that a heap profile lists as sampled */
 };
 
-/* Returns false on error. The caller frees the document either way. */
-bool v8_document_read(struct v8_document *document, struct reader *reader);
-void v8_document_free(struct v8_document *document);
+/* Gives it to the reader's builder, beside any that it has already. Its samples get those labels, and are put
+ * in order. Returns false on error. */
+bool v8_document_build(struct v8_document *document, struct reader *reader, uint32_t labels);
 
 #endif

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from .common import AREAS, function_name, program_beside
+from .common import AREAS, function_name, program_beside, save
 
 ARCS_PER_FUNCTION = 10
 FUNCTIONS_PER_FILE = 25
@@ -116,3 +116,11 @@ def write_gmon(path: Path, size: int) -> list[str]:
                 site, entry = first + caller * FUNCTION_BYTES + 32, first + callee * FUNCTION_BYTES + 10
                 out.write(struct.pack("=BQQI", 1, site, entry, count))
     return [str(program), str(path)]
+
+
+def write_cprofile_table(path: Path, size: int) -> list[str]:
+    rng = random.Random(size)
+    rows = (f"{rng.randrange(1, 10**6):9} {own:8.3f}    0.000 {own * 3:8.3f}    0.000 "
+            f"/srv/app/part{number % 900}.py:{number // 900 + 1}({function_name(number)})\n"
+            for number, own in enumerate(rng.expovariate(10) for _ in range(size)))
+    return save(path, "   ncalls  tottime  percall  cumtime  percall filename:lineno(function)\n", rows, "")

@@ -26,9 +26,9 @@ def program_beside(profile: Path) -> Path:
     return profile.with_name(profile.name + ".program").resolve()
 
 
-def build_tool(program: Path, sources: list[Path]) -> Path:
+def build_tool(program: Path, sources: list[Path], *libraries: str) -> Path:
     """Compiles the .c files among the sources, unless the program is newer than all of them."""
     if not program.exists() or any(source.stat().st_mtime > program.stat().st_mtime for source in sources):
         files = [source for source in sources if source.suffix == ".c"]
-        subprocess.run(["cc", "-O2", "-I", ROOT, "-o", program, *files, "-lm"], check=True)
+        subprocess.run(["cc", "-O2", "-I", ROOT, "-o", program, *files, *libraries, "-lm"], check=True)
     return program

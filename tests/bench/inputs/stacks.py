@@ -153,3 +153,67 @@ def write_jstack(path: Path, size: int) -> list[str]:
             out.write("\n")
         out.write("JNI global refs: 6, weak refs: 0\n")
     return [str(path)]
+
+
+def write_bpftrace(path: Path, size: int) -> list[str]:
+    with path.open("w") as out:
+        out.write("Attaching 1 probe...\n\n")
+        for rng, stack in stacks(size):
+            out.write("@[\n")
+            out.writelines(f"    {s.cxx_name}(int)+{s.offset}\n" for s in stack)
+            out.write(f", service]: {rng.randrange(1, 200)}\n")
+    return [str(path)]
+
+
+def write_bcc(path: Path, size: int) -> list[str]:
+    with path.open("w") as out:
+        for rng, stack in stacks(size):
+            out.writelines(f"    {s.cxx_name}(int)\n" for s in stack)
+            out.write(f"    -{'':16}service (2000)\n        {rng.randrange(1, 200)}\n\n")
+    return [str(path)]
+
+
+def write_jemalloc(path: Path, size: int) -> list[str]:
+    with path.open("w") as out:
+        out.write("heap_v2/524288\n")
+        for rng, stack in stacks(size):
+            objects = rng.randrange(1, 50)
+            figures = f"{objects}: {objects * rng.randrange(8, 4096)} [0: 0]"
+            out.write(f"@ {addresses(stack)}\n  t*: {figures}\n  t3: {figures}\n")
+        out.write("\nMAPPED_LIBRARIES:\n" + MEMORY_MAP)
+    return [str(path)]
+
+
+def write_py_spy_dump(path: Path, size: int) -> list[str]:
+    with path.open("w") as out:
+        for number, (_, stack) in enumerate(stacks(size)):
+            if number % 64 == 0:
+                out.write("Process 2000: python3 app.py\nPython v3.11.2 (/usr/bin/python3.11)\n\n")
+            out.write(f'Thread {2000 + number % 64} (idle): "Thread-{number % 64}"\n')
+            out.writelines(f"    {s.method} ({s.position('py')})\n" for s in stack)
+    return [str(path)]
+
+
+def write_pprof_traces(path: Path, size: int) -> list[str]:
+    rule = "-" * 11 + "+" + "-" * 55 + "\n"
+    with path.open("w") as out:
+        out.write("File: service\nType: cpu\n" + rule)
+        for rng, stack in stacks(size):
+            out.write(f"{rng.randrange(1, 99) * 10:8}ms   {stack[0].go_name}\n")
+            out.writelines(f"{'':13}{s.go_name}\n" for s in stack[1:])
+            out.write(rule)
+    return [str(path)]
+
+
+def write_perf_report(path: Path, size: int) -> list[str]:
+    paths: dict[str, list[str]] = {}
+    for _, stack in stacks(size):
+        paths.setdefault(stack[0].cxx_name, []).append(";".join(s.cxx_name for s in stack))
+    count = sum(map(len, paths.values()))
+    with path.open("w") as out:
+        out.write(f"# Samples: {count} of event 'cycles'\n# Event count (approx.): {count * 10**6}\n"
+                  "# Overhead  Command  Shared Object  Symbol\n")
+        for leaf, own in paths.items():
+            out.write(f"{len(own) / count:10.2%}  service  service  [.] {leaf}\n")
+            out.writelines(f"1 {frames}\n" for frames in own)
+    return [str(path)]

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
@@ -117,11 +118,9 @@ def write_v8(path: Path, size: int) -> list[str]:
                "url": f"file:///srv/app/part{n % 90}.js", "lineNumber": n // 9, "columnNumber": 14}
               for n in range(FUNCTIONS)]
     children: list[list[int]] = [[] for _ in rows]
-    open_rows: list[int] = []
-    for number, row in enumerate(rows):
-        open_rows[row.depth:] = [number]
-        if row.depth:
-            children[open_rows[-2]].append(number + 1)
+    for number, parent in enumerate(parents(rows)):
+        if parent is not None:
+            children[parent].append(number + 1)
     nodes = [{"id": number + 1, "callFrame": frames[row.function], "hitCount": row.own}
              for number, row in enumerate(rows)]
     for node, row, callees in zip(nodes, rows, children):
@@ -144,3 +143,74 @@ def write_speedscope(path: Path, size: int) -> list[str]:
               for n in range(FUNCTIONS)]
     return save_json(path, {"$schema": "https://www.speedscope.app/file-format-schema.json",
                             "profiles": [profile], "shared": {"frames": frames}})
+
+
+def starts(rows: list[Row]) -> Iterator[int]:
+    """Where each row begins, if its callees lie side by side from its own beginning."""
+    free = [0]
+    for row in rows:
+        start = free[row.depth]
+        free[row.depth:] = [start + row.total, start]
+        yield start
+
+
+def parents(rows: list[Row]) -> list[int | None]:
+    found: list[int | None] = []
+    open_rows: list[int] = []
+    for number, row in enumerate(rows):
+        open_rows[row.depth:] = [number]
+        found.append(open_rows[-2] if row.depth else None)
+    return found
+
+
+def write_massif(path: Path, size: int) -> list[str]:
+    rows = call_tree(size)
+    children = Counter(parents(rows))
+    lines = (f"{' ' * row.depth}n{children[number]}: {row.total * 64} {0x400000 + row.function * 64:#X}: "
+             f"step_{row.function} (part{row.function % 90}.c:{row.function // 9 + 1})\n".replace("0X", "0x")
+             for number, row in enumerate(rows))
+    return save(path, "desc: (none)\ncmd: ./service\ntime_unit: i\nsnapshot=0\nheap_tree=peak\n", lines, "")
+
+
+def write_svg(path: Path, size: int) -> list[str]:
+    rows = call_tree(size)
+    whole = rows[0].total
+    boxes = (f"<g><title>{f'step_{row.function}' if row.depth else 'all'} ({row.total:,} samples, "
+             f'{row.total / whole:.2%})</title><rect x="{start / whole:.4%}" y="{36 + row.depth * 16}" '
+             f'width="{row.total / whole:.4%}" height="15" fill="rgb(227,0,7)" fg:x="{start}" '
+             f'fg:w="{row.total}"/><text x="{start / whole:.4%}" y="{46 + row.depth * 16}.50"></text></g>'
+             for row, start in zip(rows, starts(rows)))
+    return save(path, '<svg version="1.1" xmlns:fg="http://github.com/jonhoo/inferno">', boxes, "</svg>\n")
+
+
+def write_trace_events(path: Path, size: int) -> list[str]:
+    rows = call_tree(size)
+    events = [{"pid": 2000, "tid": 2000, "ph": "X", "cat": "compile", "ts": start * 10, "dur": row.total * 10,
+               "name": f"Step{row.function}", "args": {"detail": f"/srv/app/part{row.function % 90}.h"}}
+              for row, start in zip(rows, starts(rows))]
+    return save_json(path, {"traceEvents": events})
+
+
+def write_firefox(path: Path, size: int) -> list[str]:
+    rows = call_tree(size // 4)
+    numbers = list(range(FUNCTIONS))
+    thread = {
+        "name": "service", "pid": "2000", "tid": "2000", "stringArray": [f"step_{n}" for n in numbers],
+        "funcTable": {"name": numbers}, "frameTable": {"func": numbers},
+        "stackTable": {"frame": [row.function for row in rows], "prefix": parents(rows)},
+        "samples": {"stack": pick(rows, size), "time": [n * 1.000125 for n in range(size)],
+                    "threadCPUDelta": random.Random(size).choices(range(900, 1000), k=size)},
+    }
+    meta = {"preprocessedProfileVersion": 49, "sampleUnits": {"threadCPUDelta": "us"}}
+    return save_json(path, {"meta": meta, "libs": [], "threads": [thread]})
+
+
+def write_stackprof_json(path: Path, size: int) -> list[str]:
+    first_id = 139_960_567_853_800
+    rows = call_tree(size // 4)
+    paths = [[len(stack), *(first_id + 40 * n for n in stack), 1] for stack in stacks(rows)]
+    frames = {first_id + 40 * n: {"name": f"Part#step_{n}", "file": f"/srv/app/part{n % 90}.rb", "line": n}
+              for n in range(FUNCTIONS)}
+    return save_json(path, {"version": 1.2, "mode": "wall", "samples": size, "gc_samples": 0,
+                            "frames": frames, "raw": [n for row in pick(rows, size) for n in paths[row]],
+                            "raw_timestamp_deltas": [1000] * size})

@@ -1,11 +1,11 @@
-/* What one of perf's events, or anything like one, has counted towards each of the builder's samples, and
- * when. It waits here, since a recording names its events only at its end. */
-#ifndef NCPROF_FORMATS_READ_PERF_SERIES_H
-#define NCPROF_FORMATS_READ_PERF_SERIES_H
+/* What one kind of event has counted towards each of the builder's samples, and when. It waits here, since
+ * which metrics a recording has is known only at its end. */
+#ifndef NCPROF_FORMATS_READ_COMMON_SERIES_H
+#define NCPROF_FORMATS_READ_COMMON_SERIES_H
 
 #include "core/model/builder.h"
 
-struct perf_tally {
+struct series_tally {
     double weight, samples;
 };
 
@@ -18,8 +18,8 @@ struct thinned {
 
 /* A zeroed one is empty. */
 struct series {
-    ARRAY(struct perf_tally) tallies;
-    struct perf_tally sum;
+    ARRAY(struct series_tally) tallies;
+    struct series_tally sum;
     struct track track;
     struct thinned thinned; /* the events that no longer are in the track */
     bool lacks_times;       /* for some of its samples, and so it keeps none */

@@ -1,9 +1,9 @@
-#include "formats/read/perf/series.h"
+#include "formats/read/common/series.h"
 
 void series_add(struct series *series, uint32_t sample, double weight, double time)
 {
     while (series->tallies.count <= sample)
-        array_push(&series->tallies, (struct perf_tally){0});
+        array_push(&series->tallies, (struct series_tally){0});
     series->tallies.items[sample].weight += weight;
     series->tallies.items[sample].samples++;
     series->sum.weight += weight;
@@ -60,7 +60,7 @@ uint32_t series_add_metric(struct builder *builder, struct metric_spec spec, con
         samples += term->series->sum.samples;
         has_times &= !term->series->lacks_times;
         for (uint32_t sample = 0; sample < term->series->tallies.count; sample++) {
-            const struct perf_tally tally = term->series->tallies.items[sample];
+            const struct series_tally tally = term->series->tallies.items[sample];
             builder_add_value(builder, sample, metric,
                               round(tally.weight * term->scale) + tally.samples * term->each);
         }

@@ -1,5 +1,5 @@
 /* Keeps the times of an endless recording within bounds. */
-#include "formats/read/perf/series.h"
+#include "formats/read/common/series.h"
 
 #include "core/base/id_map.h"
 #include "core/base/random.h"
