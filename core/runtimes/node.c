@@ -9,12 +9,14 @@ static const struct role roles[] = {
      "v8::internal::ProfilerEventsProcessor::*|v8::internal::SamplingEventsProcessor::*|"
      "v8::internal::LinuxPerfBasicLogger::*|v8::internal::PerfBasicLogger::*", "the profiler's own work", TRAIT_LOOP},
     {CATEGORY_COLLECTOR,
-     "(garbage collector)|:(garbage collector):*|Garbage Collection|v8::internal::Heap::CollectGarbage*|"
+     "(garbage collector)|:(garbage collector):*|Garbage Collection|MinorGC|MajorGC|V8.GC*|"
+     "v8::internal::Heap::CollectGarbage*|"
      "v8::internal::Heap::PerformGarbageCollection|v8::internal::Scavenge*|v8::internal::MarkCompactCollector::*|"
      "v8::internal::MinorMarkSweepCollector::*|v8::internal::ConcurrentMarking::*|v8::internal::IncrementalMarking*|"
      "v8::internal::Sweeper::*|v8::internal::PageEvacuationJob::*|v8::internal::PointersUpdatingJob::*",
      "V8's collector"},
     {CATEGORY_COMPILER,
+     "V8.Compile*|V8.Optimize*|v8.compile*|"
      "v8::internal::compiler::*|v8::internal::maglev::*|v8::internal::baseline::*|v8::internal::Compiler::*|"
      "v8::internal::OptimizingCompileDispatcher::CompileTask::*|v8::internal::OptimizingCompileTaskExecutor::*|"
      "v8::internal::OptimizedCompilationJob::*|v8::internal::BackgroundCompileTask::*", "V8's compilers"},
@@ -25,7 +27,7 @@ static const struct role roles[] = {
     {CATEGORY_PROGRAM, "(program)|:(program):*|Non JS threads activity", "native code outside any JavaScript function"},
     {CATEGORY_PROGRAM, "RegExp:*", "a regular expression"},
     {CATEGORY_PROGRAM, "Builtins_Interpreter*|Builtins_CEntry*|Builtins_JSEntry*|BytecodeHandler:*", NULL, TRAIT_GLUE},
-    {CATEGORY_PROGRAM, "v8::*|node::*|uv_run|uv__*|Builtin:*|Builtins_*|Stub:*|Node.js"},
+    {CATEGORY_PROGRAM, "v8::*|V8.*|node::*|uv_run|uv__*|Builtin:*|Builtins_*|Stub:*|Node.js"},
     {0},
 };
 
@@ -70,7 +72,7 @@ const struct runtime node_runtime = {
     .execution = RUNS_SCRIPTS,
     .sources = "node:*|http://*|https://*|file://*|webpack*|[eval]*|*.js|*.mjs|*.cjs|*.jsx|*.ts|*.mts|*.tsx",
     .binaries = "node|nodejs|libnode*|libv8*|deno|d8",
-    .signs = "v8::*|node::Start*|Builtins_*|(garbage collector)|(program)|(idle)",
+    .signs = "v8::*|V8.*|MinorGC|MajorGC|node::Start*|Builtins_*|(garbage collector)|(program)|(idle)",
     .roles = roles,
     .advice = advice,
     .package = package,

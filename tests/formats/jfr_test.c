@@ -9,7 +9,7 @@ Test(jfr, each_kind_of_event_is_a_metric)
     expect_figure(self_of(allocated, "java.util.HashMap.put"), 4096);
     expect_figure(total_of(allocated, "shop.Till.main"), 5120);
     expect_figure(self_of(view_of(profile, "delay"), "shop.Till.add"), 35e3);
-    expect_figure(run_total(view_of(profile, "contentions")), 1);
+    expect_figure(view_of(profile, "contentions")->totals->categories[CATEGORY_LOCKS].on[AFTER], 1);
     expect_figure(total_labelled(profile, "thread=clérk-1"), 3);
 }
 

@@ -61,6 +61,7 @@ Test(cprofile_table, has_calls_and_totals)
     expect_figure(run_total(view), 2.3e9);
     expect_figure(total_of(view, "load_table"), 0.9e9);
     expect_figure(calls_of(view, "blit"), 3);
+    cr_expect(has_note(view->profile, "without their folders"));
 }
 
 Test(cprofile_table, recursive_calls_count_and_built_ins_are_named_as_in_pstats)

@@ -33,6 +33,12 @@ Test(trace_event, an_open_span_and_an_overlap_are_told_of)
     cr_expect(has_note(profile, "cut off where"));
 }
 
+Test(trace_event, spans_of_the_collector_count_as_such)
+{
+    const struct profile *profile = load_text("[{\"ph\":\"X\",\"name\":\"MinorGC\",\"ts\":0,\"dur\":7}]");
+    expect_figure(view_of(profile, NULL)->totals->categories[CATEGORY_COLLECTOR].on[AFTER], 7e3);
+}
+
 Test(trace_event, instants_alone_are_no_profile)
 {
     expect_holds(load_error(text_of("[{\"ph\":\"i\",\"name\":\"a\",\"ts\":0}]"), NULL),

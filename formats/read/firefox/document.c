@@ -214,15 +214,18 @@ static void take_in_library(struct reading *reading, unsigned place, const struc
     if (place == LIBRARY)
         array_push(reading->libraries, (struct firefox_library){0});
     struct firefox_library *library = &array_last(reading->libraries);
-    uint32_t *const texts[] = {
-        [PATH] = &library->path, [LIBRARY_NAME] = &library->name, [CODE_ID] = &library->code_id};
-    double *const figures[] = {[MAPPING_START] = &library->start,
-                               [MAPPING_END] = &library->end,
-                               [MAPPING_OFFSET] = &library->offset};
-    if (value->type == JSON_STRING)
-        *texts[place] = string_of(reading, value);
-    else if (value->type == JSON_NUMBER)
-        *figures[place] = value->number;
+    if (place == PATH)
+        library->path = string_of(reading, value);
+    else if (place == LIBRARY_NAME)
+        library->name = string_of(reading, value);
+    else if (place == CODE_ID)
+        library->code_id = string_of(reading, value);
+    else if (place == MAPPING_START)
+        library->start = value->number;
+    else if (place == MAPPING_END)
+        library->end = value->number;
+    else if (place == MAPPING_OFFSET)
+        library->offset = value->number;
 }
 
 static void take_in_thread(struct reading *reading, unsigned place, const struct json_value *value)

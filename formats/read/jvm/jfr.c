@@ -18,6 +18,7 @@ static const struct event_kind {
     const char *name;
     enum measure measure;
     enum jfr_role weight; /* JFR_ROLES if each weighs 1 */
+    enum jfr_state state; /* unless the event says */
 } event_kinds[] = {
     {"jdk.ExecutionSample", RUNNING, JFR_ROLES},
     {"jdk.CPUTimeSample", CPU_TIME, JFR_PERIOD},
@@ -25,7 +26,7 @@ static const struct event_kind {
     {"jdk.ObjectAllocationSample", ALLOCATED, JFR_WEIGHT},
     {"jdk.ObjectAllocationInNewTLAB", ALLOCATED_BY_BUFFER, JFR_TLAB_SIZE},
     {"jdk.ObjectAllocationOutsideTLAB", ALLOCATED_BY_BUFFER, JFR_SIZE},
-    {"jdk.JavaMonitorEnter", WAITED, JFR_DURATION},
+    {"jdk.JavaMonitorEnter", WAITED, JFR_DURATION, JFR_BLOCKED},
     {"jdk.ThreadPark", WAITED, JFR_DURATION},
     {"jdk.NativeMethodSample", IN_NATIVE_CODE, JFR_ROLES},
     {"jdk.CPUTimeSamplesLost", MEASURES, JFR_LOST},
@@ -34,7 +35,7 @@ static const struct event_kind {
 struct event {
     double time, weight;
     struct jfr_key stack, thread, state;
-    enum measure measure;
+    const struct event_kind *kind;
 };
 
 struct chunk {
@@ -151,16 +152,16 @@ static void take_event(struct jfr *jfr, struct chunk *chunk, uint32_t type, stru
     if (kind->measure == MEASURES)
         jfr->lost += weight;
     else
-        array_push(&chunk->events, (struct event){time, weight, jfr_key_of(&object, JFR_STACK),
-                                                  jfr_key_of(&object, JFR_THREAD),
-                                                  jfr_key_of(&object, JFR_STATE), kind->measure});
+        array_push(&chunk->events,
+                   (struct event){time, weight, jfr_key_of(&object, JFR_STACK),
+                                  jfr_key_of(&object, JFR_THREAD), jfr_key_of(&object, JFR_STATE), kind});
 }
 
 static bool read_events(struct jfr *jfr, struct chunk *chunk)
 {
     struct input *input = &jfr->reader->input;
     input_consume(input, HEADER_BYTES);
-    for (size_t size; input->offset < chunk->begin + chunk->size; input_consume(input, size)) {
+    for (size_t size = 0; input->offset < chunk->begin + chunk->size; input_consume(input, size)) {
         struct fields event;
         if (!peek_event(jfr, chunk, 0, &event, &size))
             return false;
@@ -196,9 +197,10 @@ static void count_event(struct jfr *jfr, struct chunk *chunk, struct made_sample
                         const struct event *event)
 {
     const bool is_sleeping = jfr_is_sleeping(&chunk->pools, event->state);
-    const uint32_t thread = small_number(&made->threads, event->thread.key * 2 + is_sleeping);
-    if (thread == made->labels.count)
-        array_push(&made->labels, jfr_thread_labels(&chunk->pools, event->thread, is_sleeping));
+    const enum jfr_state state = is_sleeping ? JFR_SLEEPING : event->kind->state;
+    const uint32_t thread = small_number(&made->threads, event->thread.key * JFR_STATES + state);
+    if (thread >= made->labels.count)
+        array_push(&made->labels, jfr_thread_labels(&chunk->pools, event->thread, state));
     const uint64_t key = id_pair(thread, small_number(&made->stacks, event->stack.key));
     uint32_t sample = id_map_get(&made->samples, key);
     if (sample == NO_ID) {
@@ -206,9 +208,9 @@ static void count_event(struct jfr *jfr, struct chunk *chunk, struct made_sample
         sample = reader_sample(jfr->reader, LEAF_FIRST, made->labels.items[thread]) * 2 + is_truncated;
         id_map_set(&made->samples, key, sample);
     }
-    series_add(&jfr->series[event->measure], sample / 2, event->weight, event->time);
+    series_add(&jfr->series[event->kind->measure], sample / 2, event->weight, event->time);
     jfr->truncated += sample % 2;
-    jfr->has_sleepers |= is_sleeping && event->measure == RUNNING;
+    jfr->has_sleepers |= is_sleeping && event->kind->measure == RUNNING;
 }
 
 static bool read_chunk(struct jfr *jfr)

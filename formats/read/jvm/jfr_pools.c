@@ -223,12 +223,13 @@ bool jfr_push_stack(struct jfr_pools *pools, struct jfr_key stack)
     return jfr_number(&trace, JFR_TRUNCATED) != 0;
 }
 
-uint32_t jfr_thread_labels(struct jfr_pools *pools, struct jfr_key key, bool is_sleeping)
+uint32_t jfr_thread_labels(struct jfr_pools *pools, struct jfr_key key, enum jfr_state state)
 {
+    static const char *const states[JFR_STATES] = {"", "SLEEPING", "BLOCKED"};
     struct jfr_object thread;
     look_up(pools, key, &thread);
     struct thread_spec spec = {.name = text_in(pools, &thread, JFR_JAVA_NAME, &pools->name),
-                               .state = text_of(is_sleeping ? "SLEEPING" : "")};
+                               .state = text_of(states[state])};
     if (spec.name.length == 0)
         spec.name = text_in(pools, &thread, JFR_OS_NAME, &pools->name);
     /* A virtual thread has no name, and is one of very many. */

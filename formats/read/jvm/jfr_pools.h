@@ -5,6 +5,9 @@
 
 #include "formats/read/jvm/jfr_types.h"
 
+/* Of a thread. */
+enum jfr_state { JFR_UNSTATED, JFR_SLEEPING, JFR_BLOCKED, JFR_STATES };
+
 struct jfr_pool {
     struct id_map offsets; /* in `bytes`, by key */
     struct id_map made;    /* what the builder has for a key */
@@ -37,7 +40,7 @@ struct jfr_key jfr_key_of(const struct jfr_object *object, enum jfr_role role);
 /* Pushes the stack's frames on the reader's, leaf first. Returns whether its outer frames were cut off. */
 bool jfr_push_stack(struct jfr_pools *pools, struct jfr_key stack);
 
-uint32_t jfr_thread_labels(struct jfr_pools *pools, struct jfr_key thread, bool is_sleeping);
+uint32_t jfr_thread_labels(struct jfr_pools *pools, struct jfr_key key, enum jfr_state state);
 bool jfr_is_sleeping(struct jfr_pools *pools, struct jfr_key state);
 
 #endif

@@ -89,7 +89,7 @@ static bool scan_heading(struct text *line, const char *start)
 
 static bool is_event_heading(struct text line)
 {
-    return scan_heading(&line, "Samples: ") && text_holds(line, " of event");
+        return scan_heading(&line, "Samples: ") && text_holds(line, " of event");
 }
 
 static enum claim report_sniff(struct text line, struct text previous)
@@ -128,7 +128,7 @@ static void read_heading(struct perf_report *report, struct text line)
     uint64_t number;
     if (scan_heading(&line, "Samples: ")) {
         report->samples = parse_integer(scan_word(&line), &number) ? (double)number : UNKNOWN;
-        if (scan_until(&line, "'", &part) && scan_until(&line, "'", &part))
+        if (scan_until(&line, " '", &part) && scan_until(&line, "'", &part))
             buffer_set(&report->event, part);
     }
     if (scan_until(&line, "Event count (approx.): ", &part) && scan_integer(&line, &number))

@@ -85,11 +85,13 @@ static bool table_read(struct reader *reader)
             "Time by the clock, whether running or waiting, unless the profiler was given another timer."});
     struct buffer name = {0};
     double run = UNKNOWN, stated;
+    bool has_folders = false;
     for (struct text line; reader_line(reader, &line);) {
         const bool has_rows = builder_profile(builder)->functions.count > 0;
         struct table_row row;
         if (parse_row(line, &row)) {
             const uint32_t function = add_function(builder, row.place, &name);
+            has_folders |= text_holds(row.place, "/") || text_holds(row.place, "\\");
             add_figure(builder_calls(builder, function), (double)row.calls);
             add_figure(builder_figure(builder, FUNCTION_SELF, function, metric), row.self);
             add_figure(builder_figure(builder, FUNCTION_TOTAL, function, metric), fmax(row.total, row.self));
@@ -103,6 +105,11 @@ static bool table_read(struct reader *reader)
         }
     }
     buffer_free(&name);
+    if (!has_folders)
+        builder_note_as(
+            builder, NOTE_CAUTION,
+            "The table gives files without their folders, so libraries cannot be told from your code. "
+            "python3 -m cProfile -o FILE keeps them.");
     bound_totals(builder, metric, run);
     return builder_profile(builder)->functions.count > 0 || reader_fail(reader, "no row of the table found");
 }
