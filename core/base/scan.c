@@ -70,10 +70,12 @@ static inline bool scan_digits(struct text *text, unsigned base, uint64_t *value
 {
     uint64_t sum = 0;
     size_t count = 0;
-    for (; count < text->length && digit_value(text->start[count]) < base; count++)
-        if (__builtin_mul_overflow(sum, base, &sum) ||
-            __builtin_add_overflow(sum, digit_value(text->start[count]), &sum))
+    for (; count < text->length && digit_value(text->start[count]) < base; count++) {
+        const unsigned digit = digit_value(text->start[count]);
+        if (sum >= UINT64_MAX / base && sum > (UINT64_MAX - digit) / base)
             return false;
+        sum = sum * base + digit;
+    }
     if (count == 0)
         return false;
     *value = sum;

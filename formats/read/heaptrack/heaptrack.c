@@ -3,6 +3,7 @@
  * lines would take longer than all the rest. */
 #include "core/base/limits.h"
 #include "core/base/scan.h"
+#include "formats/input/pasted.h"
 #include "formats/read/common/allocators.h"
 #include "formats/read/common/prefix_tree.h"
 #include "formats/read/common/reader.h"
@@ -38,8 +39,7 @@ static bool parse_heading(struct text line, uint64_t *version)
 static enum claim heaptrack_sniff(struct text head)
 {
     struct text line = text_head(head, text_find_byte(head, '\n'));
-    scan_suffix(&line, "\r");
-    return parse_heading(line, &(uint64_t){0}) ? CLAIM_CERTAIN : CLAIM_NONE;
+    return parse_heading(pasted_trim(line), &(uint64_t){0}) ? CLAIM_CERTAIN : CLAIM_NONE;
 }
 
 /* A last line that has no end may have lost digits, and is left out. */
@@ -49,9 +49,8 @@ static bool peek_line(struct reader *reader, struct text *line, size_t *size)
     const size_t end = input_find_line_end(input, LIMIT_RECORD_BYTES);
     reader->line_number += input->window.length > 0;
     if (end != TEXT_NOT_FOUND) {
-        *line = text_head(input->window, end);
+        *line = pasted_trim(text_head(input->window, end));
         *size = end + 1;
-        scan_suffix(line, "\r");
     } else if (!input->ended) {
         reader_fail(reader, "longer than the limit of %d MiB for a line", LIMIT_RECORD_BYTES >> 20);
     } else if (input->window.length) {

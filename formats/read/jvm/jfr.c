@@ -43,14 +43,17 @@ struct chunk {
     double start, duration;         /* in nanoseconds from the start of the first chunk */
     uint64_t start_ticks;
     double tick;
-    struct jfr_types types;
-    const struct event_kind **kinds; /* for each type, or NULL */
     struct jfr_pools pools;
     ARRAY(struct event) events;
 };
 
 struct jfr {
     struct reader *reader;
+    /* The chunks of one run mostly have the same types, which are then read once. */
+    struct buffer metadata;
+    struct jfr_types types;
+    ARRAY(const struct event_kind *) kinds; /* for each type, or NULL */
+
     uint32_t chunks;
     uint64_t epoch; /* the start of the first */
     double duration;
@@ -120,28 +123,42 @@ static bool peek_event(struct jfr *jfr, const struct chunk *chunk, size_t ahead,
     return whole.length == *size || fail_cut(jfr);
 }
 
-static bool read_types(struct jfr *jfr, struct chunk *chunk)
+static const struct event_kind *kind_named(struct text name)
 {
+    for (size_t i = 0; i < COUNT_OF(event_kinds); i++)
+        if (text_is(name, event_kinds[i].name))
+            return &event_kinds[i];
+    return NULL;
+}
+
+static bool read_types(struct jfr *jfr, const struct chunk *chunk)
+{
+    enum { INTEGERS_BEFORE_TYPES = 3 };
     struct fields event;
     size_t size;
     if (!peek_event(jfr, chunk, (size_t)chunk->metadata, &event, &size))
         return false;
-    if (jfr_integer(&event) != METADATA_ID || !jfr_types_read(&chunk->types, &event))
+    const bool is_metadata = jfr_integer(&event) == METADATA_ID;
+    for (int i = 0; i < INTEGERS_BEFORE_TYPES; i++)
+        jfr_integer(&event);
+    if (is_metadata && jfr->chunks > 0 && text_same(event.rest, buffer_text(&jfr->metadata)))
+        return true;
+    buffer_set(&jfr->metadata, event.rest);
+    jfr_types_free(&jfr->types);
+    if (!is_metadata || !jfr_types_read(&jfr->types, &event))
         return error_set(jfr->reader->error, "byte %" PRIu64 ": the chunk's metadata is corrupt",
                          chunk->begin + chunk->metadata);
-    chunk->kinds = alloc_zeroed(chunk->types.list.count, sizeof *chunk->kinds);
-    for (uint32_t type = 0; type < chunk->types.list.count; type++)
-        for (size_t i = 0; i < COUNT_OF(event_kinds); i++)
-            if (text_is(chunk->types.list.items[type].name, event_kinds[i].name))
-                chunk->kinds[type] = &event_kinds[i];
+    jfr->kinds.count = 0;
+    for (uint32_t type = 0; type < jfr->types.list.count; type++)
+        array_push(&jfr->kinds, kind_named(jfr->types.list.items[type].name));
     return true;
 }
 
 static void take_event(struct jfr *jfr, struct chunk *chunk, uint32_t type, struct fields *fields)
 {
-    const struct event_kind *kind = chunk->kinds[type];
+    const struct event_kind *kind = jfr->kinds.items[type];
     struct jfr_object object;
-    jfr_object_read(&chunk->types, type, fields, &object);
+    jfr_object_read(&jfr->types, type, fields, &object);
     double weight =
         kind->weight == JFR_ROLES ? 1 : fmax((double)(int64_t)jfr_number(&object, kind->weight), 0);
     if (kind->weight == JFR_PERIOD || kind->weight == JFR_DURATION)
@@ -166,10 +183,10 @@ static bool read_events(struct jfr *jfr, struct chunk *chunk)
         if (!peek_event(jfr, chunk, 0, &event, &size))
             return false;
         const uint64_t id = jfr_integer(&event);
-        const uint32_t type = id > CHECKPOINT_ID ? id_map_get(&chunk->types.by_id, id) : NO_ID;
+        const uint32_t type = id > CHECKPOINT_ID ? id_map_get(&jfr->types.by_id, id) : NO_ID;
         if (id == CHECKPOINT_ID && !jfr_pools_add(&chunk->pools, &event))
             return reader_fail(jfr->reader, "a checkpoint is corrupt");
-        if (type != NO_ID && chunk->kinds[type])
+        if (type != NO_ID && jfr->kinds.items[type])
             take_event(jfr, chunk, type, &event);
         if (event.is_short)
             return reader_fail(jfr->reader, "an event is too short for its fields: the file is corrupt");
@@ -215,7 +232,7 @@ static void count_event(struct jfr *jfr, struct chunk *chunk, struct made_sample
 
 static bool read_chunk(struct jfr *jfr)
 {
-    struct chunk chunk = {.pools = {jfr->reader, &chunk.types}};
+    struct chunk chunk = {.pools = {jfr->reader, &jfr->types}};
     struct made_samples made = {0};
     const bool is_whole = read_header(jfr, &chunk) && read_types(jfr, &chunk) && read_events(jfr, &chunk);
     for (uint32_t i = 0; is_whole && i < chunk.events.count && reader_ok(jfr->reader); i++)
@@ -227,9 +244,7 @@ static bool read_chunk(struct jfr *jfr)
     id_map_free(&made.samples);
     free(made.labels.items);
     free(chunk.events.items);
-    free((void *)chunk.kinds);
     jfr_pools_free(&chunk.pools);
-    jfr_types_free(&chunk.types);
     return is_whole;
 }
 
@@ -319,6 +334,9 @@ static bool jfr_read(struct reader *reader)
     builder_duration(reader->builder, jfr.duration);
     for (int i = 0; i < MEASURES; i++)
         series_free(&jfr.series[i]);
+    buffer_free(&jfr.metadata);
+    jfr_types_free(&jfr.types);
+    free((void *)jfr.kinds.items);
     return ok;
 }
 

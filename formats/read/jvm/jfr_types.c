@@ -160,11 +160,8 @@ static bool link_fields(const struct metadata *metadata)
 
 bool jfr_types_read(struct jfr_types *types, struct fields *event)
 {
-    enum { INTEGERS_BEFORE_STRINGS = 3 };
     struct metadata metadata = {types, event};
     struct buffer string = {0};
-    for (int i = 0; i < INTEGERS_BEFORE_STRINGS; i++)
-        jfr_integer(event);
     for (uint64_t left = jfr_integer(event); left > 0 && !event->is_short; left--) {
         buffer_cut(&string, 0);
         jfr_string(event, &string, &(uint64_t){0});

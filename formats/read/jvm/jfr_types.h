@@ -58,7 +58,8 @@ struct jfr_types {
     struct dictionary strings;
 };
 
-/* Takes the event of metadata, after its type. Returns false if it is corrupt. Free the types either way. */
+/* Takes the event of metadata, from its strings on. Returns false if it is corrupt. Free the types either
+ * way. */
 bool jfr_types_read(struct jfr_types *types, struct fields *event);
 void jfr_types_free(struct jfr_types *types);
 
@@ -71,7 +72,8 @@ static inline uint64_t jfr_integer(struct fields *fields)
         const uint64_t byte = (uint8_t)fields->rest.start[i];
         number |= (i + 1 < LONGEST ? byte & 0x7f : byte) << 7 * i;
         if (byte < 0x80 || i + 1 == LONGEST) {
-            fields->rest = text_from(fields->rest, i + 1);
+            fields->rest.start += i + 1;
+            fields->rest.length -= i + 1;
             return number;
         }
     }

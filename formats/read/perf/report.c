@@ -89,7 +89,7 @@ static bool scan_heading(struct text *line, const char *start)
 
 static bool is_event_heading(struct text line)
 {
-        return scan_heading(&line, "Samples: ") && text_holds(line, " of event");
+    return scan_heading(&line, "Samples: ") && text_holds(line, " of event");
 }
 
 static enum claim report_sniff(struct text line, struct text previous)
