@@ -111,3 +111,11 @@ enum unit unit_standardise(struct text unit, double *scale)
     *scale = 1;
     return unit_named(unit);
 }
+
+struct metric_spec metric_at_peak(void)
+{
+    return (struct metric_spec){
+        text_of("inuse_space"), UNIT_BYTES, METRIC_MEMORY,
+        "Bytes in use at the moment when the heap was largest, by where they were allocated.",
+        "memory in use"};
+}

@@ -95,6 +95,13 @@ static inline uint32_t json_position(double number)
     return number >= 1 && number < NO_ID ? (uint32_t)number : 0;
 }
 
+/* Tells apart the namesakes in a script. Minified code has all its functions on one line. */
+static inline uint32_t json_position_tag(uint32_t line, uint32_t first_column)
+{
+    enum { COLUMNS_IN_LINE = 1000003 };
+    return (uint32_t)((uint64_t)line * COLUMNS_IN_LINE + first_column);
+}
+
 /* Sets `to` to an id that may be written as a number or as a string. */
 void json_spell(struct buffer *to, const struct json_value *value);
 

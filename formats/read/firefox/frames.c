@@ -33,12 +33,10 @@ static uint32_t unnamed_frame(const struct firefox_tables *tables, const struct 
         at);
 }
 
-/* Minified code has all its functions on one line, so the column tells them apart too. */
 static void place_script(struct function_spec *function, uint32_t line, uint32_t first_column)
 {
-    enum { COLUMNS_IN_LINE = 1000003 };
     function->line = line;
-    function->tag = (uint32_t)((uint64_t)line * COLUMNS_IN_LINE + first_column);
+    function->tag = json_position_tag(line, first_column);
 }
 
 /* "NAME (URL:LINE:COLUMN)", "URL:LINE:COLUMN" for a script's top level, or "NAME (in LIBRARY) + OFFSET". */

@@ -39,13 +39,9 @@ static void add_timed(struct builder *builder, const char *name, enum unit unit,
 
 void ledger_finish(struct ledger *ledger, struct builder *builder)
 {
-    const struct metric_spec at_peak = {
-        text_of("inuse_space"), UNIT_BYTES, METRIC_MEMORY,
-        "Bytes in use at the moment when the heap was largest, by where they were allocated.",
-        "memory in use"};
     const struct metric_spec leaked = {text_of("leaked_space"), UNIT_BYTES, METRIC_MEMORY,
                                        "Bytes that had not been freed when the recording ended."};
-    const uint32_t peak_metric = builder_metric(builder, at_peak);
+    const uint32_t peak_metric = builder_metric(builder, metric_at_peak());
     book_recent(ledger);
     add_timed(builder, "alloc_objects", UNIT_PLAIN, &ledger->objects);
     add_timed(builder, "alloc_space", UNIT_BYTES, &ledger->space);

@@ -6,6 +6,7 @@
 #include "core/base/sort.h"
 #include "formats/read/common/metrics.h"
 #include "formats/read/common/prefix_tree.h"
+#include "formats/read/common/shape.h"
 
 enum { MAIN, COUNT, FIGURES }; /* time or bytes, and samples */
 
@@ -177,12 +178,10 @@ static struct text path_of(struct text url, struct buffer *path)
 /* NO_ID for the root, which is no function. `line` is the one being run, or 0. */
 static uint32_t frame_of(struct v8 *v8, const struct v8_node *node, uint32_t line)
 {
-    /* Minified code has all its functions on one line, so the column tells them apart too. */
-    enum { COLUMNS = 1000003 };
     const struct dictionary *strings = &v8->document->strings;
     struct function_spec function = {.name = dictionary_key(strings, node->name),
                                      .file = path_of(dictionary_key(strings, node->url), &v8->path),
-                                     .tag = (uint32_t)((uint64_t)node->line * COLUMNS + node->column),
+                                     .tag = json_position_tag(node->line, node->column),
                                      .line = node->line};
     if (node->parent == NO_ID && text_is(function.name, "(root)"))
         return NO_ID;

@@ -1,6 +1,7 @@
 /* Massif's snapshots, of which the peak is read. Its tree is upside down: the rows under a row are its
  * callers. */
 #include "core/base/scan.h"
+#include "formats/read/common/metrics.h"
 #include "formats/read/common/reader.h"
 
 struct massif_row {
@@ -136,16 +137,12 @@ static bool add_samples(struct massif *massif, uint32_t metric)
 
 static bool build(struct massif *massif)
 {
-    const struct metric_spec spec = {
-        text_of("inuse_space"), UNIT_BYTES, METRIC_MEMORY,
-        "Bytes in use at the moment when the heap was largest, by where they were allocated.",
-        "memory in use"};
     if (massif->best.rows.count == 0)
         return reader_fail(massif->reader, "no snapshot with a whole tree found");
     if (!massif->best.is_peak)
         builder_note(massif->reader->builder,
                      "No snapshot is marked as the peak, so this is the largest that has a tree.");
-    return add_samples(massif, builder_metric(massif->reader->builder, spec));
+    return add_samples(massif, builder_metric(massif->reader->builder, metric_at_peak()));
 }
 
 static bool massif_read(struct reader *reader)
