@@ -121,9 +121,7 @@ Test(parallel, keeps_to_the_affinity_mask)
     CPU_SET(sched_getcpu(), &one);
     cr_assert_eq(sched_setaffinity(0, sizeof one, &one), 0);
     cr_expect_eq(cores_available(), 1);
-    const struct coverage coverage = covered((struct range){0, 200000}, 5, false);
-    for (int part = 0; part < 5; part++)
-        cr_expect(pthread_equal(coverage.threads[part], pthread_self()));
+    cr_expect_eq(parallel_parts(&(struct task){0}, 100000000, 0), 1);
 }
 #endif
 
