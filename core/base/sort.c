@@ -4,7 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { FEW = 48, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, BLOCK = 1 << 16, PREFETCH_DISTANCE = 8 };
+#include "core/base/parallel.h"
+
+enum { FEW = 48, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, PREFETCH_DISTANCE = 8 };
 
 static void insertion_sort(struct keyed *items, uint32_t count)
 {
@@ -17,45 +19,67 @@ static void insertion_sort(struct keyed *items, uint32_t count)
     }
 }
 
-static void distribute(const struct keyed *from, struct keyed *to, uint32_t count, unsigned shift,
-                       struct task *task)
+/* The highest bits in which some of the keys differ, as a shift. NO_ID if they are all equal. */
+static unsigned first_digit(const struct keyed *items, uint32_t count)
 {
-    uint32_t starts[DIGITS + 1] = {0};
+    uint64_t differing = 0;
     for (uint32_t i = 0; i < count; i++)
-        starts[(from[i].key >> shift) % DIGITS + 1]++;
-    for (int digit = 0; digit < DIGITS; digit++)
-        starts[digit + 1] += starts[digit];
-    for (uint32_t i = 0; i < count && !task->is_cancelled;) {
-        const uint32_t block = MIN_OF(count - i, BLOCK);
-        for (const uint32_t end = i + block; i < end; i++)
-            to[starts[(from[i].key >> shift) % DIGITS]++] = from[i];
-        task_goes_on(task, block);
+        differing |= items[i].key ^ items[0].key;
+    if (differing == 0)
+        return NO_ID;
+    const unsigned width = 64 - (unsigned)__builtin_clzll(differing);
+    return width - MIN_OF(width, DIGIT_BITS);
+}
+
+/* Puts the items in the order of one digit, and leaves in `ends` where those of each value end. */
+static void distribute(struct keyed *items, struct keyed *spare, uint32_t count, unsigned shift,
+                       uint32_t ends[DIGITS])
+{
+    memset(ends, 0, DIGITS * sizeof *ends);
+    for (uint32_t i = 0; i < count; i++)
+        ends[(items[i].key >> shift) % DIGITS]++;
+    for (uint32_t digit = 0, start = 0; digit < DIGITS; digit++) {
+        const uint32_t length = ends[digit];
+        ends[digit] = start;
+        start += length;
     }
+    for (uint32_t i = 0; i < count; i++)
+        spare[ends[(items[i].key >> shift) % DIGITS]++] = items[i];
+    memcpy(items, spare, count * sizeof *items);
+}
+
+/* The highest digit goes first, so that the rest is sorted in runs that fit in the cache. */
+static void sort_runs(struct keyed *items, struct keyed *spare, uint32_t count, struct task *task)
+{
+    ARRAY(struct range) runs = {0};
+    array_push(&runs, (struct range){0, count});
+    while (runs.count && task_goes_on(task, range_length(array_last(&runs)))) {
+        const struct range run = runs.items[--runs.count];
+        const unsigned shift = first_digit(items + run.begin, range_length(run));
+        if (shift == NO_ID)
+            continue;
+        uint32_t ends[DIGITS];
+        distribute(items + run.begin, spare, range_length(run), shift, ends);
+        for (uint32_t digit = 0, begin = run.begin; digit < DIGITS && shift > 0; digit++) {
+            const struct range part = {begin, run.begin + ends[digit]};
+            if (range_length(part) > FEW)
+                array_push(&runs, part);
+            else
+                insertion_sort(items + part.begin, range_length(part));
+            begin = part.end;
+        }
+    }
+    free(runs.items);
 }
 
 bool sort_keyed_in_task(struct keyed *items, uint32_t count, struct task *task)
 {
-    if (!task_goes_on(task, count))
-        return false;
     if (count <= FEW) {
         insertion_sort(items, count);
-        return true;
+        return task_goes_on(task, count);
     }
-    uint64_t differing = 0;
-    for (uint32_t i = 0; i < count; i++)
-        differing |= items[i].key ^ items[0].key;
-    struct keyed *spare = alloc(count, sizeof *spare), *from = items;
-    for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {
-        if ((differing >> shift) % DIGITS == 0)
-            continue;
-        struct keyed *to = from == items ? spare : items;
-        distribute(from, to, count, shift, task);
-        if (task->is_cancelled)
-            break;
-        from = to;
-    }
-    if (from != items)
-        memcpy(items, from, count * sizeof *items);
+    struct keyed *spare = alloc(count, sizeof *spare);
+    sort_runs(items, spare, count, task);
     free(spare);
     return !task->is_cancelled;
 }
@@ -97,8 +121,7 @@ static void break_tie(struct tie tie, const char *const *strings, tie_list *ties
         return;
     for (uint32_t begin = 0, end = 0; begin < tie.count; begin = end) {
         const uint64_t key = tie.items[begin].key;
-        while (end < tie.count && tie.items[end].key == key)
-            end++;
+        end = end_of_run(tie.items, tie.count, begin);
         if (end - begin > 1 && (key & UCHAR_MAX) != 0)
             array_push(ties, (struct tie){tie.items + begin, end - begin, tie.common_bytes + sizeof key});
     }

@@ -10,6 +10,17 @@ struct keyed {
     uint32_t id;
 };
 
+typedef ARRAY(struct keyed) keyed_list;
+
+/* Where the run of equal keys that starts at `begin` ends. */
+static inline uint32_t end_of_run(const struct keyed *items, uint32_t count, uint32_t begin)
+{
+    uint32_t end = begin + 1;
+    while (end < count && items[end].key == items[begin].key)
+        end++;
+    return end;
+}
+
 /* Smallest key first. Equal keys keep their order. */
 void sort_keyed(struct keyed *items, uint32_t count);
 

@@ -45,7 +45,7 @@ bool sum_maps_drain(struct sum_map *maps, size_t count, void (*take)(void *conte
     size_t entries = 0;
     for (size_t i = 0; i < count; i++)
         entries += maps[i].count + maps[i].appended.count;
-    ARRAY(struct keyed) order = {0};
+    keyed_list order = {0};
     ARRAY(double) sums = {0};
     array_reserve(&order, entries);
     array_reserve(&sums, entries);

@@ -17,7 +17,7 @@ struct matching {
     const struct combination *all;
     struct matches *matches;
     struct whereabouts *entries; /* for each function */
-    ARRAY(struct keyed) by_name;
+    keyed_list by_name;
     struct dictionary names, formats;
     uint32_t *part_formats;
 
@@ -142,8 +142,7 @@ static bool match_names(const struct matching *matching)
     struct grouping *grouping = grouping_new(&matching->files, matching->all->is_comparison);
     bool goes_on = true;
     for (uint32_t begin = 0, end = 0; begin < count && goes_on; begin = end) {
-        while (end < count && named[end].key == named[begin].key)
-            end++;
+        end = end_of_run(named, count, begin);
         match_name(matching, grouping, named + begin, end - begin);
         if (begin / REPORT_EVERY != end / REPORT_EVERY)
             goes_on = combination_goes_on(matching->all, UNKNOWN);

@@ -27,7 +27,7 @@ struct frame_line *lines_of_frames(const struct profile *profile, const id_list 
                                    const struct progress *progress)
 {
     struct frame_line *lines = alloc(frames->count, sizeof *lines);
-    ARRAY(struct keyed) pending = {0};
+    keyed_list pending = {0};
     for (uint32_t i = 0; i < frames->count; i++) {
         const struct frame *frame = &profile->frames.items[frames->items[i]];
         lines[i] = (struct frame_line){frame->file, frame->line};
@@ -37,8 +37,7 @@ struct frame_line *lines_of_frames(const struct profile *profile, const id_list 
     sort_keyed(pending.items, pending.count);
     bool goes_on = true;
     for (uint32_t begin = 0, end = 0; begin < pending.count && goes_on; begin = end) {
-        while (end < pending.count && pending.items[end].key == pending.items[begin].key)
-            end++;
+        end = end_of_run(pending.items, pending.count, begin);
         goes_on = ask_store(profile, frames, pending.items + begin, end - begin, lines, progress);
     }
     free(pending.items);

@@ -20,6 +20,14 @@ uint32_t profile_find_index(const struct profile *profile, uint32_t index)
     return NO_ID;
 }
 
+const char **profile_names(const struct profile *profile)
+{
+    const char **names = alloc(profile->functions.count, sizeof *names);
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        names[i] = profile_function(profile, i)->name;
+    return names;
+}
+
 struct label profile_find_label(const struct profile *profile, uint32_t sample, const char *key)
 {
     return profile_find_label_in(profile, profile->sample_labels.items[sample], key);

@@ -262,6 +262,9 @@ static inline struct event_walk walk_events(const struct profile *profile, uint3
 uint32_t profile_find_metric(const struct profile *profile, struct text name);
 uint32_t profile_find_index(const struct profile *profile, uint32_t index);
 
+/* The name of each function, as sort_by_string takes them. The caller frees the array. */
+const char **profile_names(const struct profile *profile);
+
 /* Its value is empty if the set, or the sample, has none. */
 struct label profile_find_label_in(const struct profile *profile, uint32_t set, const char *key);
 struct label profile_find_label(const struct profile *profile, uint32_t sample, const char *key);

@@ -44,7 +44,7 @@ bool mine_describe(struct buffer *to, const struct view *view)
 {
     view = view_ungrouped(view);
     struct home_totals *homes = add_up_homes(view);
-    ARRAY(struct keyed) mine = {0};
+    keyed_list mine = {0};
     /* A namespace is often named after its program. Equal names have equal pointers. */
     struct id_map seen = {0};
     for (uint32_t i = 0; i < view->profile->homes.count; i++) {

@@ -120,10 +120,7 @@ struct extent table_extent(const struct view *view)
 
 static void sort_by_name(const struct table *table, struct keyed *order, struct task *task)
 {
-    const struct profile *profile = table->view->profile;
-    const char **names = alloc(profile->functions.count, sizeof *names);
-    for (uint32_t i = 0; i < profile->functions.count && task_goes_on(task, 1); i++)
-        names[i] = profile_function(profile, i)->name;
+    const char **names = profile_names(table->view->profile);
     sort_by_string(order, table->items.count, names, task);
     free((void *)names);
 }

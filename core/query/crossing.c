@@ -13,7 +13,7 @@ struct crossing crossing_new(const struct profile *profile, const struct selecti
     struct crossing crossing = {profile, selection, task};
     struct components components =
         components_find(profile->functions.count, profile->arcs.items, profile->arcs.count, task);
-    ARRAY(struct keyed) order = {0};
+    keyed_list order = {0};
     for (uint32_t i = 0; i < profile->functions.count && task_goes_on(task, 1); i++)
         if (included[i])
             array_push(&order, (struct keyed){components.of_node[i], i});

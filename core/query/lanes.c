@@ -96,7 +96,7 @@ static const char *name_lane(struct drafting *all, const struct draft *draft, co
 static void make_lanes(struct drafting *all, struct task *task)
 {
     struct lanes *lanes = all->lanes;
-    ARRAY(struct keyed) order = {0};
+    keyed_list order = {0};
     for (uint32_t i = 0; i < all->drafts.count; i++)
         if (adds_something(all, &all->drafts.items[i]))
             array_push(&order, (struct keyed){key_descending(all->drafts.items[i].total), i});

@@ -109,7 +109,7 @@ static void find_candidates(struct survey *survey)
                                                all[function].depth + pick.weight * i};
         }
     }
-    ARRAY(struct keyed) order = {0};
+    keyed_list order = {0};
     for (uint32_t i = 0; i < profile->functions.count; i++)
         if (all[i].weight > LEAST_COST * survey->total && all[i].weight < (1 - LEAST_COST) * survey->total &&
             can_be_named(profile_function(profile, i)))

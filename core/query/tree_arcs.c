@@ -103,7 +103,7 @@ static void add_roots(struct tree *tree, struct task *task)
     const struct profile *profile = tree->view->profile;
     uint8_t *reached = alloc_zeroed(profile->functions.count, 1);
     id_list pending = {0};
-    ARRAY(struct keyed) others = {0};
+    keyed_list others = {0};
     for (uint32_t i = 0; i < profile->functions.count && task_goes_on(task, 1); i++) {
         if (view_hides(tree->view, i))
             continue;

@@ -18,7 +18,7 @@ struct naming {
     bool has_source;
 
     /* The lookups that lie in a symbol, in the order of their addresses in the binary. */
-    ARRAY(struct keyed) lookups;
+    keyed_list lookups;
     uint32_t *innermost; /* for each of those, a position in `inlined`, or NO_ID */
     uint32_t *outermost; /* and one in `declared`, or NO_ID */
     ARRAY(struct inlined) inlined;

@@ -99,7 +99,7 @@ void note_unnamed(const struct symbolizer *symbolizer, struct builder *builder)
     const struct metric *metric = &profile->metrics.items[profile->default_metric];
     struct unnamed *unnamed = alloc(symbolizer->modules.count, sizeof *unnamed);
     const double whole = measure(symbolizer, profile, unnamed);
-    ARRAY(struct keyed) order = {0};
+    keyed_list order = {0};
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
         const bool is_stray =
             symbolizer->modules.items[i].kind == MODULE_UNMAPPED && unnamed[i].total < STRAY_SHARE * whole;

@@ -77,7 +77,7 @@ bool report_needs_stacks(struct report *report)
 
 id_list report_functions_by_index(const struct view *view)
 {
-    ARRAY(struct keyed) order = {0};
+    keyed_list order = {0};
     for (uint32_t i = 0; i < view->profile->functions.count; i++) {
         const struct function *function = profile_function(view->profile, i);
         if (view_lists(view, i) || (function->flags & FUNCTION_CYCLE && !view_hides(view, i)))

@@ -24,8 +24,8 @@ struct waiting {
 
 struct record_stream {
     struct buffer held, last_round;
-    ARRAY(struct keyed) queue; /* times, and offsets in `held` or with OF_LAST_ROUND in the other */
-    uint64_t latest, settled;  /* the latest time so far, and that at the end of the round before */
+    keyed_list queue;         /* times, and offsets in `held` or with OF_LAST_ROUND in the other */
+    uint64_t latest, settled; /* the latest time so far, and that at the end of the round before */
     uint64_t held_limit;
 
     ZSTD_DStream *zstd;

@@ -20,6 +20,7 @@ struct building {
     double whole;      /* the run */
     double scale;      /* from a share to the metric */
     uint32_t *rows_of; /* for each text: the row of that name, NO_ID or SEVERAL_ROWS */
+    uint32_t *frames;  /* for each text: the frame of that name in a graph, once it has one */
     double *shares;    /* for each node, of the run */
     bool is_leaf_first;
 };
@@ -54,6 +55,7 @@ static void index_names(struct building *building)
 {
     const struct perf_report *report = building->report;
     building->rows_of = alloc_ids(report->texts.entries.count);
+    building->frames = alloc_ids(report->texts.entries.count);
     for (uint32_t i = 0; i < report->rows.count; i++) {
         uint32_t *row = &building->rows_of[report->rows.items[i].name];
         if (*row == NO_ID)
@@ -148,6 +150,13 @@ static double cost_of(const struct building *building, double share)
 
 /* ---- Stacks ---- */
 
+static uint32_t frame_in_graph(const struct building *building, uint32_t name)
+{
+    if (building->frames[name] == NO_ID)
+        building->frames[name] = builder_frame(building->builder, frame_of_name(building, name));
+    return building->frames[name];
+}
+
 /* `end` is the last node of the path, or NO_ID for the row alone. The leaf is the row's function, whatever
  * the path says. */
 static void add_path(const struct building *building, const struct report_row *row, uint32_t end,
@@ -162,7 +171,7 @@ static void add_path(const struct building *building, const struct report_row *r
         const struct report_node *node = &report->nodes.items[at];
         const bool is_at_leaf = building->is_leaf_first ? node->parent == NO_ID : at == end;
         if (!is_at_leaf || node->name != row->name)
-            reader_push(reader, builder_frame(building->builder, frame_of_name(building, node->name)));
+            reader_push(reader, frame_in_graph(building, node->name));
     }
     if (building->is_leaf_first)
         reader_push(reader, leaf);
@@ -255,5 +264,6 @@ void perf_report_build(const struct perf_report *report)
         bound_totals(building.builder, building.metric, building.whole);
     }
     free(building.rows_of);
+    free(building.frames);
     free(building.shares);
 }

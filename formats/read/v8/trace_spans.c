@@ -47,7 +47,7 @@ static void sort_by_thread_and_time(const struct trace_spans *spans, struct keye
 static void pair_events(struct trace_spans *spans, struct builder *builder)
 {
     struct trace_span *list = spans->list.items;
-    ARRAY(struct keyed) order = {0};
+    keyed_list order = {0};
     double last = -INFINITY;
     for (uint32_t i = 0; i < spans->list.count; i++) {
         last = fmax(last, known_or(list[i].end, list[i].begin));
@@ -165,7 +165,7 @@ bool trace_spans_build(struct trace_spans *spans, const uint32_t *labels, struct
                                      "Time by the clock within spans, summed over threads.",
                                      MEASURES_WALL_TIME};
     pair_events(spans, reader->builder);
-    ARRAY(struct keyed) order = {0};
+    keyed_list order = {0};
     for (uint32_t i = 0; i < spans->list.count; i++)
         if (spans->list.items[i].kind != NO_ID)
             array_push(&order, (struct keyed){key_descending(spans->list.items[i].end), i});
