@@ -81,7 +81,8 @@ bool event_walk_turn(struct event_walk *walk)
                 continue;
             walk->event = track->events.items + first;
             walk->block_end = track->events.items + MIN_OF(first + TRACK_BLOCK, track->events.count);
-            walk->lasts = track->lasts;
+            /* What is only counted falls where it begins, in a chart as in a range. */
+            walk->lasts = track->lasts && walk->use.scale != 0;
             return true;
         }
     }

@@ -278,7 +278,8 @@ static struct stretch measure(const struct survey *survey, const struct candidat
     stretch.inside /= all_inside;
     free(marks);
     free(inside);
-    return stretch;
+    /* Times too large for a double to tell apart can leave either side empty. */
+    return all_inside > 0 && all > all_inside ? stretch : (struct stretch){STRETCH_NONE, .function = NO_ID};
 }
 
 /* One pause, far longer than any other, in a run that is otherwise busy. */

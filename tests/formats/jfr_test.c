@@ -33,3 +33,14 @@ Test(jfr, a_chunk_that_is_cut_off_spoils_none_before_it)
     cr_expect(has_note(profile, format_string("from byte %zu on was left out", chunk.length)));
     expect_holds(load_error(text_head(chunk, 200), NULL), "cut off");
 }
+
+Test(jfr, a_wait_is_counted_where_it_begins)
+{
+    const struct profile *profile = load_data("jfr/till.jfr");
+    struct event_walk walk =
+        walk_events(profile, profile_find_metric(profile, text_of("contentions")), ALL_TIME);
+    struct timed_piece piece = {0};
+    cr_assert(event_walk_next(&walk, &piece));
+    expect_figure(piece.weight, 1);
+    expect_figure(piece.span.end, piece.span.begin);
+}
