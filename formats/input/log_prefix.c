@@ -263,15 +263,15 @@ static bool weigh_word(struct stamp_search *search, struct text word)
     return !found->certain || search->words - found->likely <= MOST_LOOSE_WORDS;
 }
 
-/* The marks of a stack, of JSON or of a call show that the message has begun, with their word. */
+/* The marks of a stack, of JSON or of a call show that the message has begun, with their word. So does a word
+ * that no prefix has room for. */
 static struct text before_message(struct text line)
 {
     size_t word = 0;
-    line = text_head(line, LONGEST_PREFIX);
     for (size_t i = 0; i < line.length; i++) {
-        if (line.start[i] == ';' || line.start[i] == '{' || line.start[i] == '(')
-            return text_head(line, word);
         word = is_blank(line.start[i]) ? i : word;
+        if (line.start[i] == ';' || line.start[i] == '{' || line.start[i] == '(' || i == LONGEST_PREFIX)
+            return text_head(line, word);
     }
     return line;
 }

@@ -123,3 +123,10 @@ Test(log, the_nuls_of_a_rotation_are_not_binary_data)
     const struct text log = joined(hole, text_of(format_string("started\n%s", logged("", NULL))));
     expect_figure(run_total(view_of(load_path(scratch_file("log", log), NULL), NULL)), 2);
 }
+
+Test(log, a_word_too_long_for_a_prefix_is_no_stamp)
+{
+    const char *name = format_string("10:15:00%s", repeated("x", LONGEST_PREFIX, "").start);
+    const struct profile *profile = load_text(format_string("main;a 1\n%s;a 2\n", name));
+    expect_figure(total_of(view_of(profile, NULL), name), 2);
+}
