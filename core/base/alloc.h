@@ -53,6 +53,9 @@ static inline void *array_with_room(void *items, uint32_t *capacity, uint64_t wa
     (array_reserve(array, (uint64_t)(array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__), \
      (void)(array)->count++)
 
+/* Leaves it empty, and ready to be used again. */
+#define array_free(array) (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
+
 #define array_last(array) ((array)->items[(array)->count - 1])
 
 void *alloc_copy(const void *items, size_t count, size_t size) __attribute__((returns_nonnull, malloc));

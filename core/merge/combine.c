@@ -118,8 +118,15 @@ struct profile *profile_merge(struct profile *const *profiles, uint32_t count, c
 struct profile *profile_compare(struct profile *before, struct profile *after, const char *metric,
                                 const struct progress *progress, struct error *error)
 {
-    if (before->body != after->body)
-        profile_reduce_to_arcs(before->body == BODY_STACKS ? before : after);
+    struct profile *of_stacks = before->body == BODY_STACKS ? before : after;
+    if (before->body != after->body) {
+        if (!of_stacks->totals && !prepare_finished(of_stacks, progress, error)) {
+            profile_free(before);
+            profile_free(after);
+            return NULL;
+        }
+        profile_reduce_to_arcs(of_stacks);
+    }
     struct profile *const profiles[] = {after, before};
     return combine(profiles, (struct combination){.count = 2, .is_comparison = true, .progress = progress},
                    metric, error);

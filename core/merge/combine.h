@@ -6,7 +6,8 @@
 #include "core/base/error.h"
 #include "core/model/profile.h"
 
-/* Both free the profiles that they are given, and return NULL on error. `metric` is the one that the
+/* A profile of stacks need only have been finished, not prepared; a merge of just one gives it back as it is.
+ * Both free the profiles that they are given, and return NULL on error. `metric` is the one that the
  * user asked for, or NULL: it must be in every profile, as otherwise their default metrics must. */
 struct profile *profile_merge(struct profile *const *profiles, uint32_t count, const char *metric,
                               const struct progress *progress, struct error *error);

@@ -154,9 +154,8 @@ static uint32_t *replay_label_sets(struct builder *builder, const struct profile
     return sets;
 }
 
-/* Dumps follow in the order of their files. `samples` has the builder's for each of the part's. */
-static void replay_dumps(struct replay *replay, const struct part *part, struct profile *from,
-                         const uint32_t *samples)
+/* Dumps follow in the order of their files. */
+static void replay_dumps(struct replay *replay, const struct part *part, struct profile *from, uint32_t first_sample)
 {
     struct builder *builder = replay->all->builder;
     const uint32_t first_track = builder->profile->times.tracks.count;
@@ -164,7 +163,7 @@ static void replay_dumps(struct replay *replay, const struct part *part, struct 
         struct track *track = &from->times.tracks.items[nth];
         for (uint32_t i = 0; i < track->events.count; i++) {
             track->events.items[i].at += replay->dumps;
-            track->events.items[i].sample = samples[track->events.items[i].sample];
+            track->events.items[i].sample += first_sample;
         }
         builder_track(builder, BY_DUMP, track);
     }
@@ -183,31 +182,13 @@ static void replay_samples(struct replay *replay, const struct part *part, struc
                            const uint32_t *modules)
 {
     struct builder *builder = replay->all->builder;
-    uint32_t *samples = replay->keeps_order ? alloc_ids(profile_sample_count(from)) : NULL;
+    const uint32_t first = profile_sample_count(builder->profile);
     uint32_t *frames = replay_frames(builder, part, modules), *sets = replay_label_sets(builder, from);
-    id_list copy = {0};
-    for (uint32_t i = 0; i < profile_sample_count(from); i++) {
-        const struct stack stack = profile_stack(from, i);
-        array_reserve(&copy, stack.depth);
-        for (copy.count = 0; copy.count < stack.depth; copy.count++)
-            copy.items[copy.count] = frames[stack.frames[copy.count]];
-        const uint32_t sample =
-            builder_sample(builder, &copy, ROOT_FIRST, sets[from->sample_labels.items[i]]);
-        for (uint32_t metric = 0; metric < part->metrics.count; metric++)
-            builder_add_value(builder, sample, metric,
-                              from->metrics.items[part->metrics.items[metric]].values.items[i]);
-        if (samples)
-            samples[i] = sample;
-    }
-    if (samples)
-        replay_dumps(replay, part, from, samples);
-    free(samples);
+    builder_take_samples(builder, &(struct lent_samples){from, frames, sets, part->metrics.items});
+    if (replay->keeps_order)
+        replay_dumps(replay, part, from, first);
     if (part->side == AFTER)
         builder->profile->sides[AFTER].end = profile_sample_count(builder->profile);
-    /* They are most of its memory, and the next part should not come on top of them. */
-    free(from->stacks.items);
-    from->stacks = (id_list){0};
-    free(copy.items);
     free(frames);
     free(sets);
 }
@@ -272,10 +253,8 @@ bool replay_parts(struct combination *all, struct profile *const *profiles)
     }
     builder->profile->is_merged = true;
     builder->profile->body = profiles[0]->body;
-    if (all->is_comparison) {
+        if (all->is_comparison)
         builder->profile->base = builder_string(builder, text_of(profiles[1]->title));
-        builder_expect_distinct_samples(builder);
-    }
     const bool done = match_functions(all, &replay.matches) && replay_bodies(&replay, profiles) &&
                       sum_figures(all, replay.propagates);
     matches_free(&replay.matches);

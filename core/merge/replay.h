@@ -4,8 +4,8 @@
 
 #include "core/merge/combination.h"
 
-/* `profiles` are those of the parts, which have one body and know their metrics. Their stacks and line
- * finders move to the builder. Returns false if the user cancelled. */
+/* `profiles` are those of the parts, which have one body and know their metrics. Their samples
+ * move to the builder. Returns false if the user cancelled. */
 bool replay_parts(struct combination *all, struct profile *const *profiles);
 
 /* Gives a profile of stacks a body of arcs instead, so that it can stand beside one that has no stacks. */

@@ -37,6 +37,17 @@ uint32_t builder_intern_frame(struct builder *builder, struct frame frame);
 /* Whether the stacks may grow to `length` frame ids. If not, the builder has a problem. */
 bool builder_stacks_fit(struct builder *builder, uint64_t length);
 
+/* The samples of a finished profile, and what its ids are in the builder. */
+struct lent_samples {
+    struct profile *from;
+    const uint32_t *frames, *label_sets;
+    const uint32_t *metrics; /* the other way round: its own, for each of the builder's */
+};
+
+/* Adds them after the builder's own, and looks for no equal ones. The profile is left without samples, since
+ * they are most of its memory. */
+void builder_take_samples(struct builder *builder, const struct lent_samples *lent);
+
 /* Rewrites the stacks with what was learnt after they were added: inlining, pruning and false callers. */
 void builder_rewrite_stacks(struct builder *builder);
 

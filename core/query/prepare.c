@@ -79,19 +79,18 @@ static void number_functions(struct profile *profile)
     free((void *)names);
 }
 
-/* Returns false if cancelled. */
-static bool study(struct profile *profile, const struct progress *progress)
+bool prepare_finished(struct profile *profile, const struct progress *progress, struct error *error)
 {
     struct task task = {progress, "adding up"};
     runtimes_identify(profile, &task);
-    if (task.is_cancelled)
-        return false;
-    profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);
+    if (!task.is_cancelled)
+        profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);
     if (!profile->totals)
-        return false;
+        return error_cancel(error);
     enclosed_move_home(profile, &task);
     dependencies_settle(profile, &task);
-    return !task.is_cancelled;
+    number_functions(profile);
+    return !task.is_cancelled || error_cancel(error);
 }
 
 struct profile *prepare_profile(struct builder *builder, const struct progress *progress, struct error *error)
@@ -107,12 +106,10 @@ struct profile *prepare_edition(struct builder *builder, struct roster *roster,
         return NULL;
     if (roster)
         roster_apply(roster, profile);
-    if (!study(profile, progress)) {
-        error_cancel(error);
+    if (!prepare_finished(profile, progress, error)) {
         profile_free(profile);
         return NULL;
     }
-    number_functions(profile);
     if (roster)
         roster_learn(roster, profile);
     return profile;

@@ -10,7 +10,10 @@
 struct profile *prepare_profile(struct builder *builder, const struct progress *progress,
                                 struct error *error);
 
-/* The same for one of several editions. With no roster, it is the only one. */
+/* For a profile from builder_finish, which stays the caller's. It fails only if cancelled. */
+bool prepare_finished(struct profile *profile, const struct progress *progress, struct error *error);
+
+/* As prepare_profile, for one of several editions. With no roster, it is the only one. */
 struct profile *prepare_edition(struct builder *builder, struct roster *roster,
                                 const struct progress *progress, struct error *error);
 

@@ -91,10 +91,18 @@ static void note_module(struct builder *builder, const struct recorded_module *m
     buffer_free(&note);
 }
 
+static bool has_unnamed(const struct symbolizer *symbolizer)
+{
+    for (uint32_t i = 0; i < symbolizer->modules.count; i++)
+        if (symbolizer->modules.items[i].unnamed.count)
+            return true;
+    return false;
+}
+
 void note_unnamed(const struct symbolizer *symbolizer, struct builder *builder)
 {
     const struct profile *profile = builder_profile(builder);
-    if (profile->metrics.count == 0)
+    if (profile->metrics.count == 0 || !has_unnamed(symbolizer))
         return;
     const struct metric *metric = &profile->metrics.items[profile->default_metric];
     struct unnamed *unnamed = alloc(symbolizer->modules.count, sizeof *unnamed);

@@ -57,6 +57,7 @@ static struct profile *load_merged(const path_list *paths, const struct options 
     struct load_options load = options->load;
     load.binaries = binaries;
     load.progress = &line->progress;
+    load.is_to_be_combined = paths->count > 1 || options->bases.count > 0;
     struct profile **profiles = alloc(paths->count, sizeof *profiles), *merged = NULL;
     uint32_t count = 0;
     for (; count < paths->count; count++) {

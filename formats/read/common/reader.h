@@ -19,6 +19,7 @@ struct load_options {
     struct binary_store *binaries; /* to share with other loads: see formats/symbols/store.h */
     const struct progress *progress;
     const struct watcher *watcher;
+    bool is_to_be_combined;   /* so stacks are only finished: see core/merge/combine.h */
     bool may_seek_executable; /* in the current folder, since the user named no file at all */
 };
 

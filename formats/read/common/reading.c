@@ -6,11 +6,14 @@
 #include "formats/detect/detect.h"
 #include "formats/input/read_ahead.h"
 #include "formats/symbols/names.h"
+#include "core/model/capability.h"
 
 static struct profile *prepare(struct reader *reader, struct builder *builder)
 {
     builder_describe(builder, reader->title, reader->format->name,
                      reader->caveat ? reader->caveat : reader->format->caveat);
+    if (reader->options->is_to_be_combined && profile_has(builder_profile(builder), HAS_STACKS))
+        return builder_finish(builder, reader->error);
     return prepare_edition(builder,
                            reader->has_editions && !reader->is_past_first_report ? &reader->roster : NULL,
                            reader->options->progress, reader->error);

@@ -9,7 +9,8 @@
 struct pprof {
     struct reader *reader;
     struct pprof_tables tables;
-    struct wire_arena arena, label_arena;
+    struct wire_arena arena;
+    struct wire_sample sample;
     struct memo encoded_labels;
     id_list labels;
     struct pprof_layout layout;
@@ -64,7 +65,7 @@ static inline uint32_t location_frame(struct pprof *pprof, uint64_t id)
 
 static uint32_t define_label(struct pprof *pprof, struct text encoded)
 {
-    const Pprof__Label *label = wire_decode(&pprof->label_arena, &pprof__label__descriptor, encoded);
+    const Pprof__Label *label = wire_decode(&pprof->arena, &pprof__label__descriptor, encoded);
     if (!label)
         reader_fail(pprof->reader, "the protobuf is corrupt: not a valid Label");
     array_push(&pprof->tables.labels, label ? (struct pprof_label){label->key, label->text, label->number}
@@ -72,45 +73,54 @@ static uint32_t define_label(struct pprof *pprof, struct text encoded)
     return pprof->tables.labels.count - 1;
 }
 
-static uint32_t label_set(struct pprof *pprof, const Pprof__Sample *sample)
+static uint32_t label_set(struct pprof *pprof, const struct wire_sample *sample)
 {
-    if (sample->n_labels == 0)
+    if (sample->labels.count == 0)
         return NO_LABELS;
     pprof->labels.count = 0;
-    for (size_t i = 0; i < sample->n_labels; i++) {
-        const struct text encoded = {(const char *)sample->labels[i].data, sample->labels[i].len};
-        uint32_t *label = memo_id(&pprof->encoded_labels, encoded);
+    for (uint32_t i = 0; i < sample->labels.count; i++) {
+        uint32_t *label = memo_id(&pprof->encoded_labels, sample->labels.items[i]);
         if (*label == NO_ID)
-            *label = define_label(pprof, encoded);
+            *label = define_label(pprof, sample->labels.items[i]);
         array_push(&pprof->labels, *label);
     }
     const struct text key = {(const char *)pprof->labels.items,
-                             sample->n_labels * sizeof *pprof->labels.items};
+                             pprof->labels.count * sizeof *pprof->labels.items};
     uint32_t *set = dictionary_value(&pprof->tables.label_sets, key);
     if (*set == NO_ID)
         *set = builder_reserve_labels(pprof->reader->builder);
     return *set;
 }
 
-static bool read_sample(struct pprof *pprof, const void *message)
+static bool expect_values(struct pprof *pprof, uint32_t count)
 {
-    const Pprof__Sample *sample = message;
+    if (count == 0 || count > LIMIT_METRICS)
+        return reader_fail(pprof->reader, "a sample has %" PRIu32 " values; the limit is %d", count, LIMIT_METRICS);
+    if (pprof->tables.value_count && count != pprof->tables.value_count)
+        return reader_fail(pprof->reader, "a sample has %" PRIu32 " values, and those before it %" PRIu32 PPROF_IF_JOINED,
+                           count, pprof->tables.value_count);
+    for (; pprof->tables.value_count < count; pprof->tables.value_count++)
+        builder_reserve_metric(pprof->reader->builder);
+    return true;
+}
+
+static bool read_sample(struct pprof *pprof, struct text payload)
+{
+    struct wire_sample *sample = &pprof->sample;
     struct reader *reader = pprof->reader;
-    if (sample->n_values == 0 || sample->n_values > LIMIT_METRICS)
-        return reader_fail(reader, "a sample has %zu values; the limit is %d", sample->n_values,
-                           LIMIT_METRICS);
-    if (pprof->tables.value_count && sample->n_values != pprof->tables.value_count)
-        return reader_fail(reader, "a sample has %zu values, and those before it %" PRIu32 PPROF_IF_JOINED,
-                           sample->n_values, pprof->tables.value_count);
-    for (; pprof->tables.value_count < sample->n_values; pprof->tables.value_count++)
-        builder_reserve_metric(reader->builder);
-    array_reserve(&reader->stack, sample->n_location_ids);
-    reader->stack.count = (uint32_t)sample->n_location_ids;
-    for (size_t i = 0; i < sample->n_location_ids; i++)
-        reader->stack.items[i] = location_frame(pprof, sample->location_ids[i]);
+    if (!wire_decode_sample(sample, payload))
+        return reader_fail(reader, "the protobuf is corrupt: not a valid Sample");
+    if (!expect_values(pprof, sample->values.count))
+        return false;
+
+    const number_list locations = sample->locations;
+    array_reserve(&reader->stack, locations.count);
+    reader->stack.count = locations.count;
+    for (uint32_t i = 0; i < locations.count; i++)
+        reader->stack.items[i] = location_frame(pprof, locations.items[i]);
     const uint32_t added = reader_sample(reader, LEAF_FIRST, label_set(pprof, sample));
-    for (uint32_t i = 0; i < pprof->tables.value_count; i++)
-        builder_add_value(reader->builder, added, i, (double)sample->values[i]);
+    for (uint32_t i = 0; i < sample->values.count; i++)
+        builder_add_value(reader->builder, added, i, (double)(int64_t)sample->values.items[i]);
     return true;
 }
 
@@ -176,7 +186,6 @@ static const struct {
     bool (*read)(struct pprof *pprof, const void *message);
 } messages[FIELD_LAST_DEFINED + 1] = {
     [FIELD_SAMPLE_TYPE] = {&pprof__value_type__descriptor, read_sample_type},
-    [FIELD_SAMPLE] = {&pprof__sample__descriptor, read_sample},
     [FIELD_MAPPING] = {&pprof__mapping__descriptor, read_mapping},
     [FIELD_LOCATION] = {&pprof__location__descriptor, read_location},
     [FIELD_FUNCTION] = {&pprof__function__descriptor, read_function},
@@ -189,6 +198,8 @@ static bool read_field(struct pprof *pprof, struct wire_field field, struct text
     if (holds_messages(field.number) && !field.is_message)
         return reader_fail(pprof->reader, "the protobuf is corrupt: field %" PRIu64 " has the wrong type",
                            field.number);
+    if (field.number == FIELD_SAMPLE)
+        return read_sample(pprof, payload);
     if (field.number < COUNT_OF(messages) && messages[field.number].type) {
         const void *message = wire_decode(&pprof->arena, messages[field.number].type, payload);
         return message ? messages[field.number].read(pprof, message)
@@ -254,7 +265,7 @@ static bool pprof_read(struct reader *reader)
     const bool ok = read_fields(&pprof) && pprof_tables_resolve(&pprof.tables, reader);
     pprof_tables_free(&pprof.tables);
     wire_arena_free(&pprof.arena);
-    wire_arena_free(&pprof.label_arena);
+    wire_sample_free(&pprof.sample);
     memo_free(&pprof.encoded_labels);
     free(pprof.labels.items);
     id_map_free(&pprof.location_ids);

@@ -1,4 +1,4 @@
-/* Splits a protobuf message into its top-level fields, and has protobuf-c decode them one at a time.
+/* Splits a protobuf message into its top-level fields, and decodes them one at a time.
  * Decoding a whole profile at once would take four times the memory and twice the time. */
 #ifndef NCPROF_FORMATS_READ_PPROF_WIRE_H
 #define NCPROF_FORMATS_READ_PPROF_WIRE_H
@@ -29,13 +29,27 @@ enum { WIRE_LONGEST_HEADER = 20 };
 
 struct wire_field {
     uint64_t number;
-    bool is_message;  /* or a string */
+    bool is_message;  /* or a string, or packed numbers */
+    bool is_varint;
     uint64_t value;   /* of a varint */
     uint64_t payload; /* how many bytes follow the header */
 };
 
 /* Takes a field's header. Returns false if it is cut short or cannot be one. */
 bool wire_scan_header(struct text *bytes, struct wire_field *field);
+
+typedef ARRAY(uint64_t) number_list;
+
+/* A Sample. Nearly all of a profile is these, and protobuf-c takes as long over them as inflating
+ * does. A zeroed one is ready, and can be used again and again. */
+struct wire_sample {
+    number_list locations, values;
+    ARRAY(struct text) labels; /* each still encoded, in the bytes that were given */
+};
+
+/* Returns false if the bytes are no Sample. */
+bool wire_decode_sample(struct wire_sample *sample, struct text bytes);
+void wire_sample_free(struct wire_sample *sample);
 
 /* Memory for one decoded message, used again for the next. A zeroed one is ready. */
 struct wire_arena {
