@@ -54,7 +54,8 @@ static inline void *array_with_room(void *items, uint32_t *capacity, uint64_t wa
      (void)(array)->count++)
 
 /* Leaves it empty, and ready to be used again. */
-#define array_free(array) (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
+#define array_free(array) \
+    (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
 
 #define array_last(array) ((array)->items[(array)->count - 1])
 

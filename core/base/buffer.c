@@ -2,33 +2,15 @@
 
 #include <stdio.h>
 
-/* Lengthens the buffer by `extra` bytes, which the caller fills, and returns where they start. */
-static char *extend(struct buffer *buffer, size_t extra)
+void buffer_make_room(struct buffer *buffer, size_t length)
 {
-    const size_t length = buffer->length + extra;
-    if (!buffer->bytes || length >= buffer->capacity) {
-        buffer->capacity = MAX_OF(length + 1, buffer->capacity * 2 + 64);
-        buffer->bytes = alloc_resize(buffer->bytes, buffer->capacity, 1);
-    }
-    buffer->bytes[length] = '\0';
-    buffer->length = length;
-    return buffer->bytes + length - extra;
-}
-
-void buffer_add(struct buffer *buffer, struct text text)
-{
-    if (text.length)
-        memcpy(extend(buffer, text.length), text.start, text.length);
-}
-
-void buffer_add_string(struct buffer *buffer, const char *string)
-{
-    buffer_add(buffer, text_of(string));
+    buffer->capacity = MAX_OF(length + 1, buffer->capacity * 2 + 64);
+    buffer->bytes = alloc_resize(buffer->bytes, buffer->capacity, 1);
 }
 
 void buffer_repeat(struct buffer *buffer, char byte, size_t count)
 {
-    memset(extend(buffer, count), byte, count);
+    memset(buffer_extend(buffer, count), byte, count);
 }
 
 void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)
@@ -38,7 +20,7 @@ void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments
     va_copy(again, arguments);
     const int length = vsnprintf(small, sizeof small, format, arguments);
     if (length >= (int)sizeof small)
-        vsnprintf(extend(buffer, (size_t)length), (size_t)length + 1, format, again);
+        vsnprintf(buffer_extend(buffer, (size_t)length), (size_t)length + 1, format, again);
     else if (length > 0)
         buffer_add(buffer, (struct text){small, (size_t)length});
     va_end(again);
@@ -55,7 +37,7 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
 void buffer_splice(struct buffer *buffer, size_t offset, size_t length, struct text text)
 {
     const size_t tail = buffer->length - offset - length;
-    extend(buffer, text.length);
+    buffer_extend(buffer, text.length);
     memmove(buffer->bytes + offset + text.length, buffer->bytes + offset + length, tail);
     if (text.length)
         memcpy(buffer->bytes + offset, text.start, text.length);

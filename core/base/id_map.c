@@ -29,6 +29,13 @@ void id_map_set(struct id_map *map, uint64_t key, uint32_t id)
     *slot = (struct id_slot){key, id};
 }
 
+void id_map_clear(struct id_map *map)
+{
+    if (map->count)
+        memset(map->slots, 0xff, map->size * sizeof *map->slots);
+    map->count = 0;
+}
+
 void id_map_free(struct id_map *map)
 {
     free(map->slots);

@@ -41,6 +41,8 @@ static inline uint32_t id_map_get(const struct id_map *map, uint64_t key)
 
 /* Adds or replaces. `id` must not be NO_ID. */
 void id_map_set(struct id_map *map, uint64_t key, uint32_t id);
+/* Keeps its memory. */
+void id_map_clear(struct id_map *map);
 struct id_map id_map_copy(const struct id_map *map);
 void id_map_free(struct id_map *map);
 

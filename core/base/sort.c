@@ -89,6 +89,21 @@ void sort_keyed(struct keyed *items, uint32_t count)
     sort_keyed_in_task(items, count, &(struct task){0});
 }
 
+void sort_by_first_field(void *items, uint32_t count, size_t size)
+{
+    char *unsorted = alloc_copy(items, count, size);
+    struct keyed *order = alloc(count, sizeof *order);
+    for (uint32_t i = 0; i < count; i++) {
+        memcpy(&order[i].key, unsorted + i * size, sizeof order[i].key);
+        order[i].id = i;
+    }
+    sort_keyed(order, count);
+    for (uint32_t i = 0; i < count; i++)
+        memcpy((char *)items + i * size, unsorted + order[i].id * size, size);
+    free(order);
+    free(unsorted);
+}
+
 /* Its first bytes, as a number that orders as they do. The lowest byte is 0 if the string ends among them. */
 static uint64_t key_of_string(const char *string)
 {

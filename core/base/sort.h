@@ -24,6 +24,9 @@ static inline uint32_t end_of_run(const struct keyed *items, uint32_t count, uin
 /* Smallest key first. Equal keys keep their order. */
 void sort_keyed(struct keyed *items, uint32_t count);
 
+/* The same for items of any size, each of which starts with its key. */
+void sort_by_first_field(void *items, uint32_t count, size_t size);
+
 /* Each of these returns false if the task is cancelled, and then leaves the items in any order. */
 bool sort_keyed_in_task(struct keyed *items, uint32_t count, struct task *task);
 

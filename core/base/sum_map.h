@@ -13,33 +13,22 @@ struct sum_slot {
     double sum;
 };
 
+enum { SUMS_IN_WAITING = 16 };
+
 struct sum_map {
     struct sum_slot *slots;
     size_t size, count;
     uint64_t multiplier;
     unsigned shift;
     ARRAY(struct sum_slot) appended;
+    /* The last few additions wait in a ring while their slots are fetched from memory. */
+    struct sum_slot waiting[SUMS_IN_WAITING];
+    unsigned oldest;
 };
 
 void sum_map_init(struct sum_map *map);
 
-/* Gives the key a slot, with a sum of zero. */
-struct sum_slot *sum_map_insert(struct sum_map *map, uint64_t key);
-
-/* The slot that holds the key, or else the free one where it belongs. */
-static inline struct sum_slot *sum_map_slot(const struct sum_map *map, uint64_t key)
-{
-    size_t at = (size_t)((key * map->multiplier) >> map->shift);
-    while (map->slots[at].key != key && map->slots[at].key != NO_KEY)
-        at = (at + 1) & (map->size - 1);
-    return &map->slots[at];
-}
-
-static inline void sum_map_add(struct sum_map *map, uint64_t key, double value)
-{
-    struct sum_slot *slot = sum_map_slot(map, key);
-    (slot->key == key ? slot : sum_map_insert(map, key))->sum += value;
-}
+void sum_map_add(struct sum_map *map, uint64_t key, double value);
 
 /* Adds an entry without looking for its key, which may then be there more than once. */
 static inline void sum_map_append(struct sum_map *map, uint64_t key, double value)

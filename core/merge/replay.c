@@ -108,9 +108,10 @@ static bool settle_moving_lines(const struct combination *all, const struct part
     id_list moving = {0};
     for (uint32_t i = 0; i < from->frames.count; i++) {
         const struct frame *frame = &from->frames.items[i];
+        if (!(frame->flags & FRAME_LINE_PENDING))
+            continue;
         const char *own = profile_function(from, frame->function)->file;
-        if (frame->flags & FRAME_LINE_PENDING &&
-            !text_is(file_of_line(all->builder, part, frame->function, own), own))
+        if (!text_is(file_of_line(all->builder, part, frame->function, own), own))
             array_push(&moving, i);
     }
     struct frame_line *lines = lines_of_frames(from, &moving, all->progress);
@@ -126,16 +127,26 @@ static bool settle_moving_lines(const struct combination *all, const struct part
     return is_done;
 }
 
+/* A function's frames are nearly all in one file, which is then looked up once. */
 static uint32_t *replay_frames(struct builder *builder, const struct part *part, const uint32_t *modules)
 {
+    struct {
+        const char *from, *to;
+    } *files = alloc_zeroed(part->profile->functions.count, sizeof *files);
     uint32_t *frames = alloc_ids(part->profile->frames.count);
     for (uint32_t i = 0; i < part->profile->frames.count; i++) {
         struct frame frame = part->profile->frames.items[i];
-        frame.file = builder_string(builder, file_of_line(builder, part, frame.function, frame.file));
+        if (files[frame.function].from != frame.file) {
+            files[frame.function].from = frame.file;
+            files[frame.function].to =
+                builder_string(builder, file_of_line(builder, part, frame.function, frame.file));
+        }
+        frame.file = files[frame.function].to;
         frame.function = part->functions[frame.function];
         frame.module = modules[frame.module];
         frames[i] = builder_intern_frame(builder, frame);
     }
+    free(files);
     return frames;
 }
 
@@ -155,7 +166,8 @@ static uint32_t *replay_label_sets(struct builder *builder, const struct profile
 }
 
 /* Dumps follow in the order of their files. */
-static void replay_dumps(struct replay *replay, const struct part *part, struct profile *from, uint32_t first_sample)
+static void replay_dumps(struct replay *replay, const struct part *part, struct profile *from,
+                         uint32_t first_sample)
 {
     struct builder *builder = replay->all->builder;
     const uint32_t first_track = builder->profile->times.tracks.count;
@@ -253,7 +265,7 @@ bool replay_parts(struct combination *all, struct profile *const *profiles)
     }
     builder->profile->is_merged = true;
     builder->profile->body = profiles[0]->body;
-        if (all->is_comparison)
+    if (all->is_comparison)
         builder->profile->base = builder_string(builder, text_of(profiles[1]->title));
     const bool done = match_functions(all, &replay.matches) && replay_bodies(&replay, profiles) &&
                       sum_figures(all, replay.propagates);

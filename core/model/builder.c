@@ -24,13 +24,13 @@ static struct profile *release(struct builder *builder)
 {
     struct profile *profile = builder->profile;
     buffer_free(&builder->scratch);
-    hash_index_free(&builder->functions);
-    hash_index_free(&builder->frames);
+    owned_index_free(&builder->functions);
+    owned_index_free(&builder->frames);
     memo_free(&builder->samples);
-    hash_index_free(&builder->lines);
+    owned_index_free(&builder->lines);
     hash_index_free(&builder->modules);
     memo_free(&builder->label_sets);
-    id_map_free(&builder->arcs);
+    owned_index_free(&builder->arcs);
     free(builder->inlined.items);
     free(builder->pruned.items);
     free(builder->prunable.items);
@@ -181,7 +181,7 @@ void builder_metric_base_samples(struct builder *builder, uint32_t metric, doubl
 }
 
 /* Cleaning can mean demangling, so each string remembers its clean spelling as its value. */
-static const char *clean_name(struct builder *builder, struct text name)
+static uint32_t clean_name(struct builder *builder, struct text name)
 {
     struct dictionary *strings = &builder->profile->strings;
     const uint32_t raw = string_number(builder, name);
@@ -192,7 +192,7 @@ static const char *clean_name(struct builder *builder, struct text name)
         const uint32_t clean = changed ? string_number(builder, buffer_text(&builder->scratch)) : raw;
         strings->entries.items[raw].value = clean;
     }
-    return dictionary_key(strings, strings->entries.items[raw].value).start;
+    return strings->entries.items[raw].value;
 }
 
 static bool is_address(const char *name)
@@ -224,26 +224,32 @@ static bool is_function(const void *key, uint32_t id)
     return a->name == b->name && a->module == b->module && a->file == b->file && a->tag == b->tag;
 }
 
+static uint32_t hash_function(const void *key)
+{
+    const struct function *function = &((const struct function_lookup *)key)->function;
+    const uintptr_t parts[] = {(uintptr_t)function->name, (uintptr_t)function->module,
+                               (uintptr_t)function->file, function->tag};
+    return hash_bytes(parts, sizeof parts);
+}
+
 uint32_t builder_function(struct builder *builder, struct function_spec spec)
 {
-    const struct function function = {
-        .name = clean_name(builder, spec.name),
-        .module = builder_string(builder, spec.module),
-        .file = builder_string(builder, spec.file),
-        .tag = spec.tag,
-        .line = spec.line,
+    const uint32_t name = clean_name(builder, spec.name);
+    const struct function_lookup lookup = {
+        builder->profile,
+        {.name = dictionary_key(&builder->profile->strings, name).start,
+         .module = builder_string(builder, spec.module),
+         .file = builder_string(builder, spec.file),
+         .tag = spec.tag},
     };
-    const uintptr_t key[] = {(uintptr_t)function.name, (uintptr_t)function.module, (uintptr_t)function.file,
-                             function.tag};
-    const uint32_t hash = hash_bytes(key, sizeof key);
-    const struct function_lookup lookup = {builder->profile, function};
-    uint32_t id = hash_index_find(&builder->functions, hash, is_function, &lookup);
+    const struct owned_kind kind = {1, hash_function, is_function};
+    uint32_t id = owned_index_find(&builder->functions, kind, name, &lookup);
     if (id == NO_ID) {
-        id = builder_append_function(builder, function);
-        hash_index_add(&builder->functions, hash, id);
-    } else if (profile_function(builder->profile, id)->line == 0) {
-        builder->profile->functions.items[id].line = spec.line;
+        id = builder_append_function(builder, lookup.function);
+        owned_index_add(&builder->functions, kind, name, &lookup, id);
     }
+    struct function *function = &builder->profile->functions.items[id];
+    function->line = function->line ? function->line : spec.line;
     return id;
 }
 

@@ -4,18 +4,50 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "core/base/id_map.h"
+
 void builder_use_arcs(struct builder *builder)
 {
     builder->profile->body = BODY_ARCS;
 }
 
+enum { MOST_LISTED = 16 };
+
+struct arc_lookup {
+    const struct profile *profile;
+    uint32_t caller, callee;
+};
+
+static bool is_arc(const void *key, uint32_t id)
+{
+    const struct arc_lookup *lookup = key;
+    const struct arc *arc = &lookup->profile->arcs.items[id];
+    return arc->callee == lookup->callee && arc->caller == lookup->caller;
+}
+
+static uint32_t hash_arc(const void *key)
+{
+    const struct arc_lookup *lookup = key;
+    const uint64_t ends = id_pair(lookup->caller, lookup->callee);
+    return hash_bytes(&ends, sizeof ends);
+}
+
+static const struct owned_kind ARCS = {MOST_LISTED, hash_arc, is_arc};
+
+uint32_t builder_find_arc(const struct builder *builder, uint32_t caller, uint32_t callee)
+{
+    return owned_index_find(&builder->arcs, ARCS, caller,
+                            &(struct arc_lookup){builder->profile, caller, callee});
+}
+
 uint32_t builder_arc(struct builder *builder, uint32_t caller, uint32_t callee)
 {
-    uint32_t arc = id_map_get(&builder->arcs, id_pair(caller, callee));
+    uint32_t arc = builder_find_arc(builder, caller, callee);
     if (arc == NO_ID) {
         arc = builder->profile->arcs.count;
         array_push(&builder->profile->arcs, (struct arc){caller, callee, COST_UNKNOWN});
-        id_map_set(&builder->arcs, id_pair(caller, callee), arc);
+        owned_index_add(&builder->arcs, ARCS, caller, &(struct arc_lookup){builder->profile, caller, callee},
+                        arc);
     }
     return arc;
 }
@@ -33,6 +65,13 @@ static bool is_line(const void *key, uint32_t id)
            a->offset == b->offset && a->width == b->width;
 }
 
+static uint32_t hash_line(const void *key)
+{
+    const struct source_line *line = &((const struct line_lookup *)key)->line;
+    const uint64_t parts[] = {id_pair(line->function, line->line), (uintptr_t)line->file ^ line->offset};
+    return hash_bytes(parts, sizeof parts);
+}
+
 uint32_t builder_line(struct builder *builder, uint32_t function, struct text file, uint32_t line)
 {
     return builder_line_of_code(builder, file, (struct source_line){.function = function, .line = line});
@@ -43,13 +82,12 @@ uint32_t builder_line_of_code(struct builder *builder, struct text file, struct 
     struct profile *profile = builder->profile;
     place.file = builder_string(builder, file);
     const struct line_lookup lookup = {profile, place};
-    const uint64_t key[] = {id_pair(place.function, place.line), (uintptr_t)place.file ^ place.offset};
-    const uint32_t hash = hash_bytes(key, sizeof key);
-    uint32_t id = hash_index_find(&builder->lines, hash, is_line, &lookup);
+    const struct owned_kind kind = {MOST_LISTED, hash_line, is_line};
+    uint32_t id = owned_index_find(&builder->lines, kind, place.function, &lookup);
     if (id == NO_ID) {
         id = profile->lines.count;
         array_push(&profile->lines, lookup.line);
-        hash_index_add(&builder->lines, hash, id);
+        owned_index_add(&builder->lines, kind, place.function, &lookup, id);
     }
     return id;
 }

@@ -2,8 +2,8 @@
 #ifndef NCPROF_CORE_MODEL_BUILDER_PARTS_H
 #define NCPROF_CORE_MODEL_BUILDER_PARTS_H
 
-#include "core/base/id_map.h"
 #include "core/base/memo.h"
+#include "core/base/owned_index.h"
 #include "core/model/builder.h"
 
 struct builder {
@@ -11,9 +11,10 @@ struct builder {
     name_cleaner *cleaner;
     struct error problem;
     struct buffer scratch;
-    struct hash_index functions, frames, lines, modules;
+    struct owned_index functions;           /* by the number of the name */
+    struct owned_index frames, lines, arcs; /* by function, which for an arc is the caller */
+    struct hash_index modules;
     struct memo samples, label_sets;
-    struct id_map arcs;
     bool distinct_samples;
     uint32_t stacks_limit;
     ARRAY(struct range) inlined; /* for each frame, those to put after it in stacks; may be short */
@@ -25,6 +26,9 @@ struct builder {
 
 /* The profile's own copy, so that equal strings have equal pointers. */
 const char *builder_string(struct builder *builder, struct text text);
+
+/* NO_ID if there is none. */
+uint32_t builder_find_arc(const struct builder *builder, uint32_t caller, uint32_t callee);
 
 struct cost *builder_cost(struct builder *builder, enum figure figure, uint32_t item, uint32_t metric);
 

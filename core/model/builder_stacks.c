@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "core/base/id_map.h"
 #include "core/base/limits.h"
 
 static struct frame_memo look_up_texts(struct builder *builder, struct frame_spec spec)
@@ -55,17 +56,28 @@ static bool is_frame(const void *key, uint32_t id)
            a->module == b->module && a->offset == b->offset;
 }
 
+static uint32_t append_frame(struct builder *builder, struct frame frame)
+{
+    array_push(&builder->profile->frames, frame);
+    return builder->profile->frames.count - 1;
+}
+
+static uint32_t hash_frame(const void *key)
+{
+    const struct frame *frame = &((const struct frame_lookup *)key)->frame;
+    const uint64_t parts[] = {id_pair(frame->function, frame->line), frame->offset,
+                              (uintptr_t)frame->file ^ frame->module};
+    return hash_bytes(parts, sizeof parts);
+}
+
 uint32_t builder_intern_frame(struct builder *builder, struct frame frame)
 {
-    struct profile *profile = builder->profile;
-    const uint64_t key[] = {id_pair(frame.function, frame.line), frame.offset,
-                            (uintptr_t)frame.file ^ frame.module};
-    const uint32_t hash = hash_bytes(key, sizeof key);
-    uint32_t id = hash_index_find(&builder->frames, hash, is_frame, &(struct frame_lookup){profile, frame});
+    const struct frame_lookup lookup = {builder->profile, frame};
+    const struct owned_kind kind = {1, hash_frame, is_frame};
+    uint32_t id = owned_index_find(&builder->frames, kind, frame.function, &lookup);
     if (id == NO_ID) {
-        id = profile->frames.count;
-        array_push(&profile->frames, frame);
-        hash_index_add(&builder->frames, hash, id);
+        id = append_frame(builder, frame);
+        owned_index_add(&builder->frames, kind, frame.function, &lookup, id);
     }
     return id;
 }
@@ -77,8 +89,7 @@ uint32_t builder_frame(struct builder *builder, struct frame_spec spec)
 
 uint32_t builder_reserve_frame(struct builder *builder)
 {
-    array_push(&builder->profile->frames, (struct frame){.file = "", .function = NO_ID});
-    return builder->profile->frames.count - 1;
+    return append_frame(builder, (struct frame){.file = "", .function = NO_ID});
 }
 
 void builder_define_frame(struct builder *builder, uint32_t frame, const struct frame_spec *specs,

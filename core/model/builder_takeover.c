@@ -22,7 +22,8 @@ static void move_frames(struct renumbering renumbering, struct range positions)
 {
     struct task task = {0};
     const unsigned parts = parallel_parts(&task, range_length(positions), 0);
-    parallel_run((struct parallel_loop){positions, parts, renumber, &renumbering, .is_in_order = true}, &task);
+    parallel_run((struct parallel_loop){positions, parts, renumber, &renumbering, .is_in_order = true},
+                 &task);
 }
 
 static void take_stacks(id_list *to, id_list *from, const uint32_t *frames)
@@ -37,7 +38,8 @@ static void take_stacks(id_list *to, id_list *from, const uint32_t *frames)
         array_reserve(to, to->count);
         for (uint32_t end = from->count, begin; end > 0; end = begin) {
             begin = end - MIN_OF(end, PIECE_FRAMES);
-            move_frames((struct renumbering){frames, from->items, to->items + first}, (struct range){begin, end});
+            move_frames((struct renumbering){frames, from->items, to->items + first},
+                        (struct range){begin, end});
             from->items = alloc_resize(from->items, begin, sizeof *from->items);
         }
         free(from->items);

@@ -6,7 +6,7 @@
 #include "core/text/escape.h"
 
 enum { DEEPEST_WRITTEN_INDENT = 200, FAIR_LABEL_PERCENT = 30 };
-enum { STEPS_TO_MAKE_ROW = 4, STEPS_TO_WRITE_ROW = 32 };
+enum { STEPS_TO_MAKE_ROW = 4, STEPS_TO_WRITE_ROW = 32, BATCH_ROWS = 32 };
 
 /* Past this, a count is written in G or T, which is shorter. */
 static const double WIDEST_COUNT = 999999999;
@@ -288,12 +288,18 @@ void table_write_titles(struct buffer *to, const struct table *table)
     buffer_printf(to, "%s\n", table->label_title);
 }
 
-void table_write_row(struct buffer *to, const struct table *table, const struct row *row)
+void table_write_indent(struct buffer *to, const struct row *row)
 {
-    table_write_cells(to, table, row);
+
     buffer_repeat(to, ' ', MIN_OF(row->indent, DEEPEST_WRITTEN_INDENT));
     if (row->indent > DEEPEST_WRITTEN_INDENT)
         buffer_printf(to, "(level %u) ", (unsigned)row->indent / 2 + 1);
+}
+
+void table_write_row(struct buffer *to, const struct table *table, const struct row *row)
+{
+    table_write_cells(to, table, row);
+    table_write_indent(to, row);
     add_row_label(to, table->view, row, SIZE_MAX, false);
     buffer_add_string(to, "\n");
 }
@@ -303,15 +309,27 @@ struct written_rows {
     struct buffer texts[MOST_PARTS];
 };
 
+/* Rows lie all over memory. When several are made before any is written, they are fetched together. */
+static void write_batch(struct buffer *to, const struct table *table, struct range numbers)
+{
+    struct row rows[BATCH_ROWS];
+    const uint32_t count = range_length(numbers);
+    for (uint32_t i = 0; i < count; i++)
+        rows[i] = table_row(table, numbers.begin + i);
+    for (uint32_t i = 0; i < count; i++)
+        if (rows[i].function != NO_ID)
+            __builtin_prefetch(profile_function(table->view->profile, rows[i].function)->name);
+    for (uint32_t i = 0; i < count; i++)
+        table_write_row(to, table, &rows[i]);
+}
+
 static void write_part(void *context, unsigned part, struct range rows, struct task *task)
 {
     (void)task;
     struct written_rows *written = context;
     struct buffer text = {0};
-    for (uint32_t i = rows.begin; i < rows.end; i++) {
-        const struct row row = table_row(written->table, i);
-        table_write_row(&text, written->table, &row);
-    }
+    for (uint32_t at = rows.begin; at < rows.end; at += BATCH_ROWS)
+        write_batch(&text, written->table, (struct range){at, MIN_OF(at + BATCH_ROWS, rows.end)});
     written->texts[part] = text;
 }
 

@@ -73,6 +73,8 @@ void table_add_cell(struct buffer *to, const struct table *table, const struct r
 /* Adds a report's line up to where its label starts: the row's figures or, if that is NULL, the titles. */
 void table_write_cells(struct buffer *to, const struct table *table, const struct row *row);
 
+void table_write_indent(struct buffer *to, const struct row *row);
+
 /* Each adds a whole line of a report, in which nothing is shortened. */
 void table_write_titles(struct buffer *to, const struct table *table);
 void table_write_row(struct buffer *to, const struct table *table, const struct row *row);

@@ -16,7 +16,7 @@ struct tree_search {
 /* Functions that a tree is about to be followed through, from a child of the node that grows. It is only a
  * hint. */
 struct way_down {
-    const uint32_t *functions;
+    const uint32_t *functions; /* NULL if any way will do, of at most that count */
     uint32_t count;
 };
 

@@ -7,9 +7,10 @@ static double weight_of(const struct tree *tree, uint32_t node)
     return cost_weight(view_scaled(tree->view, tree_node(tree, node)->total));
 }
 
-static void add_children(flame *boxes, struct tree *tree, struct flame_box parent, struct task *task)
+static void add_children(flame *boxes, struct tree *tree, struct flame_box parent, uint32_t depth,
+                         struct task *task)
 {
-    const struct range children = tree_children_in_task(tree, parent.node, task);
+    const struct range children = tree_children_and_more(tree, parent.node, depth, task);
     double sum = 0;
     for (uint32_t i = children.begin; i < children.end && task_goes_on(task, 1); i++)
         sum += weight_of(tree, i);
@@ -34,7 +35,7 @@ bool flame_lay_out(flame *boxes, struct tree *tree, uint32_t zoom, int width, ui
         fresh.items[tree_node(tree, node)->depth] = (struct flame_box){node, 0, width};
     for (uint32_t i = zoom_depth; i < fresh.count && !task.is_cancelled; i++)
         if (tree_node(tree, fresh.items[i].node)->depth < depth)
-            add_children(&fresh, tree, fresh.items[i], &task);
+            add_children(&fresh, tree, fresh.items[i], depth, &task);
     if (task.is_cancelled) {
         free(fresh.items);
         return false;

@@ -7,13 +7,6 @@
 #include "core/model/components.h"
 #include "core/query/estimates.h"
 
-static void add_cost(struct cost *sum, struct cost cost)
-{
-    for (int side = 0; side < SIDES; side++)
-        if (is_known(cost.on[side]))
-            add_figure(&sum->on[side], cost.on[side]);
-}
-
 /* The arc between the groups of its ends, or NO_ID if they are one. */
 static uint32_t outer_arc(const struct grouping *grouping, const struct arc_totals *arc)
 {
@@ -34,8 +27,8 @@ static void add_links(struct grouping *grouping)
             continue;
         struct arc *outer = &to->arcs.items[link];
         const uint8_t guessed = arc_estimates(view, arc).total;
-        add_cost(&outer->calls, arc->calls);
-        add_cost(&to->functions.items[outer->callee].calls, arc->calls);
+        cost_add_known(&outer->calls, arc->calls);
+        cost_add_known(&to->functions.items[outer->callee].calls, arc->calls);
         guesses[outer->caller].arcs_out |= guessed;
         guesses[outer->callee].arcs_in |= guessed;
         if (guessed || !cost_is_known(arc->total))
@@ -75,7 +68,8 @@ static void add_functions(const struct grouping *grouping, uint32_t metric, cons
         const uint32_t group = grouping->of_functions[i];
         if (!totals->functions[i].listed)
             continue;
-        add_cost(builder_cost(grouping->builder, FUNCTION_SELF, group, metric), totals->functions[i].self);
+        cost_add_known(builder_cost(grouping->builder, FUNCTION_SELF, group, metric),
+                       totals->functions[i].self);
         raise_to(builder_cost(grouping->builder, FUNCTION_TOTAL, group, metric), totals->functions[i].total);
     }
 }
@@ -93,12 +87,12 @@ static void add_figures(const struct grouping *grouping, uint32_t metric, const 
         const struct arc_totals *arc = &totals->arcs.items[i];
         const uint32_t caller = grouping->of_functions[arc->caller],
                        callee = grouping->of_functions[arc->callee];
-        const uint32_t link = id_map_get(&builder->arcs, id_pair(caller, callee));
+        const uint32_t link = builder_find_arc(builder, caller, callee);
         if (link == NO_ID)
             continue;
-        add_cost(builder_cost(builder, ARC_TOTAL, link, metric), arc->total);
+        cost_add_known(builder_cost(builder, ARC_TOTAL, link, metric), arc->total);
         if (!unsure[caller])
-            add_cost(&sums[caller], arc->total);
+            cost_add_known(&sums[caller], arc->total);
     }
     for (uint32_t i = 0; i < count; i++)
         if (cost_is_known(*builder_cost(builder, FUNCTION_TOTAL, i, metric)))

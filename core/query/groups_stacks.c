@@ -3,6 +3,7 @@
 
 #include <assert.h>
 
+#include "core/base/id_map.h"
 #include "core/base/limits.h"
 #include "core/model/builder_parts.h"
 #include "core/query/samples.h"

@@ -84,7 +84,8 @@ bool prepare_finished(struct profile *profile, const struct progress *progress, 
     struct task task = {progress, "adding up"};
     runtimes_identify(profile, &task);
     if (!task.is_cancelled)
-        profile->totals = totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);
+        profile->totals =
+            totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);
     if (!profile->totals)
         return error_cancel(error);
     enclosed_move_home(profile, &task);

@@ -17,6 +17,10 @@ enum sum_kind {
 
 enum { ID_BITS = 28, NOBODY = (1 << ID_BITS) - 1, KIND_BITS = 2, SIDE_BITS = 1 };
 enum { TRIAL_DIVISOR = 16 };
+
+/* Past this many, the stamps of earlier samples are thrown away, so that those of the next stay in the cache.
+ */
+enum { MOST_OLD_STAMPS = 4096 };
 enum { CLUE_BITS = 32 - ID_BITS, CLUE_MASK = (1 << CLUE_BITS) - 1 };
 
 /* All that the pass needs of a frame. A frame is one call in the code, and nearly always leads to one callee,
@@ -105,6 +109,8 @@ static void add_sample(const struct tally *tally, struct tally_part *part, uint3
     if (last->function != NOBODY)
         sum_map_add(&part->sums, sum_key(caller, last->function, LEAF, side), value);
     part->categories[category_of_clues(clues)].on[side] += value;
+    if (part->re_entry_stamps.count > MOST_OLD_STAMPS)
+        id_map_clear(&part->re_entry_stamps);
 }
 
 static void add_samples(void *context, unsigned part, struct range samples, struct task *task)

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "core/base/ids.h"
 #include "core/base/sort.h"
 #include "core/query/bodies.h"
 #include "core/query/cycles.h"
@@ -111,6 +112,13 @@ struct range tree_children_in_task(struct tree *tree, uint32_t node, struct task
     return task->is_cancelled ? (struct range){0, 0} : tree_node(tree, node)->children;
 }
 
+struct range tree_children_and_more(struct tree *tree, uint32_t node, uint32_t depth, struct task *task)
+{
+    const uint32_t levels = depth - MIN_OF(tree_node(tree, node)->depth + 1, depth);
+    grow(tree, node, (struct way_down){NULL, levels}, task);
+    return tree_children_in_task(tree, node, task);
+}
+
 struct range tree_children(struct tree *tree, uint32_t node)
 {
     struct task task = growing(tree);
@@ -120,7 +128,7 @@ struct range tree_children(struct tree *tree, uint32_t node)
 uint32_t tree_heaviest_leaf(struct tree *tree, uint32_t node)
 {
     struct task task = growing(tree);
-    while (range_length(tree_children_in_task(tree, node, &task)) > 0)
+    while (range_length(tree_children_and_more(tree, node, NO_ID, &task)) > 0)
         node = tree_node(tree, node)->children.begin;
     return task.is_cancelled ? NO_ID : node;
 }
@@ -264,18 +272,21 @@ uint32_t tree_find(struct tree *tree, uint32_t from, const bool *wanted, bool ba
 bool tree_walk(struct tree *tree, enum tree_visit (*visit)(void *context, uint32_t node), void *context)
 {
     struct task task = growing(tree);
+    id_list needed = {0}; /* for each depth: how many nodes there were once the one being visited had grown */
     uint32_t node = TREE_ROOT;
     while (task_goes_on(&task, STEPS_PER_GROWTH)) {
         const enum tree_visit wish = visit(context, node);
         if (wish == VISIT_STOP)
             break;
         const struct range children =
-            wish == VISIT_CHILDREN ? tree_children_in_task(tree, node, &task) : (struct range){0, 0};
+            wish == VISIT_CHILDREN ? tree_children_and_more(tree, node, NO_ID, &task) : (struct range){0, 0};
+        *ids_at(&needed, tree_node(tree, node)->depth) = tree->nodes.count;
         node = range_length(children) > 0 ? children.begin : tree_past(tree, node);
         if (node == TREE_ROOT)
             break;
-        /* Whatever lies beyond this node's siblings is a subtree that is done. */
-        tree->nodes.count = tree_node(tree, tree_node(tree, node)->parent)->children.end;
+        /* Whatever has grown since its parent did is of subtrees that are done. */
+        tree->nodes.count = needed.items[tree_node(tree, node)->depth - 1];
     }
+    free(needed.items);
     return !task.is_cancelled;
 }

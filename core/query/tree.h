@@ -48,6 +48,9 @@ struct range tree_children(struct tree *tree, uint32_t node);
 /* The same, as a part of a longer task. */
 struct range tree_children_in_task(struct tree *tree, uint32_t node, struct task *task);
 
+/* The same, where the levels below are likely to be wanted too, down to that depth. Some may grow at once. */
+struct range tree_children_and_more(struct tree *tree, uint32_t node, uint32_t depth, struct task *task);
+
 /* Where following the heaviest child from the node ends. */
 uint32_t tree_heaviest_leaf(struct tree *tree, uint32_t node);
 

@@ -235,11 +235,29 @@ static uint32_t grow_level(struct growth *growth, uint32_t node, uint32_t number
     return next;
 }
 
+/* The stack of a sample that is picked blindly most likely goes the way that most do. */
+static id_list pick_way(const struct tree *tree, struct range cursors, uint32_t most)
+{
+    id_list functions = {0};
+    struct tree_cursor cursor = tree->cursors[cursors.begin + range_length(cursors) / 2];
+    array_reserve(&functions, MIN_OF(most, cursor.left));
+    for (uint32_t function; functions.count < most && (function = seek(tree, &cursor, NO_ID)) != NOTHING;
+         step(tree, &cursor))
+        functions.items[functions.count++] = function;
+    return functions;
+}
+
 void tree_stacks_grow(struct tree *tree, uint32_t node, struct way_down way, struct task *task)
 {
     if (node == TREE_ROOT)
         plant(tree, task);
     const struct range cursors = tree_node(tree, node)->cursors;
+    id_list picked = {0};
+    if (!way.functions && way.count) {
+        assert(node != TREE_ROOT);
+        picked = pick_way(tree, cursors, way.count);
+        way = (struct way_down){picked.items, picked.count};
+    }
     struct growth growth = {tree, way, node == TREE_ROOT ? tree->start : NO_ID, cursors,
                             .end = cursors.begin};
     const uint32_t count = range_length(cursors);
@@ -256,6 +274,7 @@ void tree_stacks_grow(struct tree *tree, uint32_t node, struct way_down way, str
     free(growth.passed);
     free(growth.by_level);
     free(growth.levels);
+    free(picked.items);
 }
 
 uint8_t *tree_stacks_mark(const struct tree *tree, const bool *wanted, struct task *task)

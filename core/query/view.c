@@ -38,8 +38,10 @@ static bool add_up(struct view *view, struct task *task)
 {
     const struct profile *profile = view->profile;
     const struct selection *selection = &view->selection;
-    const bool is_whole = !view->own_slice && !selection->dropped && !selection->hidden &&
-                          selection->metric == profile->default_metric;
+    const bool drops_any =
+        selection->dropped && memchr(selection->dropped, true, profile_sample_count(profile));
+    const bool is_whole =
+        !view->own_slice && !drops_any && !selection->hidden && selection->metric == profile->default_metric;
     if (is_whole || view->own_profile)
         view->totals = profile->totals;
     else

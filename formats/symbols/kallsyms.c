@@ -8,42 +8,62 @@
 #include "core/base/scan.h"
 #include "formats/input/files.h"
 
-struct kernel_symbols {
+struct kernel_listing {
     struct dictionary owners; /* "" for the kernel itself, and "[name]" for a module */
     ARRAY(struct symbol_table) tables;
-    bool is_running;
     uint64_t shift; /* from the listing's addresses to the recorded ones */
 };
 
-static void empty(struct kernel_symbols *kernel)
+/* The kernel takes some 40 ms to write its listing, so that is read on a thread, which has all this to
+ * itself. */
+struct kernel_symbols {
+    struct module_identity recorded;
+    char *anchor; /* the symbol at the recorded start */
+    bool is_running;
+    struct kernel_listing listing;
+    pthread_t thread;
+    bool has_thread;
+};
+
+static void empty(struct kernel_listing *listing)
 {
-    for (uint32_t i = 0; i < kernel->tables.count; i++)
-        symbol_table_free(&kernel->tables.items[i]);
-    free(kernel->tables.items);
-    dictionary_free(&kernel->owners);
-    *kernel = (struct kernel_symbols){0};
+    for (uint32_t i = 0; i < listing->tables.count; i++)
+        symbol_table_free(&listing->tables.items[i]);
+    free(listing->tables.items);
+    dictionary_free(&listing->owners);
+    *listing = (struct kernel_listing){0};
+}
+
+static void await_listing(struct kernel_symbols *kernel)
+{
+    if (kernel->has_thread)
+        pthread_join(kernel->thread, NULL);
+    kernel->has_thread = false;
 }
 
 void kernel_symbols_free(struct kernel_symbols *kernel)
 {
-    if (kernel)
-        empty(kernel);
+    if (!kernel)
+        return;
+    await_listing(kernel);
+    empty(&kernel->listing);
+    free(kernel->anchor);
     free(kernel);
 }
 
 static void read_line(void *context, struct text line)
 {
-    struct kernel_symbols *kernel = context;
+    struct kernel_listing *listing = context;
     uint64_t address;
     if (!scan_hex(&line, &address) || address == 0)
         return;
     const struct text type = scan_word(&line), name = scan_word(&line);
     if (type.length != 1 || !strchr("tTwW", type.start[0]) || name.length == 0 || name.start[0] == '$')
         return;
-    const uint32_t owner = dictionary_add(&kernel->owners, scan_word(&line));
-    if (owner == kernel->tables.count)
-        array_push(&kernel->tables, (struct symbol_table){0});
-    struct symbol_table *table = &kernel->tables.items[owner];
+    const uint32_t owner = dictionary_add(&listing->owners, scan_word(&line));
+    if (owner == listing->tables.count)
+        array_push(&listing->tables, (struct symbol_table){0});
+    struct symbol_table *table = &listing->tables.items[owner];
     /* Of aliases, perf shows the one listed last: __x64_sys_vfork, and not __ia32_sys_vfork. */
     if (table->symbols.count && array_last(&table->symbols).address == address)
         array_last(&table->symbols).binding = SYMBOL_WEAK;
@@ -51,10 +71,10 @@ static void read_line(void *context, struct text line)
     array_push(&table->symbols, symbol);
 }
 
-static struct symbol_table *table_of(const struct kernel_symbols *kernel, struct text owner)
+static struct symbol_table *table_of(const struct kernel_listing *listing, struct text owner)
 {
-    const uint32_t number = dictionary_find(&kernel->owners, owner);
-    return number < kernel->tables.count ? &kernel->tables.items[number] : NULL;
+    const uint32_t number = dictionary_find(&listing->owners, owner);
+    return number < listing->tables.count ? &listing->tables.items[number] : NULL;
 }
 
 /* Whether a file of ELF notes under /sys holds the build id. */
@@ -94,38 +114,51 @@ bool kernel_is_running(const struct symbolizer *symbolizer)
     return uname(&system) >= 0 && text_is(buffer_text(&symbolizer->kernel_release), system.release);
 }
 
-static bool read_listing(struct symbolizer *symbolizer, const struct recorded_module *core, const char *path)
+static bool read_listing(struct kernel_symbols *kernel, const char *path)
 {
-    struct kernel_symbols *kernel = symbolizer->kernel;
-    empty(kernel);
-    if (!file_visit_lines(path, read_line, kernel, symbolizer->options.progress, &(struct error){0}))
+    struct kernel_listing *listing = &kernel->listing;
+    empty(listing);
+    if (!file_visit_lines(path, read_line, listing, NULL, &(struct error){0}))
         return false;
-    const struct symbol_table *table = table_of(kernel, text_of(""));
-    const struct symbol *anchor =
-        table ? symbol_table_named(table, buffer_string(&symbolizer->kernel_anchor)) : NULL;
+    const struct symbol_table *table = table_of(listing, text_of(""));
+    const struct symbol *anchor = table ? symbol_table_named(table, kernel->anchor) : NULL;
     if (!anchor)
         return false;
-    kernel->shift = core->identity.start - anchor->address;
-    for (uint32_t i = 0; i < kernel->tables.count; i++)
-        symbol_table_prepare(&kernel->tables.items[i]);
+    listing->shift = kernel->recorded.start - anchor->address;
+    for (uint32_t i = 0; i < listing->tables.count; i++)
+        symbol_table_prepare(&listing->tables.items[i]);
     return true;
 }
 
-static void load(struct symbolizer *symbolizer)
+static void *load(void *context)
 {
+    struct kernel_symbols *kernel = context;
+    kernel->is_running =
+        kernel->is_running && read_listing(kernel, "/proc/kallsyms") && !kernel->listing.shift;
+    if (kernel->is_running)
+        return NULL;
+    struct buffer path = {0};
+    build_id_cache_path(&kernel->recorded.build_id, "kallsyms", &path);
+    if (kernel->recorded.build_id.size == 0 || !read_listing(kernel, buffer_string(&path)))
+        empty(&kernel->listing);
+    buffer_free(&path);
+    return NULL;
+}
+
+void kernel_symbols_start(struct symbolizer *symbolizer)
+{
+    if (symbolizer->kernel)
+        return;
     struct kernel_symbols *kernel = symbolizer->kernel = alloc_zeroed(1, sizeof *kernel);
     const struct recorded_module *core = find_core(symbolizer);
     if (!core || core->identity.start == 0)
         return;
-    if (kernel_is_running(symbolizer) && read_listing(symbolizer, core, "/proc/kallsyms") && !kernel->shift) {
-        kernel->is_running = true;
-        return;
-    }
-    struct buffer path = {0};
-    build_id_cache_path(&core->identity.build_id, "kallsyms", &path);
-    if (core->identity.build_id.size == 0 || !read_listing(symbolizer, core, buffer_string(&path)))
-        empty(kernel);
-    buffer_free(&path);
+    kernel->recorded = core->identity;
+    kernel->anchor = text_copy(buffer_text(&symbolizer->kernel_anchor));
+    kernel->is_running = kernel_is_running(symbolizer);
+    kernel->has_thread = parallel_start_thread(&kernel->thread, load, kernel);
+    if (!kernel->has_thread)
+        load(kernel);
 }
 
 /* From "/lib/modules/6.1/kernel/snd-pcm.ko.xz" or "[snd_pcm]" to "snd_pcm". */
@@ -146,9 +179,9 @@ static const struct symbol_table *loaded_module(const struct kernel_symbols *ker
     add_module_name(module, &owner);
     buffer_printf(&notes, "/sys/module/%s/notes/.note.gnu.build-id", buffer_string(&owner) + 1);
     buffer_add_string(&owner, "]");
-    const struct symbol_table *table = table_of(kernel, buffer_text(&owner));
+    const struct symbol_table *table = table_of(&kernel->listing, buffer_text(&owner));
     const struct build_id *id = &module->identity.build_id;
-    const bool is_same = table && kernel->shift == 0 &&
+    const bool is_same = table && kernel->listing.shift == 0 &&
                          table->symbols.items[0].address - module->identity.start < PAGE_BYTES &&
                          (!kernel->is_running || id->size == 0 || notes_hold(buffer_string(&notes), id));
     buffer_free(&owner);
@@ -158,11 +191,11 @@ static const struct symbol_table *loaded_module(const struct kernel_symbols *ker
 
 void name_from_kallsyms(struct symbolizer *symbolizer, struct recorded_module *module)
 {
-    if (!symbolizer->kernel)
-        load(symbolizer);
+    kernel_symbols_start(symbolizer);
+    await_listing(symbolizer->kernel);
     const struct kernel_symbols *kernel = symbolizer->kernel;
-    const struct symbol_table *table =
-        module->kind == MODULE_KERNEL ? table_of(kernel, text_of("")) : loaded_module(kernel, module);
+    const struct symbol_table *table = module->kind == MODULE_KERNEL ? table_of(&kernel->listing, text_of(""))
+                                                                     : loaded_module(kernel, module);
     if (!table) {
         module_explain(module, "/proc/kallsyms does not show that code at the recorded addresses. Record and "
                                "open the profile as root, on the same machine and before it restarts, or "
@@ -172,7 +205,7 @@ void name_from_kallsyms(struct symbolizer *symbolizer, struct recorded_module *m
     module_explain(module, "The kernel lists no symbol for those addresses.");
     for (uint32_t i = 0; i < module->lookups.count; i++) {
         struct address_lookup *lookup = &module->lookups.items[i];
-        const struct symbol *symbol = symbol_table_find(table, lookup->position - kernel->shift);
+        const struct symbol *symbol = symbol_table_find(table, lookup->position - kernel->listing.shift);
         /* Nothing says where the kernel's last symbol ends, whereas a module ends with its mapping. */
         if (!symbol || (module->kind == MODULE_KERNEL && symbol == &array_last(&table->symbols)))
             continue;

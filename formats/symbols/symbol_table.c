@@ -43,13 +43,13 @@ void symbol_table_prepare(struct symbol_table *table)
 
 uint32_t count_below(const void *items, uint32_t count, size_t size, uint64_t address)
 {
+    /* Which half it is cannot be foreseen, so that is worked out with no branch. */
     uint32_t low = 0;
-    for (uint32_t high = count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (*(const uint64_t *)((const char *)items + middle * size) < address)
-            low = middle + 1;
-        else
-            high = middle;
+    while (count > 0) {
+        const uint32_t half = count / 2;
+        const bool is_below = *(const uint64_t *)((const char *)items + (low + half) * size) < address;
+        low += is_below * (count - half);
+        count = half;
     }
     return low;
 }

@@ -253,20 +253,37 @@ void symbolizer_unlock(struct symbolizer *symbolizer)
     binary_store_unlock(symbolizer->options.binaries);
 }
 
-bool symbolizer_name(struct symbolizer *symbolizer)
+static bool is_of_kernel(const struct recorded_module *module)
 {
-    apply_builds(symbolizer);
+    return module->kind == MODULE_KERNEL || module->kind == MODULE_KERNEL_MODULE;
+}
+
+static void name_modules(struct symbolizer *symbolizer, bool of_kernel)
+{
     for (uint32_t i = 0; i < symbolizer->modules.count && goes_on(symbolizer); i++) {
         struct recorded_module *module = &symbolizer->modules.items[i];
+        if (is_of_kernel(module) != of_kernel)
+            continue;
         try_again(symbolizer, module);
         symbolizer_lock(symbolizer);
         if (open_executable(symbolizer) && module->lookups.count)
             name_module(symbolizer, module);
         symbolizer_unlock(symbolizer);
         if (!progress_report(symbolizer->options.progress, "finding symbols",
-                             (double)i / symbolizer->modules.count))
+                             of_kernel ? 1 : (double)i / symbolizer->modules.count))
             error_cancel(symbolizer->error);
     }
+}
+
+bool symbolizer_name(struct symbolizer *symbolizer)
+{
+    apply_builds(symbolizer);
+    for (uint32_t i = 0; i < symbolizer->modules.count; i++)
+        if (is_of_kernel(&symbolizer->modules.items[i]) && symbolizer->modules.items[i].lookups.count)
+            kernel_symbols_start(symbolizer);
+    name_modules(symbolizer, false);
+    name_modules(symbolizer, true);
+
     return !error_is_set(symbolizer->error);
 }
 

@@ -91,6 +91,9 @@ void name_from_kallsyms(struct symbolizer *symbolizer, struct recorded_module *m
 
 /* Whether the recorded kernel is the one that is running. */
 bool kernel_is_running(const struct symbolizer *symbolizer);
+
+/* Begins to read them, unless that has been done, so that name_from_kallsyms has less long to wait. */
+void kernel_symbols_start(struct symbolizer *symbolizer);
 void kernel_symbols_free(struct kernel_symbols *kernel);
 
 /* Adds the notes on what has no name. */

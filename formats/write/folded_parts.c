@@ -1,7 +1,16 @@
 #include "formats/write/folded_parts.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "core/text/number.h"
 #include "formats/read/flamegraph/folded_comments.h"
+
+/* ",LINE" or ",LINE@FILE". */
+struct spelt_position {
+    char text[sizeof ",4294967295@4294967295"];
+    uint8_t length; /* 0 until it is first needed */
+};
 
 static struct text key_of(const id_list *functions)
 {
@@ -33,6 +42,7 @@ struct folded_parts folded_parts_new(const struct view *view)
         parts.entrances = entrances_new(view);
     if (!parts.entrances.profile && !has_lines(&parts))
         return parts;
+    parts.spelt = alloc_zeroed(profile->frames.count, sizeof *parts.spelt);
     parts.earlier = alloc_ids(profile_sample_count(profile));
     id_list functions = {0};
     for (uint32_t sample = 0; sample < profile_sample_count(profile); sample++) {
@@ -58,6 +68,8 @@ void folded_parts_free(struct folded_parts *parts)
     free(parts->positions);
     memo_free(&parts->last_samples);
     free(parts->earlier);
+    free(parts->spelt);
+    buffer_free(&parts->lines);
     entrances_free(&parts->entrances);
     dictionary_free(&parts->files);
 }
@@ -76,25 +88,32 @@ static uint32_t file_number(struct folded_parts *parts, struct buffer *to, const
     return number;
 }
 
-/* Returns whether any frame has a line. */
-static bool spell_lines(struct folded_parts *parts, struct buffer *to, uint32_t sample, struct buffer *lines)
+static struct text spell_position(struct folded_parts *parts, struct buffer *to, uint32_t frame)
 {
-    const struct profile *profile = parts->view->profile;
-    const struct stack stack = profile_stack(profile, sample);
+    struct spelt_position *spelt = &parts->spelt[frame];
+    if (spelt->length == 0) {
+        const struct position position = frame_position(parts->view->profile, parts->positions, frame);
+        const uint32_t file = position.file ? file_number(parts, to, position.file) : 0;
+        spelt->length = (uint8_t)snprintf(spelt->text, sizeof spelt->text,
+                                          file ? ",%" PRIu32 "@%" PRIu32 : ",%" PRIu32, position.line, file);
+    }
+    return (struct text){spelt->text, spelt->length};
+}
+
+/* Leaves them in `parts->lines`, each after a comma. Returns whether any frame has a line. */
+static bool spell_lines(struct folded_parts *parts, struct buffer *to, uint32_t sample)
+{
+    const struct stack stack = profile_stack(parts->view->profile, sample);
     bool has_any = false;
-    buffer_cut(lines, 0);
+    for (uint32_t i = 0; i < stack.depth; i++)
+        __builtin_prefetch(&parts->spelt[stack.frames[i]]);
+    buffer_cut(&parts->lines, 0);
     for (uint32_t i = 0; i < stack.depth; i++) {
         if (parts->view->frame_functions[stack.frames[i]] == NO_ID)
             continue;
-        const struct position position = frame_position(profile, parts->positions, stack.frames[i]);
-        has_any |= position.line != 0;
-        if (lines->length)
-            buffer_add_string(lines, ",");
-        number_exact(lines, position.line);
-        if (position.file) {
-            buffer_add_string(lines, "@");
-            number_exact(lines, file_number(parts, to, position.file));
-        }
+        const struct text position = spell_position(parts, to, stack.frames[i]);
+        has_any |= !text_is(position, ",0");
+        buffer_add(&parts->lines, position);
     }
     return has_any;
 }
@@ -119,15 +138,15 @@ void folded_parts_write(struct folded_parts *parts, struct buffer *to, const id_
         return;
     struct dictionary distinct = {0};
     cost_column weights = {0};
-    struct buffer lines = {0};
     bool has_any = false;
     for (uint32_t sample = memo_find(&parts->last_samples, key_of(functions)); sample != NO_ID;
          sample = parts->earlier[sample]) {
-        has_any |= spell_lines(parts, to, sample, &lines);
+        has_any |= spell_lines(parts, to, sample);
         const char *category = category_to_state(parts, sample);
         has_any |= *category != '\0';
-        buffer_printf(&lines, ";%s", category);
-        const uint32_t part = dictionary_add(&distinct, buffer_text(&lines));
+        buffer_add_string(&parts->lines, ";");
+        buffer_add_string(&parts->lines, category);
+        const uint32_t part = dictionary_add(&distinct, text_from(buffer_text(&parts->lines), strlen(",")));
         while (weights.count <= part)
             array_push(&weights, (struct cost){0});
         view_add_sample(parts->view, sample, &weights.items[part]);
@@ -147,5 +166,4 @@ void folded_parts_write(struct folded_parts *parts, struct buffer *to, const id_
     }
     dictionary_free(&distinct);
     free(weights.items);
-    buffer_free(&lines);
 }

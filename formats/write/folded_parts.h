@@ -10,6 +10,8 @@
 struct folded_parts {
     const struct view *view;
     struct position *positions;
+    struct spelt_position *spelt; /* for each frame */
+    struct buffer lines;
     struct memo last_samples; /* from a stack's functions to the last sample that has them */
     uint32_t *earlier; /* for each sample, the one before it that has them; NULL if no stack needs parts */
     struct entrances entrances; /* zeroed unless labels bear on categories */

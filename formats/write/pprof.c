@@ -12,6 +12,7 @@
 #include "formats/read/pprof/tables.h"
 #include "formats/write/positions.h"
 #include "formats/write/pprof_mappings.h"
+#include "formats/write/twins.h"
 
 enum { MOST_DECIMALS = 9, LONGEST_LABEL = 32, DEFLATE_BYTES = 64 * 1024 };
 
@@ -37,6 +38,7 @@ struct exporter {
     struct id_map chain_numbers; /* from the outer chain and the frame */
     ARRAY(struct chain) chains;
     id_list locations; /* their chains */
+    struct twins twins;
     uint32_t *tags;
     struct position *positions;
     struct buffer packed;
@@ -210,13 +212,29 @@ static void emit_parts(struct exporter *exporter, struct sample_parts *parts, en
     parts->locations.count = parts->values.count = parts->labels.count = 0;
 }
 
+/* Under a range of time, a view may keep only some of a sample's twins. The others then have no value. */
+static double value_with_twins(const struct exporter *exporter, uint32_t sample, uint32_t metric)
+{
+    double sum = 0;
+    for (; sample != NO_ID; sample = twins_next(&exporter->twins, sample))
+        sum += exporter->profile->metrics.items[metric].values.items[sample];
+    return sum;
+}
+
+static bool keeps_any_twin(const struct exporter *exporter, uint32_t sample)
+{
+    while (sample != NO_ID && !view_keeps(exporter->report->view, sample))
+        sample = twins_next(&exporter->twins, sample);
+    return sample != NO_ID;
+}
+
 static void emit_sample(struct exporter *exporter, struct sample_parts *parts, uint32_t id)
 {
     const struct profile *profile = exporter->profile;
     const struct range labels = profile->label_sets.items[profile->sample_labels.items[id]];
     add_locations(exporter, parts, profile_stack(profile, id));
     for (uint32_t i = 0; i < profile->metrics.count; i++)
-        array_push(&parts->values, llround(profile->metrics.items[i].values.items[id] * exporter->scales[i]));
+        array_push(&parts->values, llround(value_with_twins(exporter, id, i) * exporter->scales[i]));
     for (uint32_t i = labels.begin; i < labels.end; i++)
         add_label(exporter, parts, profile->labels.items[i]);
     emit_parts(exporter, parts, profile_side(profile, id));
@@ -228,7 +246,7 @@ static void emit_samples(struct exporter *exporter)
     struct sample_parts parts = {.packed_labels = alloc(LIMIT_LABELS + 1, LONGEST_LABEL)};
     bool has_base = false;
     for (uint32_t i = 0; i < profile_sample_count(profile) && !exporter->report->is_stopped; i++) {
-        if (view_keeps(exporter->report->view, i)) {
+        if (!twins_is_later(&exporter->twins, i) && keeps_any_twin(exporter, i)) {
             emit_sample(exporter, &parts, i);
             has_base |= profile_side(profile, i) == BEFORE;
         }
@@ -413,6 +431,7 @@ bool write_pprof(struct report *report)
             alloc_failed();
         string(&exporter, "");
         array_push(&exporter.chains, (struct chain){0});
+        exporter.twins = twins_find(profile);
         exporter.tags = distinct_tags(profile);
         exporter.positions = alloc_zeroed(profile->frames.count, sizeof *exporter.positions);
         emit_sample_types(&exporter);
@@ -429,6 +448,7 @@ bool write_pprof(struct report *report)
     id_map_free(&exporter.chain_numbers);
     free(exporter.chains.items);
     free(exporter.locations.items);
+    twins_free(&exporter.twins);
     free(exporter.tags);
     free(exporter.positions);
     buffer_free(&exporter.packed);

@@ -175,3 +175,20 @@ Test(combine, a_merge_can_be_cancelled_at_every_stage)
         cr_expect_str_eq(error.message, "cancelled");
     }
 }
+
+Test(combine, stacks_that_move_in_several_pieces_stay_whole)
+{
+    enum { STACKS = 1200 };
+    struct buffer text = {0};
+    for (int i = 0; i < STACKS; i++)
+        buffer_printf(&text, "top%d;%sleaf%d %d\n", i, repeated("a;b;", 500, "").start, i, i + 1);
+    const struct view *view =
+        view_of(compare_texts(keep(text.bytes, free), "other;b 1\n", &(struct error){0}), NULL);
+    for (int i = 0; i < STACKS; i += 109) {
+        const struct function_totals *totals = view->totals->functions;
+        expect_figure(totals[function_named(view->profile, format_string("top%d", i))].total.on[BEFORE],
+                      i + 1);
+        expect_figure(totals[function_named(view->profile, format_string("leaf%d", i))].self.on[BEFORE],
+                      i + 1);
+    }
+}

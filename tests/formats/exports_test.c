@@ -1,6 +1,7 @@
 /* An export reads back as the profile that it was made from. */
 #include <glob.h>
 
+#include "core/merge/combine.h"
 #include "core/query/lines.h"
 #include "formats/detect/format.h"
 #include "formats/write/positions.h"
@@ -166,6 +167,19 @@ Test(exports, namesakes_and_the_kernel_stay_apart)
     const struct view *back = view_of(read_back(view, "pprof"), NULL);
     cr_expect_eq(back->profile->functions.count, 4);
     expect_figure(view_category(back, CATEGORY_KERNEL).on[AFTER], 7);
+}
+
+Test(exports, equal_samples_of_merged_files_are_written_once)
+{
+    const struct load_options options = {0};
+    const char *path = scratch_file("part", text_of("main;a 3\nmain;b 1\n"));
+    struct profile *parts[3];
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        parts[i] = load_profile(path, &options, &(struct error){0});
+    const struct profile *merged = keep_profile(profile_merge(parts, 3, NULL, NULL, &(struct error){0}));
+    const struct profile *back = read_back(view_of(merged, NULL), "pprof");
+    cr_expect_eq(profile_sample_count(back), 2);
+    expect_figure(self_of(view_of(back, NULL), "a"), 9);
 }
 
 Test(exports, a_comparison_reads_back_as_one)

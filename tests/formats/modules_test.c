@@ -114,7 +114,8 @@ Test(modules, a_store_opens_a_binary_once_and_lasts_with_its_profiles)
     cr_expect_eq(first->modules.items[1].binary, second->modules.items[1].binary);
     struct profile *profile = merged(first, second);
     cr_expect_eq(profile->modules.count, 2);
-    cr_expect_eq(profile_sample_count(profile), 1, "one instruction is one frame, wherever it was loaded");
+    cr_expect_eq(profile->frames.count, profile_stack(profile, 0).depth,
+                 "one instruction is one frame, wherever it was loaded");
     expect_figure(self_of_line(profile).on[AFTER], 7);
     profile_free(profile);
 }

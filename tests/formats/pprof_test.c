@@ -1,3 +1,4 @@
+#include "formats/read/pprof/wire.h"
 #include "tests/support/views.h"
 
 #define BYTES(literal) ((struct text){literal, sizeof(literal) - 1})
@@ -188,4 +189,21 @@ Test(pprof, two_are_refused_where_the_second_starts_with_its_samples)
         load_error(BYTES(TYPE SAMPLES LOCATIONS FUNCTIONS STRINGS SAMPLES LOCATIONS FUNCTIONS TYPE STRINGS),
                    NULL),
         "give them as separate files");
+}
+
+Test(pprof, a_sample_s_numbers_may_be_packed_or_not_and_must_be_whole)
+{
+    struct wire_sample sample = {0};
+    /* 1 and 300 packed, 7 by itself, a field that is unknown, and the value -1. */
+    cr_assert(wire_decode_sample(&sample, text_of("\x0a\x03\x01\xac\x02\x08\x07\x28\x05"
+                                                  "\x12\x0a\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01")));
+    cr_assert(sample.locations.count == 3 && sample.values.count == 1);
+    cr_expect_arr_eq(sample.locations.items, ((uint64_t[]){1, 300, 7}), 3 * sizeof(uint64_t));
+    cr_expect_eq((int64_t)sample.values.items[0], -1);
+    static const char *const faults[] = {"\x0a\x02\x01\xac", "\x0a\x05\x01", "\x18\x01",
+                                         "\x0d\x01\x01\x01\x01",
+                                         "\x0a\x0b\x81\x81\x81\x81\x81\x81\x81\x81\x81\x81\x01"};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        cr_expect_not(wire_decode_sample(&sample, text_of(faults[i])), "fault %zu", i);
+    wire_sample_free(&sample);
 }

@@ -6,14 +6,26 @@
 #include "core/text/number.h"
 #include "core/text/utf8.h"
 
+static void open_field(struct buffer *to, const char *key)
+{
+    buffer_add_string(to, " ");
+    buffer_add_string(to, key);
+    buffer_add_string(to, "=\"");
+}
+
+static bool is_syntax(char byte)
+{
+    return byte == '"' || byte == '\\' || byte == ';' || byte == '\0';
+}
+
 void field_add_text(struct buffer *to, const char *key, struct text value)
 {
     if (value.length == 0)
         return;
-    buffer_printf(to, " %s=\"", key);
+    open_field(to, key);
     while (value.length) {
         size_t plain = 0;
-        while (plain < value.length && !strchr("\"\\;", value.start[plain]))
+        while (plain < value.length && !is_syntax(value.start[plain]))
             plain++;
         escape_text(to, text_head(value, plain), true);
         if (plain < value.length)
@@ -27,7 +39,7 @@ void field_add_number(struct buffer *to, const char *key, double value)
 {
     if (!is_known(value))
         return;
-    buffer_printf(to, " %s=\"", key);
+    open_field(to, key);
     number_exact(to, value);
     buffer_add_string(to, "\"");
 }

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
+#include "core/model/capability.h"
 #include "core/query/prepare.h"
 #include "formats/detect/detect.h"
 #include "formats/input/read_ahead.h"
 #include "formats/symbols/names.h"
-#include "core/model/capability.h"
 
 static struct profile *prepare(struct reader *reader, struct builder *builder)
 {

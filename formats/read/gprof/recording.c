@@ -1,5 +1,7 @@
 #include "formats/read/gprof/recording.h"
 
+#include "core/base/sort.h"
+
 enum { HEADER_BYTES = 20, UNIT_NAME_BYTES = 15 };
 enum { TAG_HISTOGRAM, TAG_ARC, TAG_BLOCKS };
 
@@ -113,11 +115,6 @@ static bool read_record(struct gmon_recording *recording, struct reader *reader)
 }
 
 /* Bins and sites both start with an address. */
-static int by_address(const void *a, const void *b)
-{
-    return ORDER_OF(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 /* The header of another gmon.out ends this one. */
 static bool has_next_record(struct reader *reader)
 {
@@ -133,8 +130,8 @@ bool recording_read(struct gmon_recording *recording, struct reader *reader)
     while (has_next_record(reader))
         if (!read_record(recording, reader))
             return false;
-    sort_items(recording->bins.items, recording->bins.count, sizeof(struct bin), by_address);
-    sort_items(recording->sites.items, recording->sites.count, sizeof(struct call_site), by_address);
+    sort_by_first_field(recording->bins.items, recording->bins.count, sizeof(struct bin));
+    sort_by_first_field(recording->sites.items, recording->sites.count, sizeof(struct call_site));
     return reader_ok(reader);
 }
 

@@ -95,9 +95,11 @@ static uint32_t label_set(struct pprof *pprof, const struct wire_sample *sample)
 static bool expect_values(struct pprof *pprof, uint32_t count)
 {
     if (count == 0 || count > LIMIT_METRICS)
-        return reader_fail(pprof->reader, "a sample has %" PRIu32 " values; the limit is %d", count, LIMIT_METRICS);
+        return reader_fail(pprof->reader, "a sample has %" PRIu32 " values; the limit is %d", count,
+                           LIMIT_METRICS);
     if (pprof->tables.value_count && count != pprof->tables.value_count)
-        return reader_fail(pprof->reader, "a sample has %" PRIu32 " values, and those before it %" PRIu32 PPROF_IF_JOINED,
+        return reader_fail(pprof->reader,
+                           "a sample has %" PRIu32 " values, and those before it %" PRIu32 PPROF_IF_JOINED,
                            count, pprof->tables.value_count);
     for (; pprof->tables.value_count < count; pprof->tables.value_count++)
         builder_reserve_metric(pprof->reader->builder);

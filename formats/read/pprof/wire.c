@@ -38,8 +38,8 @@ bool wire_scan_header(struct text *bytes, struct wire_field *field)
     }
 }
 
-/* Where a number ends cannot be foreseen, so the loop has no branch on it: each byte writes the number so far,
- * and a last byte moves on to the next. */
+/* Where a number ends cannot be foreseen, so the loop has no branch on it: each byte writes the number so
+ * far, and a last byte moves on to the next. */
 static bool unpack(number_list *numbers, struct text packed)
 {
     array_reserve(numbers, (uint64_t)numbers->count + packed.length);

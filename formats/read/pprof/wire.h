@@ -29,7 +29,7 @@ enum { WIRE_LONGEST_HEADER = 20 };
 
 struct wire_field {
     uint64_t number;
-    bool is_message;  /* or a string, or packed numbers */
+    bool is_message; /* or a string, or packed numbers */
     bool is_varint;
     uint64_t value;   /* of a varint */
     uint64_t payload; /* how many bytes follow the header */

@@ -1,5 +1,7 @@
 #include "formats/read/python/marshal.h"
 
+#include "formats/input/fields.h"
+
 enum {
     TAKES_SLOT = 0x80, /* in a type byte */
     DIGIT_BITS = 15,
@@ -7,7 +9,7 @@ enum {
     MOST_STRING_BYTES = 64 * 1024, /* a reference can repeat one in every key */
 };
 
-static bool take(struct marshal *marshal, uint64_t count, struct text *bytes)
+static inline bool take(struct marshal *marshal, uint64_t count, struct text *bytes)
 {
     *bytes = text_of("");
     if (count > MOST_STRING_BYTES)
@@ -17,14 +19,13 @@ static bool take(struct marshal *marshal, uint64_t count, struct text *bytes)
            reader_fail(marshal->reader, "the file ends too soon: it may have been cut off");
 }
 
-static bool take_unsigned(struct marshal *marshal, size_t size, uint64_t *number)
+static inline bool take_unsigned(struct marshal *marshal, unsigned size, uint64_t *number)
 {
     struct text bytes;
     *number = 0;
     if (!take(marshal, size, &bytes))
         return false;
-    for (size_t i = bytes.length; i-- > 0;)
-        *number = *number << 8 | (uint8_t)bytes.start[i];
+    *number = field_number(&(struct fields){bytes}, size);
     return true;
 }
 
@@ -50,7 +51,7 @@ static bool take_number(struct marshal *marshal, int type, double *number)
     uint64_t bits;
     if (type == 'l')
         return take_long(marshal, number);
-    if (!take_unsigned(marshal, type == 'i' ? 4 : 8, &bits))
+    if (type == 'i' ? !take_unsigned(marshal, 4, &bits) : !take_unsigned(marshal, 8, &bits))
         return false;
     if (type == 'g')
         memcpy(number, &bits, sizeof *number);
@@ -98,14 +99,14 @@ static bool take_reference(struct marshal *marshal, int type, struct value *valu
 
 static bool take_body(struct marshal *marshal, int type, struct value *value)
 {
-    if (type && strchr("iIlg", type))
+    if (type == 'i' || type == 'I' || type == 'l' || type == 'g')
         return take_number(marshal, type, &value->number);
-    if (type && strchr("zZaAuts", type))
-        return take_string(marshal, type, value);
     if (type == ')' || type == '(')
         return take_tuple(marshal, type, value);
     if (type == 'r' || type == 'R')
         return take_reference(marshal, type, value);
+    if (type && strchr("zZaAuts", type))
+        return take_string(marshal, type, value);
     if (type == 'T') {
         value->number = 1;
         return true;

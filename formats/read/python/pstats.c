@@ -1,4 +1,5 @@
 /* Python's pstats, from a profiler that times every call or from the one that samples. */
+#include "core/base/sort.h"
 #include "core/model/bound.h"
 #include "formats/read/common/reader.h"
 #include "formats/read/python/sampled.h"
@@ -14,6 +15,27 @@ static uint32_t find_function(const struct stats *stats, struct builder *builder
     struct function_spec spec = stats_function(stats, key);
     spec.tag = spec.line = stats->keys.items[key].line;
     return builder_function(builder, spec);
+}
+
+/* The file has them by callee, and the builder is quickest by caller. */
+static void add_arcs(const struct stats *stats, struct builder *builder, const uint32_t *functions,
+                     uint32_t metric)
+{
+    enum { PREFETCH_DISTANCE = 8 };
+    const uint32_t count = stats->arcs.count;
+    struct keyed *order = alloc(count, sizeof *order);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = (struct keyed){stats->arcs.items[i].caller, i};
+    sort_keyed(order, count);
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&stats->arcs.items[order[MIN_OF(i + PREFETCH_DISTANCE, count - 1)].id]);
+        const struct stats_arc *given = &stats->arcs.items[order[i].id];
+        const uint32_t arc = builder_arc(builder, functions[given->caller], functions[given->callee]);
+        add_known(builder_arc_calls(builder, arc), given->figures.counts[0]);
+        add_known(builder_figure(builder, ARC_SELF, arc, metric), given->figures.self);
+        add_known(builder_figure(builder, ARC_TOTAL, arc, metric), given->figures.total);
+    }
+    free(order);
 }
 
 static uint32_t build_from_calls(const struct stats *stats, struct builder *builder)
@@ -32,13 +54,7 @@ static uint32_t build_from_calls(const struct stats *stats, struct builder *buil
         add_known(builder_figure(builder, FUNCTION_SELF, function, metric), figures->self);
         add_known(builder_figure(builder, FUNCTION_TOTAL, function, metric), figures->total);
     }
-    for (uint32_t i = 0; i < stats->arcs.count; i++) {
-        const struct stats_arc *given = &stats->arcs.items[i];
-        const uint32_t arc = builder_arc(builder, functions[given->caller], functions[given->callee]);
-        add_known(builder_arc_calls(builder, arc), given->figures.counts[0]);
-        add_known(builder_figure(builder, ARC_SELF, arc, metric), given->figures.self);
-        add_known(builder_figure(builder, ARC_TOTAL, arc, metric), given->figures.total);
-    }
+    add_arcs(stats, builder, functions, metric);
     free(functions);
     return metric;
 }

@@ -2,24 +2,63 @@
 
 #include "core/base/scan.h"
 
+struct record_lookup {
+    const struct callgrind_graph *graph;
+    struct identity identity;
+};
+
+static bool is_record(const void *key, uint32_t id)
+{
+    const struct record_lookup *lookup = key;
+    return memcmp(&lookup->graph->records.items[id].identity, &lookup->identity, sizeof lookup->identity) ==
+           0;
+}
+
+static uint32_t hash_record(const void *key)
+{
+    return hash_bytes(&((const struct record_lookup *)key)->identity, sizeof(struct identity));
+}
+
 uint32_t graph_record(struct callgrind_graph *graph, struct identity identity)
 {
-    uint32_t *record =
-        memo_id(&graph->record_numbers, (struct text){(const char *)&identity, sizeof identity});
-    if (*record == NO_ID) {
-        *record = graph->records.count;
+    const struct record_lookup lookup = {graph, identity};
+    const struct owned_kind kind = {1, hash_record, is_record};
+    uint32_t record = owned_index_find(&graph->record_numbers, kind, identity.name, &lookup);
+    if (record == NO_ID) {
+        record = graph->records.count;
         array_push(&graph->records, (struct callgrind_record){identity, NO_ID});
+        owned_index_add(&graph->record_numbers, kind, identity.name, &lookup, record);
     }
-    return *record;
+    return record;
+}
+
+struct call_lookup {
+    const struct callgrind_graph *graph;
+    uint64_t ends;
+};
+
+static bool is_call(const void *key, uint32_t id)
+{
+    const struct call_lookup *lookup = key;
+    const struct call *call = &lookup->graph->calls.items[id];
+    return id_pair(call->caller, call->callee) == lookup->ends;
+}
+
+static uint32_t hash_call(const void *key)
+{
+    return hash_bytes(&((const struct call_lookup *)key)->ends, sizeof(uint64_t));
 }
 
 uint32_t graph_call(struct callgrind_graph *graph, uint32_t caller, uint32_t callee)
 {
-    uint32_t call = id_map_get(&graph->call_numbers, id_pair(caller, callee));
+    enum { MOST_LISTED = 16 };
+    const struct call_lookup lookup = {graph, id_pair(caller, callee)};
+    const struct owned_kind kind = {MOST_LISTED, hash_call, is_call};
+    uint32_t call = owned_index_find(&graph->call_numbers, kind, caller, &lookup);
     if (call == NO_ID) {
         call = graph->calls.count;
         array_push(&graph->calls, (struct call){caller, callee, NO_ID});
-        id_map_set(&graph->call_numbers, id_pair(caller, callee), call);
+        owned_index_add(&graph->call_numbers, kind, caller, &lookup, call);
     }
     return call;
 }
@@ -89,9 +128,9 @@ void graph_add_arcs(struct callgrind_graph *graph)
 void graph_free(struct callgrind_graph *graph)
 {
     dictionary_free(&graph->strings);
-    memo_free(&graph->record_numbers);
+    owned_index_free(&graph->record_numbers);
     free(graph->records.items);
-    id_map_free(&graph->call_numbers);
+    owned_index_free(&graph->call_numbers);
     free(graph->calls.items);
     for (size_t i = 0; i < LIMIT_METRICS; i++) {
         free(graph->selves[i].items);

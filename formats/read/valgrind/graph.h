@@ -5,7 +5,7 @@
 
 #include "core/base/id_map.h"
 #include "core/base/limits.h"
-#include "core/base/memo.h"
+#include "core/base/owned_index.h"
 #include "core/model/builder.h"
 
 /* Numbers in the graph's `strings`. */
@@ -31,9 +31,9 @@ typedef ARRAY(double) amounts;
 struct callgrind_graph {
     struct builder *builder;
     struct dictionary strings;
-    struct memo record_numbers; /* of places */
+    struct owned_index record_numbers; /* by name */
     ARRAY(struct callgrind_record) records;
-    struct id_map call_numbers;
+    struct owned_index call_numbers; /* by caller */
     ARRAY(struct call) calls;
     amounts selves[LIMIT_METRICS], call_costs[LIMIT_METRICS]; /* by record and by call; may be short */
     bool has_nested;
