@@ -50,10 +50,11 @@ tests_suites_CFLAGS = -std=c11 -Wall -Wextra -Wno-missing-field-initializers $(W
 tests_suites_LDADD = libncprof.a libproto.a $(NCPROF_LIBS) $(CRITERION_LIBS)
 
 # Built by tests/fuzz/run, which configures for them.
-EXTRA_PROGRAMS = tests/fuzz/profile tests/fuzz/config tests/fuzz/keys tests/fuzz/unwind
+EXTRA_PROGRAMS = tests/fuzz/profile tests/fuzz/recording tests/fuzz/config tests/fuzz/keys tests/fuzz/unwind
 fuzz_sources = tests/fuzz/fuzz.c tests/fuzz/fuzz.h
 LDADD = libncprof.a libproto.a $(NCPROF_LIBS)
 tests_fuzz_profile_SOURCES = tests/fuzz/profile.c tests/support/exercise.c $(fuzz_sources)
+tests_fuzz_recording_SOURCES = tests/fuzz/recording.c tests/support/exercise.c $(fuzz_sources)
 tests_fuzz_config_SOURCES = tests/fuzz/config.c $(fuzz_sources)
 tests_fuzz_unwind_SOURCES = tests/fuzz/unwind.c $(fuzz_sources)
 tests_fuzz_keys_SOURCES = tests/fuzz/keys.c $(fuzz_sources)

@@ -30,7 +30,11 @@ static uint64_t lowest_ulimit(void)
 
 uint64_t memory_available(void)
 {
-    uint64_t bytes = memory_of_control_groups(OWN_CONTROL_GROUPS, CONTROL_GROUPS_MOUNT);
+    /* Reading a dozen of the kernel's files for each load would take longer than a small one does. */
+    static _Atomic uint64_t of_groups;
+    if (of_groups == 0)
+        of_groups = memory_of_control_groups(OWN_CONTROL_GROUPS, CONTROL_GROUPS_MOUNT);
+    uint64_t bytes = of_groups;
     const long pages = sysconf(_SC_PHYS_PAGES);
     if (pages > 0)
         bytes = MIN_OF(bytes, (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE));

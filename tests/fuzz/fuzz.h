@@ -6,4 +6,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* Writes the bytes to a new file, for the caller to remove. The path holds until the next call. */
+const char *fuzz_file(const uint8_t *data, size_t size);
+
 #endif

@@ -11,11 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const char *name = getenv("FUZZ_FORMAT");
     const struct load_options options = {.format = name ? format_named(name) : NULL,
                                          .executable = getenv("FUZZ_EXE")};
-    char path[] = "/tmp/ncprof-fuzz-XXXXXX";
-    const int descriptor = mkstemp(path);
-    if (descriptor < 0 || write(descriptor, data, size) != (ssize_t)size)
-        abort();
-    close(descriptor);
+    const char *path = fuzz_file(data, size);
     exercise_file(path, &options);
     unlink(path);
     return 0;

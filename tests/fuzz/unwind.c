@@ -66,11 +66,7 @@ static void exercise(struct binary *binary, struct text bytes)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    char path[] = "/tmp/ncprof-fuzz-XXXXXX";
-    const int descriptor = mkstemp(path);
-    if (descriptor < 0 || write(descriptor, data, size) != (ssize_t)size)
-        abort();
-    close(descriptor);
+    const char *path = fuzz_file(data, size);
     struct binary *binary = binary_open(path, &(struct error){0});
     if (binary)
         exercise(binary, (struct text){(const char *)data, size});

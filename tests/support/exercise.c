@@ -36,7 +36,7 @@ static void check_filtered(const struct profile *profile, struct filter filter)
     view_free(view);
 }
 
-static void write_report(const struct report_kind *kind, const struct view *view)
+void exercise_report(const struct report_kind *kind, const struct view *view)
 {
     char *text = NULL;
     size_t length = 0;
@@ -80,7 +80,7 @@ static void exercise(struct profile *profile, bool browses, const struct error *
     struct error error = {0};
     struct view *view = view_new(profile, profile->default_metric, NULL, 0, NULL, &error);
     for (const struct report_kind *kind = report_kinds; kind->name; kind++)
-        write_report(kind, view);
+        exercise_report(kind, view);
     if (browses)
         browse_tour(view);
     else
