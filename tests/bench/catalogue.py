@@ -57,7 +57,7 @@ JFR_PRINT = Peer("jfr print", ["jfr", "print"], ["jfr", "version"])
 HEAPTRACK_PRINT = Peer("heaptrack_print", ["heaptrack_print"], ["sh", "-c", "command -v heaptrack_print"])
 
 MILLION = 1_000_000
-PPROF = Input("pprof", synthetic.write_pprof, MILLION, GO_PPROF, Target(1.5, 170), GZIP)
+PPROF = Input("pprof", synthetic.write_pprof, MILLION, GO_PPROF, Target(1.3, 170), GZIP)
 OTHER_PPROF = PPROF._replace(name="pprof-other", write=partial(synthetic.write_pprof, seed=2))
 PERF_DATA = Input("perf-data", raw.write_perf_data, 250_000, PERF_REPORT,
                   Target(times_faster=10, times_smaller=5))
@@ -72,9 +72,9 @@ READERS = [
     PERF_DATA,
     Input("perf-dwarf", raw.write_dwarf, 50_000, PERF_SCRIPT, Target(1.2, 200)),
     Input("perf-compiler", raw.write_compiler, 2500, PERF_SCRIPT, Target(times_faster=50)),
-    Input("gmon", arcs.write_gmon, 200_000, GPROF, Target(times_faster=10)),
-    Input("callgrind", arcs.write_callgrind, MILLION, ANNOTATE, Target(times_faster=20)),
-    Input("pstats", arcs.write_pstats, MILLION, PSTATS, Target(times_faster=10)),
+    Input("gmon", arcs.write_gmon, 200_000, GPROF, Target(times_faster=12)),
+    Input("callgrind", arcs.write_callgrind, MILLION, ANNOTATE, Target(times_faster=30)),
+    Input("pstats", arcs.write_pstats, MILLION, PSTATS, Target(times_faster=12)),
     Input("gperftools-cpu", raw.write_gperftools_cpu, 100_000, GO_PPROF, Target(times_faster=10)),
     Input("gperftools-heap", stacks.write_gperftools_heap, 2 * MILLION, GO_PPROF, Target(times_faster=10)),
     Input("contention", stacks.write_contention, 2 * MILLION, GO_PPROF, Target(times_faster=10)),

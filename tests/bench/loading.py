@@ -11,6 +11,10 @@ from tables import (MEMORY_GROWTH, TIME_GROWTH, Check, duration, growth, memory,
 from timing import TIME_LIMIT, Usage
 
 REPORTS = ["flat", "graph", "tree", "summary", "folded", "json", "pprof"]
+# The most that each may take of what the flat report does.
+REPORT_TIMES = {"summary": 1 + SUMMARY_SHARE, "tree": 2.5, "folded": 2.5, "merge": 2.3, "base": 2.3}
+REPORT_MEMORIES = {"merge": 2.1, "base": 2.1}
+
 # A peer that was stopped took at least this long.
 STOPPED = Usage(TIME_LIMIT, 0)
 
@@ -113,11 +117,17 @@ def report_arguments(bench: Bench, kind: str, size: str) -> list[str]:
     return ["--report=flat", f"--base={other}" if kind == "base" else other, *profile]
 
 
+def report_checks(kind: str, series: Series) -> Iterator[Check]:
+    if limit := REPORT_TIMES.get(kind):
+        yield Check(f"{times(limit)} flat", series.ratio <= limit)
+    if limit := REPORT_MEMORIES.get(kind):
+        yield Check(f"{times(limit)} its memory", series.last.megabytes <= limit * series.yardstick.megabytes)
+
+
 def report_cells(bench: Bench, kind: str) -> list[str]:
     arguments = {size: report_arguments(bench, kind, size) for size in bench.sizes}
     series = time_series(bench, arguments, [bench.ncprof, *report_arguments(bench, "flat", bench.sizes[-1])])
-    check = Check(f"{times(1 + SUMMARY_SHARE)} flat", series.ratio <= 1 + SUMMARY_SHARE)
-    return [*series.cells(), verdicts([check] if kind == "summary" else [], bench.judges)]
+    return [*series.cells(), verdicts(report_checks(kind, series), bench.judges)]
 
 
 def reports(bench: Bench) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 ENTER, BACK, PAGE_DOWN = "\r", "\x0f", "\x06"
 CLEAR = ":cancel\r"
 # The floor divided by these is the target.
-MOVE, STEP, REBUILD = 25, 10, 3
+MOVE, STEP, REBUILD = 25, 10, 4
 CURSOR_MOVE = "cursor move, with its linked pane"
 SUMMARY = "summary"
 
