@@ -3,13 +3,13 @@
 #include <assert.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <time.h>
 
 #include "core/base/alloc.h"
+#include "core/base/clock.h"
 #include "core/base/cores.h"
 
 enum { STEPS_WORTH_A_PART = 1 << 15, LONGEST_RUN = 4096, RUNS_PER_PART = 4 };
-enum { SECOND_NS = 1000000000, WAIT_NS = 5000000 };
+enum { WAIT_NS = 5000000 };
 
 unsigned parallel_parts(const struct task *task, uint64_t steps, uint64_t bytes_each)
 {
@@ -93,10 +93,7 @@ static void *help(void *context)
 /* Waits a moment at most, and returns whether they have all ended. */
 static bool wait_for_helpers(struct team *team, unsigned helpers)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_sec += (until.tv_nsec + WAIT_NS) / SECOND_NS;
-    until.tv_nsec = (until.tv_nsec + WAIT_NS) % SECOND_NS;
+    const struct timespec until = deadline_in(WAIT_NS);
     pthread_mutex_lock(&team->lock);
     if (team->ended_helpers < helpers)
         pthread_cond_timedwait(&team->helper_ended, &team->lock, &until);

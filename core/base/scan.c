@@ -55,7 +55,6 @@ bool scan_after_last(struct text *text, const char *separator, struct text *afte
     return true;
 }
 
-/* 16 for what is no digit in any base that is used here. */
 /* Past any base if it is no digit. A table, since a branch between digits and letters cannot be foreseen. */
 static inline unsigned digit_value(char byte)
 {

@@ -17,6 +17,11 @@ static inline bool is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
+static inline bool is_letter(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+}
+
 /* Returns whether there were any. */
 static inline bool scan_blanks(struct text *text)
 {

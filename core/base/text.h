@@ -35,6 +35,16 @@ static inline struct text text_from(struct text text, size_t offset)
     return offset ? (struct text){text.start + offset, text.length - offset} : text;
 }
 
+static inline const char *text_end(struct text text)
+{
+    return text.start + text.length;
+}
+
+static inline struct text text_between(const char *start, const char *end)
+{
+    return (struct text){start, (size_t)(end - start)};
+}
+
 static inline bool text_same(struct text a, struct text b)
 {
     return a.length == b.length && (a.length == 0 || memcmp(a.start, b.start, a.length) == 0);

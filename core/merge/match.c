@@ -65,9 +65,9 @@ static void add_part(struct matching *matching, uint32_t part)
 /* Modules are paired by their paths as the functions of one name are by their files. */
 static void match_modules(struct matching *matching)
 {
-    struct grouping *grouping = grouping_new(&matching->module_paths, matching->all->is_comparison);
-    group_namesakes(grouping, matching->modules.items, matching->modules.count);
-    grouping_free(grouping);
+    struct pairing *pairing = pairing_new(&matching->module_paths, matching->all->is_comparison);
+    group_namesakes(pairing, matching->modules.items, matching->modules.count);
+    pairing_free(pairing);
     matching->module_sizes = alloc_zeroed(matching->modules.count, sizeof *matching->module_sizes);
     for (uint32_t i = 0; i < matching->modules.count; i++)
         matching->module_sizes[matching->modules.items[i].leader]++;
@@ -120,7 +120,7 @@ static bool has_twins(const struct matching *matching, const struct keyed *named
     return false;
 }
 
-static void match_name(const struct matching *matching, struct grouping *grouping, const struct keyed *named,
+static void match_name(const struct matching *matching, struct pairing *pairing, const struct keyed *named,
                        uint32_t count)
 {
     if (matching->entries[named[0].id].part == matching->entries[named[count - 1].id].part)
@@ -129,7 +129,7 @@ static void match_name(const struct matching *matching, struct grouping *groupin
     struct namesake *namesakes = alloc(count, sizeof *namesakes);
     for (uint32_t i = 0; i < count; i++)
         namesakes[i] = describe_function(matching, named[i].id, twins);
-    group_namesakes(grouping, namesakes, count);
+    group_namesakes(pairing, namesakes, count);
     for (uint32_t i = 0; i < count; i++)
         matching->matches->leaders[named[i].id] = named[namesakes[i].leader].id;
     free(namesakes);
@@ -139,15 +139,15 @@ static bool match_names(const struct matching *matching)
 {
     const struct keyed *named = matching->by_name.items;
     const uint32_t count = matching->by_name.count;
-    struct grouping *grouping = grouping_new(&matching->files, matching->all->is_comparison);
+    struct pairing *pairing = pairing_new(&matching->files, matching->all->is_comparison);
     bool goes_on = true;
     for (uint32_t begin = 0, end = 0; begin < count && goes_on; begin = end) {
         end = end_of_run(named, count, begin);
-        match_name(matching, grouping, named + begin, end - begin);
+        match_name(matching, pairing, named + begin, end - begin);
         if (begin / REPORT_EVERY != end / REPORT_EVERY)
             goes_on = combination_goes_on(matching->all, UNKNOWN);
     }
-    grouping_free(grouping);
+    pairing_free(pairing);
     return goes_on;
 }
 

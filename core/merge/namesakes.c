@@ -49,7 +49,7 @@ struct best_group {
     uint32_t size;
 };
 
-struct grouping {
+struct pairing {
     const struct paths *paths;
     bool is_comparison;
     struct best_group *best_of_profile; /* for each profile */
@@ -63,62 +63,62 @@ struct grouping {
     uint32_t open_groups; /* those that lack a profile */
 };
 
-struct grouping *grouping_new(const struct paths *paths, bool is_comparison)
+struct pairing *pairing_new(const struct paths *paths, bool is_comparison)
 {
-    struct grouping *grouping = alloc_zeroed(1, sizeof *grouping);
-    grouping->paths = paths;
-    grouping->is_comparison = is_comparison;
-    grouping->best_of_profile = alloc_zeroed(paths->profiles, sizeof *grouping->best_of_profile);
-    grouping->best_of_format = alloc_zeroed(paths->profiles, sizeof *grouping->best_of_format);
-    return grouping;
+    struct pairing *pairing = alloc_zeroed(1, sizeof *pairing);
+    pairing->paths = paths;
+    pairing->is_comparison = is_comparison;
+    pairing->best_of_profile = alloc_zeroed(paths->profiles, sizeof *pairing->best_of_profile);
+    pairing->best_of_format = alloc_zeroed(paths->profiles, sizeof *pairing->best_of_format);
+    return pairing;
 }
 
-void grouping_free(struct grouping *grouping)
+void pairing_free(struct pairing *pairing)
 {
-    free(grouping->best_of_profile);
-    free(grouping->best_of_format);
-    free(grouping->next.items);
-    free(grouping->groups.items);
-    free(grouping->keyed.items);
-    free(grouping->chosen.items);
-    free(grouping->sides[0].items);
-    free(grouping->sides[1].items);
-    free(grouping);
+    free(pairing->best_of_profile);
+    free(pairing->best_of_format);
+    free(pairing->next.items);
+    free(pairing->groups.items);
+    free(pairing->keyed.items);
+    free(pairing->chosen.items);
+    free(pairing->sides[0].items);
+    free(pairing->sides[1].items);
+    free(pairing);
 }
 
-static const struct path *path_of(const struct grouping *grouping, const struct group *group)
+static const struct path *path_of(const struct pairing *pairing, const struct group *group)
 {
-    return group->traits->file == NO_ID ? NULL : &grouping->paths->list.items[group->traits->file];
+    return group->traits->file == NO_ID ? NULL : &pairing->paths->list.items[group->traits->file];
 }
 
 /* ---- Keys ---- */
 
-static bool may_end_at(const struct grouping *grouping, const struct group *group, uint32_t length)
+static bool may_end_at(const struct pairing *pairing, const struct group *group, uint32_t length)
 {
-    const struct path *path = path_of(grouping, group);
+    const struct path *path = path_of(pairing, group);
     /* A file that every profile has in one place has not moved. */
-    if (!path || path->length < length || path->profiles == grouping->paths->profiles)
+    if (!path || path->length < length || path->profiles == pairing->paths->profiles)
         return false;
     return length >= path->least_end || group->traits->names_package;
 }
 
 /* Each returns whether the group takes part in the round. */
-static bool set_file_key(const struct grouping *grouping, struct round round, struct group *group)
+static bool set_file_key(const struct pairing *pairing, struct round round, struct group *group)
 {
-    const struct path *path = path_of(grouping, group);
+    const struct path *path = path_of(pairing, group);
     switch (round.file) {
     case SAME_PATH:
         group->key.file = group->traits->file;
         return true;
     case SAME_END:
-        if (!may_end_at(grouping, group, round.end))
+        if (!may_end_at(pairing, group, round.end))
             return false;
-        group->key.file = paths_end(grouping->paths, path, round.end);
+        group->key.file = paths_end(pairing->paths, path, round.end);
         return true;
     case FOLDERS_UNSTATED:
         if (!path || path->length == 0)
             return false;
-        group->key.file = paths_end(grouping->paths, path, 1);
+        group->key.file = paths_end(pairing->paths, path, 1);
         return true;
     case FILE_UNSTATED:
         break;
@@ -177,23 +177,23 @@ static int by_key_and_position(const void *left, const void *right)
 
 /* ---- Joining ---- */
 
-static int detail_of(const struct grouping *grouping, const struct group *group)
+static int detail_of(const struct pairing *pairing, const struct group *group)
 {
-    const struct path *path = path_of(grouping, group);
+    const struct path *path = path_of(pairing, group);
     const bool has_module = group->traits->module != NO_ID, has_file = path != NULL;
     const bool has_folders = has_file && !path->is_bare;
     return 4 * has_module + 2 * has_file + has_folders;
 }
 
 /* In a merge the one that says most leads, so that the order of the files does not matter. */
-static bool leads(const struct grouping *grouping, const struct group *a, const struct group *b)
+static bool leads(const struct pairing *pairing, const struct group *a, const struct group *b)
 {
-    if (grouping->is_comparison)
-        return grouping->namesakes[a->leader].profile == 0;
-    if (detail_of(grouping, a) != detail_of(grouping, b))
-        return detail_of(grouping, a) > detail_of(grouping, b);
+    if (pairing->is_comparison)
+        return pairing->namesakes[a->leader].profile == 0;
+    if (detail_of(pairing, a) != detail_of(pairing, b))
+        return detail_of(pairing, a) > detail_of(pairing, b);
     if (a->traits->file != b->traits->file)
-        return strcmp(path_of(grouping, a)->text, path_of(grouping, b)->text) < 0;
+        return strcmp(path_of(pairing, a)->text, path_of(pairing, b)->text) < 0;
     const int order = strcmp(a->traits->module_path, b->traits->module_path);
     if (order != 0)
         return order < 0;
@@ -202,40 +202,40 @@ static bool leads(const struct grouping *grouping, const struct group *a, const 
 }
 
 /* Gives whichever of the two now holds the members of both. */
-static struct group *join(struct grouping *grouping, struct group *a, struct group *b)
+static struct group *join(struct pairing *pairing, struct group *a, struct group *b)
 {
-    struct group *kept = leads(grouping, b, a) ? b : a;
+    struct group *kept = leads(pairing, b, a) ? b : a;
     struct group *lost = kept == a ? b : a;
-    grouping->next.items[kept->last] = lost->leader;
+    pairing->next.items[kept->last] = lost->leader;
     kept->last = lost->last;
     kept->size += lost->size;
     lost->size = 0;
-    grouping->open_groups -= kept->size == grouping->paths->profiles ? 2 : 1;
+    pairing->open_groups -= kept->size == pairing->paths->profiles ? 2 : 1;
     return kept;
 }
 
 /* Where a profile has members in several of the groups, a larger group has been paired on better evidence,
  * and drops out. Groups that are equally small all do. Those that remain have no profile in common. */
-static void choose_groups(struct grouping *grouping, struct group *const *groups, uint32_t count)
+static void choose_groups(struct pairing *pairing, struct group *const *groups, uint32_t count)
 {
-    const uint64_t stamp = ++grouping->stamp;
+    const uint64_t stamp = ++pairing->stamp;
     for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t member = groups[i]->leader; member != NO_ID; member = grouping->next.items[member]) {
-            struct best_group *best = &grouping->best_of_profile[grouping->namesakes[member].profile];
+        for (uint32_t member = groups[i]->leader; member != NO_ID; member = pairing->next.items[member]) {
+            struct best_group *best = &pairing->best_of_profile[pairing->namesakes[member].profile];
             if (best->stamp != stamp || groups[i]->size < best->size)
                 *best = (struct best_group){stamp, groups[i], groups[i]->size};
             else if (groups[i]->size == best->size)
                 best->group = NULL;
         }
     }
-    grouping->chosen.count = 0;
+    pairing->chosen.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t member = groups[i]->leader;
         while (member != NO_ID &&
-               grouping->best_of_profile[grouping->namesakes[member].profile].group == groups[i])
-            member = grouping->next.items[member];
+               pairing->best_of_profile[pairing->namesakes[member].profile].group == groups[i])
+            member = pairing->next.items[member];
         if (member == NO_ID)
-            array_push(&grouping->chosen, groups[i]);
+            array_push(&pairing->chosen, groups[i]);
     }
 }
 
@@ -248,7 +248,7 @@ static bool agrees(uint32_t *stated, uint32_t value)
 }
 
 /* What a round leaves out of its key may be unstated, but not contradicted. */
-static bool places_agree(const struct grouping *grouping, struct round round, struct group *const *groups,
+static bool places_agree(const struct pairing *pairing, struct round round, struct group *const *groups,
                          uint32_t count)
 {
     uint32_t module = NO_ID, file = NO_ID, lasting_module = NO_ID;
@@ -259,7 +259,7 @@ static bool places_agree(const struct grouping *grouping, struct round round, st
         if (traits->module_is_in_all && !agrees(&lasting_module, traits->module))
             return false;
         const bool states_file = round.file == FILE_UNSTATED ||
-                                 (round.file == FOLDERS_UNSTATED && !path_of(grouping, groups[i])->is_bare);
+                                 (round.file == FOLDERS_UNSTATED && !path_of(pairing, groups[i])->is_bare);
         if (states_file && !agrees(&file, traits->file))
             return false;
     }
@@ -268,12 +268,12 @@ static bool places_agree(const struct grouping *grouping, struct round round, st
 
 /* Two groups of one format that are still apart here differ in their tags, so one file would keep them apart.
  */
-static bool formats_differ(struct grouping *grouping, struct group *const *groups, uint32_t count)
+static bool formats_differ(struct pairing *pairing, struct group *const *groups, uint32_t count)
 {
-    const uint64_t stamp = ++grouping->stamp;
+    const uint64_t stamp = ++pairing->stamp;
     for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t member = groups[i]->leader; member != NO_ID; member = grouping->next.items[member]) {
-            struct best_group *best = &grouping->best_of_format[grouping->namesakes[member].traits.format];
+        for (uint32_t member = groups[i]->leader; member != NO_ID; member = pairing->next.items[member]) {
+            struct best_group *best = &pairing->best_of_format[pairing->namesakes[member].traits.format];
             if (best->stamp == stamp && best->group != groups[i])
                 return false;
             *best = (struct best_group){stamp, groups[i]};
@@ -282,19 +282,19 @@ static bool formats_differ(struct grouping *grouping, struct group *const *group
     return true;
 }
 
-static void join_unambiguous(struct grouping *grouping, struct round round, struct group *const *groups,
+static void join_unambiguous(struct pairing *pairing, struct round round, struct group *const *groups,
                              uint32_t count)
 {
-    choose_groups(grouping, groups, count);
-    const group_list *chosen = &grouping->chosen;
-    if (chosen->count < 2 || !places_agree(grouping, round, chosen->items, chosen->count))
+    choose_groups(pairing, groups, count);
+    const group_list *chosen = &pairing->chosen;
+    if (chosen->count < 2 || !places_agree(pairing, round, chosen->items, chosen->count))
         return;
     const bool ignores_tags = round.mark == SAME_LINE || round.mark == ANY_MARK;
-    if (ignores_tags && !grouping->is_comparison && !formats_differ(grouping, chosen->items, chosen->count))
+    if (ignores_tags && !pairing->is_comparison && !formats_differ(pairing, chosen->items, chosen->count))
         return;
     struct group *joined = chosen->items[0];
     for (uint32_t i = 1; i < chosen->count; i++)
-        joined = join(grouping, joined, chosen->items[i]);
+        joined = join(pairing, joined, chosen->items[i]);
 }
 
 /* ---- Lines that have shifted ---- */
@@ -316,46 +316,46 @@ static bool form_a_run(const group_list *groups)
     return true;
 }
 
-static void join_runs(struct grouping *grouping, struct round round)
+static void join_runs(struct pairing *pairing, struct round round)
 {
-    group_list *after = &grouping->sides[0], *before = &grouping->sides[1];
+    group_list *after = &pairing->sides[0], *before = &pairing->sides[1];
     if (after->count == before->count && form_a_run(after) && form_a_run(before))
         for (uint32_t i = 0; i < after->count; i++)
-            if (places_agree(grouping, round, (struct group *[]){after->items[i], before->items[i]}, 2))
-                join(grouping, after->items[i], before->items[i]);
+            if (places_agree(pairing, round, (struct group *[]){after->items[i], before->items[i]}, 2))
+                join(pairing, after->items[i], before->items[i]);
     after->count = before->count = 0;
 }
 
 /* An edit shifts a file's lambdas, but keeps their order. So between two that are paired already, the rest
  * are paired in order of their lines, if each side has as many. */
-static void join_in_order(struct grouping *grouping, struct round round, struct group *const *groups,
+static void join_in_order(struct pairing *pairing, struct round round, struct group *const *groups,
                           uint32_t count)
 {
     struct group unpaired = {0};
     for (uint32_t i = 0; i < count; i++)
-        if (groups[i]->size == 1 && grouping->namesakes[groups[i]->leader].profile == 0)
+        if (groups[i]->size == 1 && pairing->namesakes[groups[i]->leader].profile == 0)
             unpaired = *groups[i];
     for (uint32_t i = 0; i < count && unpaired.size; i++) {
         if (groups[i]->size == 1)
-            array_push(&grouping->sides[grouping->namesakes[groups[i]->leader].profile], groups[i]);
+            array_push(&pairing->sides[pairing->namesakes[groups[i]->leader].profile], groups[i]);
         else if (groups[i]->traits->line && share_a_file(groups[i], &unpaired))
-            join_runs(grouping, round);
+            join_runs(pairing, round);
     }
-    join_runs(grouping, round);
+    join_runs(pairing, round);
 }
 
 /* ---- Rounds ---- */
 
-static void play_round(struct grouping *grouping, struct round round)
+static void play_round(struct pairing *pairing, struct round round)
 {
-    if (grouping->open_groups < 2)
+    if (pairing->open_groups < 2)
         return;
-    group_list *keyed = &grouping->keyed;
+    group_list *keyed = &pairing->keyed;
     keyed->count = 0;
-    for (uint32_t i = 0; i < grouping->groups.count; i++) {
-        struct group *group = &grouping->groups.items[i];
+    for (uint32_t i = 0; i < pairing->groups.count; i++) {
+        struct group *group = &pairing->groups.items[i];
         group->key = (struct key){0};
-        if (group->size && set_module_key(round, group) && set_file_key(grouping, round, group) &&
+        if (group->size && set_module_key(round, group) && set_file_key(pairing, round, group) &&
             set_mark_key(round, group))
             array_push(keyed, group);
     }
@@ -365,56 +365,56 @@ static void play_round(struct grouping *grouping, struct round round)
             end++;
         if (end - begin < 2)
             continue;
-        if (round.mark == ANY_MARK && grouping->is_comparison)
-            join_in_order(grouping, round, keyed->items + begin, end - begin);
+        if (round.mark == ANY_MARK && pairing->is_comparison)
+            join_in_order(pairing, round, keyed->items + begin, end - begin);
         else
-            join_unambiguous(grouping, round, keyed->items + begin, end - begin);
+            join_unambiguous(pairing, round, keyed->items + begin, end - begin);
     }
 }
 
-static void try_marks(struct grouping *grouping, enum module_rule module, enum file_rule file, uint32_t end)
+static void try_marks(struct pairing *pairing, enum module_rule module, enum file_rule file, uint32_t end)
 {
     static const enum mark_rule marks[] = {SAME_CALLERS, SAME_TAG, SAME_LINE, ANY_MARK};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
-        play_round(grouping, (struct round){module, file, end, marks[i]});
+        play_round(pairing, (struct round){module, file, end, marks[i]});
 }
 
-static void try_files(struct grouping *grouping, enum module_rule module, uint32_t longest_end)
+static void try_files(struct pairing *pairing, enum module_rule module, uint32_t longest_end)
 {
-    try_marks(grouping, module, SAME_PATH, 0);
+    try_marks(pairing, module, SAME_PATH, 0);
     for (uint32_t end = longest_end; end > 0; end--)
-        try_marks(grouping, module, SAME_END, end);
-    try_marks(grouping, module, FOLDERS_UNSTATED, 0);
-    try_marks(grouping, module, FILE_UNSTATED, 0);
+        try_marks(pairing, module, SAME_END, end);
+    try_marks(pairing, module, FOLDERS_UNSTATED, 0);
+    try_marks(pairing, module, FILE_UNSTATED, 0);
 }
 
-void group_namesakes(struct grouping *grouping, struct namesake *namesakes, uint32_t count)
+void group_namesakes(struct pairing *pairing, struct namesake *namesakes, uint32_t count)
 {
     uint32_t longest_end = 0;
     bool modules_differ = false;
-    grouping->namesakes = namesakes;
-    grouping->groups.count = grouping->next.count = 0;
-    grouping->open_groups = count;
+    pairing->namesakes = namesakes;
+    pairing->groups.count = pairing->next.count = 0;
+    pairing->open_groups = count;
     for (uint32_t i = 0; i < count; i++) {
-        array_push(&grouping->groups,
+        array_push(&pairing->groups,
                    (struct group){.traits = &namesakes[i].traits, .leader = i, .last = i, .size = 1});
-        array_push(&grouping->next, NO_ID);
-        const struct path *path = path_of(grouping, &grouping->groups.items[i]);
+        array_push(&pairing->next, NO_ID);
+        const struct path *path = path_of(pairing, &pairing->groups.items[i]);
         if (path)
             longest_end = MAX_OF(longest_end, path->length);
         modules_differ |= namesakes[i].traits.module != namesakes[0].traits.module;
     }
-    try_files(grouping, SAME_MODULE, longest_end);
+    try_files(pairing, SAME_MODULE, longest_end);
     if (modules_differ) {
-        try_files(grouping, MODULE_UNSTATED_SAME_MODE, longest_end);
-        try_files(grouping, MODULE_UNSTATED, longest_end);
+        try_files(pairing, MODULE_UNSTATED_SAME_MODE, longest_end);
+        try_files(pairing, MODULE_UNSTATED, longest_end);
     }
-    if (modules_differ && grouping->is_comparison)
-        try_files(grouping, MODULE_RENAMED, longest_end);
+    if (modules_differ && pairing->is_comparison)
+        try_files(pairing, MODULE_RENAMED, longest_end);
     for (uint32_t i = 0; i < count; i++) {
-        if (grouping->groups.items[i].size == 0)
+        if (pairing->groups.items[i].size == 0)
             continue;
-        for (uint32_t member = i; member != NO_ID; member = grouping->next.items[member])
+        for (uint32_t member = i; member != NO_ID; member = pairing->next.items[member])
             namesakes[member].leader = i;
     }
 }

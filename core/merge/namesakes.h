@@ -27,14 +27,14 @@ struct namesake {
 };
 
 /* Holds memory that is used again for each name. */
-struct grouping;
+struct pairing;
 
 /* A comparison has two profiles, of which the first leads. They may be of different builds, so lines may have
- * shifted and modules been renamed. `paths` must be complete, and outlive the grouping. */
-struct grouping *grouping_new(const struct paths *paths, bool is_comparison);
-void grouping_free(struct grouping *grouping);
+ * shifted and modules been renamed. `paths` must be complete, and outlive the pairing. */
+struct pairing *pairing_new(const struct paths *paths, bool is_comparison);
+void pairing_free(struct pairing *pairing);
 
 /* Sets the leader of each. */
-void group_namesakes(struct grouping *grouping, struct namesake *namesakes, uint32_t count);
+void group_namesakes(struct pairing *pairing, struct namesake *namesakes, uint32_t count);
 
 #endif

@@ -1,7 +1,7 @@
 #include "core/merge/replay.h"
 
+#include "core/merge/figures.h"
 #include "core/merge/match.h"
-#include "core/merge/series.h"
 #include "core/model/builder_parts.h"
 #include "core/model/frame_lines.h"
 #include "core/model/propagate.h"

@@ -5,10 +5,10 @@
 
 #include "core/model/profile.h"
 
-/* Values for a metric's `measures`. Any other phrase will do as well, where one reader alone needs it. */
 /* The name of the metric of waits that a recording can have beside its CPU time. */
 #define METRIC_NAME_OFF_CPU "off-cpu"
 
+/* Values for a metric's `measures`. Any other phrase will do as well, where one reader alone needs it. */
 #define MEASURES_CPU_TIME "CPU time"
 #define MEASURES_WALL_TIME "time by the clock"
 #define MEASURES_INSTRUCTIONS "instructions executed"

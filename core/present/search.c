@@ -3,25 +3,21 @@
 #include "core/present/cells.h"
 #include "core/query/samples.h"
 #include "core/text/name_parts.h"
+#include "core/text/name_syntax.h"
 #include "core/text/number.h"
 
 enum { STEPS_PER_NAME = 8, BYTES_PER_STEP = 16, STEPS_PER_PATTERN = 64 };
 
-static const char *end_of(struct text text)
-{
-    return text.start + text.length;
-}
-
 /* `found` lies in a string. */
 static bool stands_alone(struct text name, struct text found)
 {
-    return !is_in_name_word(*end_of(found)) &&
+    return !is_in_name_word(*text_end(found)) &&
            (found.start == name.start || !is_in_name_word(found.start[-1]));
 }
 
 static enum match_grade grade_place(const struct name_parts *parts, struct text found)
 {
-    if (end_of(found) != end_of(parts->own))
+    if (text_end(found) != text_end(parts->own))
         return MATCH_PART;
     if (found.start == parts->package.start)
         return MATCH_WHOLE_NAME;
@@ -314,9 +310,7 @@ bool search_describe(const struct search *search, const struct view *view, struc
         total = view->totals->functions[i].total;
         estimated.self |= function_estimates(view, i).self;
         estimated.total |= function_estimates(view, i).total;
-        for (int side = 0; side < SIDES; side++)
-            if (is_known(view->totals->functions[i].self.on[side]))
-                add_figure(&self.on[side], view->totals->functions[i].self.on[side]);
+        cost_add_known(&self, view->totals->functions[i].self);
     }
     if (search->count > 1)
         total = combined_total(search, view, &task);

@@ -70,10 +70,8 @@ static void copy_way(const struct ballot *ballot, uint32_t sample, id_list *path
 void tree_stacks_find_place(const struct tree *tree, uint32_t function, id_list *path, struct task *task)
 {
     const struct profile *profile = tree->view->profile;
-    struct ballot ballot = {tree, function, alloc(profile->frames.count, 1), .current = {NO_KEY},
+    struct ballot ballot = {tree, function, view_mark_function(tree->view, function), .current = {NO_KEY},
                             .best = {NO_KEY}};
-    for (uint32_t i = 0; i < profile->frames.count; i++)
-        ballot.marks[i] = tree->view->frame_functions[i] == function;
     const unsigned parts = parallel_parts(task, profile_steps(profile), 0);
     for (unsigned part = 0; part < parts; part++)
         sum_map_init(&ballot.votes[part]);

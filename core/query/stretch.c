@@ -260,9 +260,7 @@ static struct stretch measure(const struct survey *survey, const struct candidat
     struct event_walk walk = walk_events(profile, metric, stretch.span);
     for (struct timed_piece piece; event_walk_next(&walk, &piece) && task_goes_on(survey->task, 1);)
         inside[piece.sample] += piece.weight;
-    uint8_t *marks = alloc(profile->frames.count, 1);
-    for (uint32_t i = 0; i < profile->frames.count; i++)
-        marks[i] = survey->view->frame_functions[i] == candidate->function;
+    uint8_t *marks = view_mark_function(survey->view, candidate->function);
     double all_inside = 0, all = 0, held = 0;
     for (uint32_t i = 0; i < profile_sample_count(profile); i++) {
         const struct stack stack = profile_stack(profile, i);

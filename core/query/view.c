@@ -180,6 +180,14 @@ uint8_t *view_mark_frames(const struct view *view, const void *by_function)
     return marks;
 }
 
+uint8_t *view_mark_function(const struct view *view, uint32_t function)
+{
+    uint8_t *marks = alloc(view->profile->frames.count, 1);
+    for (uint32_t i = 0; i < view->profile->frames.count; i++)
+        marks[i] = view->frame_functions[i] == function;
+    return marks;
+}
+
 uint32_t view_holder(const struct view *view, uint32_t function)
 {
     enum { DEEPEST_INLINING = 1000 }; /* functions that are inlined into each other make a ring */

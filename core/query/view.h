@@ -59,6 +59,9 @@ struct filter view_subject(const struct view *view, uint32_t function);
 /* Gives each frame its function's byte, or 0 if it is hidden. The caller frees the result. */
 uint8_t *view_mark_frames(const struct view *view, const void *by_function);
 
+/* Marks the frames that are shown as that function. The caller frees the result. */
+uint8_t *view_mark_function(const struct view *view, uint32_t function);
+
 /* The function itself or, if it is only ever inlined, the one that its heaviest callers are inlined into. */
 uint32_t view_holder(const struct view *view, uint32_t function);
 

@@ -26,16 +26,6 @@ struct scopes {
     bool has_lists;  /* of parameters or template arguments */
 };
 
-static const char *end_of(struct text text)
-{
-    return text.start + text.length;
-}
-
-static struct text between(const char *start, const char *end)
-{
-    return (struct text){start, (size_t)(end - start)};
-}
-
 /* The length of the first of the prefixes that the text starts with, or 0. */
 static size_t prefix_length(struct text text, const char *const *prefixes)
 {
@@ -109,7 +99,7 @@ static bool parent_is_class(const struct scopes *scopes)
     if (text_starts(own, "~") || text_is(own, "operator()") || (scopes->depth > 1 && text_same(own, parent)))
         return true;
     const struct text qualifiers =
-        between(end_of(scopes->function.parameters), scopes->function.separator.start);
+        text_between(text_end(scopes->function.parameters), scopes->function.separator.start);
     if (text_starts(qualifiers, " const"))
         return true;
     for (size_t i = 0; i < parent.length; i++)
@@ -196,10 +186,10 @@ static void set_scopes(struct name_parts *parts, const struct scopes *scopes)
         class_start = scopes->parent.word.start;
         package_end = scopes->end_before_parent;
     }
-    parts->package = between(scopes->start, package_end);
-    parts->own = between(scopes->function.word.start, end_of(scopes->last.word));
+    parts->package = text_between(scopes->start, package_end);
+    parts->own = text_between(scopes->function.word.start, text_end(scopes->last.word));
     parts->class_name =
-        class_start ? between(class_start, scopes->parent.separator.start) : text_head(parts->own, 0);
+        class_start ? text_between(class_start, scopes->parent.separator.start) : text_head(parts->own, 0);
     parts->innermost = scopes->last.word;
     parts->template_arguments = scopes->last.template_arguments;
     parts->parameters = scopes->last.parameters;
@@ -217,10 +207,10 @@ static void scan_rust_type(struct text *rest, struct text *package, struct text 
     *package = text_head(*rest, 0);
     struct name_segment segment = scan_segment(rest);
     while (text_is(segment.separator, "::")) {
-        *package = between(package->start, segment.separator.start);
+        *package = text_between(package->start, segment.separator.start);
         segment = scan_segment(rest);
     }
-    *class_name = between(segment.word.start, segment.separator.start);
+    *class_name = text_between(segment.word.start, segment.separator.start);
 }
 
 /* "<a::T as b::Trait>::f" is of class T in package a. If T has no package, as with "str" or a parameter of a
@@ -244,12 +234,12 @@ static void open_rust_receiver(struct name_parts *parts)
 static void parse_signature(struct name_parts *parts, struct text name)
 {
     const struct scopes scopes = follow_scopes(name);
-    const struct text return_type = trim_end(between(name.start, scopes.start));
+    const struct text return_type = trim_end(text_between(name.start, scopes.start));
     if (scopes.last.word.length == 0 || scopes.last.separator.length ||
         (return_type.length && !scopes.has_lists))
         return;
     /* The brackets in "__76-[Store load]_block_invoke" hold no arguments. */
-    if (scopes.last.parameters.length == 0 && scopes.last.parameters.start != end_of(name))
+    if (scopes.last.parameters.length == 0 && scopes.last.parameters.start != text_end(name))
         return;
     parts->return_type = return_type;
     set_scopes(parts, &scopes);
@@ -341,7 +331,7 @@ static struct text scan_preface(struct text *name)
         rest = text_from(*name, prefix_length(*name, prefaces));
     if (rest.length == 0)
         return text_head(*name, 0);
-    const struct text preface = trim_end(between(name->start, rest.start));
+    const struct text preface = trim_end(text_between(name->start, rest.start));
     *name = rest;
     return preface;
 }
@@ -366,5 +356,5 @@ struct name_parts name_parse(struct text name)
 struct text name_without_return_type(struct text name)
 {
     const struct name_parts parts = name_parse(name);
-    return parts.return_type.length ? between(parts.package.start, end_of(name)) : name;
+    return parts.return_type.length ? text_between(parts.package.start, text_end(name)) : name;
 }

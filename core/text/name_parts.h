@@ -11,8 +11,6 @@
 #ifndef NCPROF_CORE_TEXT_NAME_PARTS_H
 #define NCPROF_CORE_TEXT_NAME_PARTS_H
 
-#include <ctype.h>
-
 #include "core/base/text.h"
 
 /* The parts point into the name, in this order, and do not overlap. One that is missing is empty, and still
@@ -30,12 +28,6 @@ struct name_parts {
     /* No further part, but the end of `own`: "func1" for that closure, and all of it for a plain function. */
     struct text innermost;
 };
-
-/* Whether the byte can be in an identifier. */
-static inline bool is_in_name_word(char byte)
-{
-    return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
-}
 
 /* What is in no known form is all `own`. */
 struct name_parts name_parse(struct text name);

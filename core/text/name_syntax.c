@@ -18,16 +18,10 @@ static bool is_one_of(char byte, const char *bytes)
     return byte != '\0' && strchr(bytes, byte);
 }
 
-static bool is_word_byte(char byte)
-{
-    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || is_digit(byte) || byte == '_' ||
-           (unsigned char)byte >= 0x80;
-}
-
 bool name_is_one_word(struct text name)
 {
     for (size_t i = 0; i < name.length; i++)
-        if (!is_word_byte(name.start[i]))
+        if (!is_in_name_word(name.start[i]))
             return false;
     return true;
 }
@@ -56,7 +50,7 @@ static size_t operator_symbol_length(struct text text)
         "-",   "*",   "/",   "%",   "^",  "&",  "|",  "~",  "!",  "=",  "<",  ">",  ","};
     for (size_t i = 0; i < COUNT_OF(longest_first); i++) {
         const size_t length = strlen(longest_first[i]);
-        if (text_starts(text, longest_first[i]) && !is_word_byte(byte_at(text, length)))
+        if (text_starts(text, longest_first[i]) && !is_in_name_word(byte_at(text, length)))
             return length;
     }
     return 0;
@@ -66,7 +60,7 @@ static size_t operator_symbol_length(struct text text)
 static inline size_t skip_operator_symbol(struct text text, size_t at)
 {
     struct text rest = text_from(text, at);
-    if (!scan_literal(&rest, OPERATOR) || (at > 0 && is_word_byte(text.start[at - 1])))
+    if (!scan_literal(&rest, OPERATOR) || (at > 0 && is_in_name_word(text.start[at - 1])))
         return at;
     const size_t length = operator_symbol_length(rest);
     return length ? at + strlen(OPERATOR) + length : at;
@@ -189,7 +183,7 @@ static bool opens_list(struct text text)
 
 static bool ends_word(struct text rest)
 {
-    return !is_word_byte(rest.start[0]) && (opens_list(rest) || separator_length(rest) > 0);
+    return !is_in_name_word(rest.start[0]) && (opens_list(rest) || separator_length(rest) > 0);
 }
 
 static size_t word_length(struct text text)

@@ -4,7 +4,7 @@
 #ifndef NCPROF_CORE_TEXT_NAME_SYNTAX_H
 #define NCPROF_CORE_TEXT_NAME_SYNTAX_H
 
-#include "core/base/text.h"
+#include "core/base/scan.h"
 
 /* A name is a series of segments: "geo::", "Vec<3>::" and "norm() const". Any piece may be empty. */
 struct name_segment {
@@ -13,6 +13,12 @@ struct name_segment {
     struct text parameters;         /* with their brackets */
     struct text separator;          /* from the next segment; a space is one too */
 };
+
+/* Whether the byte can be in an identifier. */
+static inline bool is_in_name_word(char byte)
+{
+    return is_letter(byte) || is_digit(byte) || byte == '_' || (unsigned char)byte >= 0x80;
+}
 
 /* Whether it has no punctuation at all, as a name in C has none. */
 bool name_is_one_word(struct text name);

@@ -22,20 +22,10 @@ struct fitting {
     size_t kept_at; /* in `text`, if so */
 };
 
-static const char *end_of(struct text text)
-{
-    return text.start + text.length;
-}
-
-static struct text span(const char *start, const char *end)
-{
-    return (struct text){start, (size_t)(end - start)};
-}
-
 static bool holds_kept(const struct fitting *fitting, struct text part)
 {
     const struct text kept = fitting->how.kept;
-    return kept.length && kept.start >= part.start && end_of(kept) <= end_of(part);
+    return kept.length && kept.start >= part.start && text_end(kept) <= text_end(part);
 }
 
 static void add_part(struct fitting *fitting, struct text part)
@@ -54,7 +44,8 @@ static void add_kept_of_list(struct fitting *fitting, struct text list)
     buffer_add(&fitting->text, text_head(list, 1));
     buffer_add_string(&fitting->text, kept.start > list.start + 1 ? ellipsis(fitting->how.ascii) : "");
     add_part(fitting, kept);
-    buffer_add_string(&fitting->text, end_of(kept) < end_of(list) - 1 ? ellipsis(fitting->how.ascii) : "");
+    buffer_add_string(&fitting->text,
+                      text_end(kept) < text_end(list) - 1 ? ellipsis(fitting->how.ascii) : "");
     buffer_add(&fitting->text, text_from(list, list.length - 1));
 }
 
@@ -64,19 +55,20 @@ static void add_without_lists(struct fitting *fitting, struct text part, const c
 {
     struct text next[sizeof "(<["] = {{0}};
     while (part.length) {
-        const struct text searched = span(part.start - (part.start > fitting->name.start), end_of(part));
+        const struct text searched =
+            text_between(part.start - (part.start > fitting->name.start), text_end(part));
         struct text first = text_from(part, part.length);
         for (size_t i = 0; brackets[i]; i++) {
             if (!next[i].start || next[i].start < part.start)
                 next[i] = name_find_list(searched, brackets[i]);
             first = next[i].start < first.start ? next[i] : first;
         }
-        const struct text before = span(part.start, first.start);
+        const struct text before = text_between(part.start, first.start);
         const bool is_turbofish = first.length && text_ends(before, "::");
         add_part(fitting, text_head(before, before.length - (is_turbofish ? strlen("::") : 0)));
         if (holds_kept(fitting, first))
             add_kept_of_list(fitting, first);
-        part = span(end_of(first), end_of(part));
+        part = text_between(text_end(first), text_end(part));
     }
 }
 
@@ -91,13 +83,13 @@ static const char *lost_brackets(enum loss loss)
 static void add_own_name(struct fitting *fitting, enum loss loss)
 {
     const struct name_parts *parts = &fitting->parts;
-    const char *end = end_of(parts->template_arguments.length ? parts->template_arguments : parts->own);
-    add_without_lists(fitting, span(parts->own.start, end), lost_brackets(loss));
+    const char *end = text_end(parts->template_arguments.length ? parts->template_arguments : parts->own);
+    add_without_lists(fitting, text_between(parts->own.start, end), lost_brackets(loss));
     if (loss >= LOSES_PARAMETERS && holds_kept(fitting, parts->parameters))
         add_kept_of_list(fitting, parts->parameters);
     fitting->end_at = fitting->text.length;
     if (loss < LOSES_PARAMETERS || parts->parameters.length == 0)
-        add_part(fitting, span(end, parts->suffix.start));
+        add_part(fitting, text_between(end, parts->suffix.start));
     if (loss < LOSES_SUFFIX)
         add_part(fitting, parts->suffix);
 }
@@ -105,18 +97,19 @@ static void add_own_name(struct fitting *fitting, enum loss loss)
 static void compose(struct fitting *fitting, enum loss loss)
 {
     const struct name_parts *parts = &fitting->parts;
-    const char *after_class = end_of(parts->class_name);
-    const struct text joint = span(after_class, parts->own.start);
+    const char *after_class = text_end(parts->class_name);
+    const struct text joint = text_between(after_class, parts->own.start);
     /* Rust's "<T as Trait>::f" becomes "T::f". */
     const bool loses_trait = loss >= LOSES_TEMPLATE_ARGUMENTS && text_ends(joint, ">::");
     buffer_cut(&fitting->text, 0);
     fitting->shows_kept = false;
     if (loss >= LOSES_RETURN_TYPE && parts->return_type.length)
-        add_part(fitting, span(fitting->name.start, parts->return_type.start));
+        add_part(fitting, text_between(fitting->name.start, parts->return_type.start));
     else if (!loses_trait)
-        add_part(fitting, span(fitting->name.start, parts->package.start));
+        add_part(fitting, text_between(fitting->name.start, parts->package.start));
     fitting->package_at = fitting->text.length;
-    add_without_lists(fitting, span(parts->package.start, parts->class_name.start), lost_brackets(loss));
+    add_without_lists(fitting, text_between(parts->package.start, parts->class_name.start),
+                      lost_brackets(loss));
     fitting->class_at = fitting->text.length;
     add_without_lists(fitting, parts->class_name, lost_brackets(loss));
     if (loses_trait)
@@ -171,7 +164,8 @@ static size_t next_start(const struct fitting *fitting, size_t at)
     const bool is_own = at >= fitting->own_at;
     if (is_own && fitting->parts.innermost.start == fitting->parts.own.start)
         return at;
-    struct text scopes = span(text.start + at, text.start + (is_own ? fitting->end_at : fitting->class_at));
+    struct text scopes =
+        text_between(text.start + at, text.start + (is_own ? fitting->end_at : fitting->class_at));
     scan_segment(&scopes);
     return is_own && scopes.length == 0 ? at : (size_t)(scopes.start - text.start);
 }
@@ -184,7 +178,7 @@ static size_t find_start(const struct fitting *fitting, struct text text, const 
         const size_t next = next_start(fitting, at);
         if (next == at)
             break;
-        needed -= escaped_columns(span(text.start + at, text.start + next), fitting->how.ascii);
+        needed -= escaped_columns(text_between(text.start + at, text.start + next), fitting->how.ascii);
         at = next;
     }
     return at;
@@ -287,7 +281,7 @@ struct text name_difference(const char *name, const char *other)
         start--;
     while (is_in_word(*end))
         end++;
-    return span(start, end);
+    return text_between(start, end);
 }
 
 static struct text last_scope(struct text scopes)

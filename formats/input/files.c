@@ -30,17 +30,12 @@ int file_open_regular(const char *path, struct stat *status, struct error *error
 
 static void visit_input(struct input *input, line_visitor *visit, void *context)
 {
-    for (size_t searched = 0; input_peek(input, searched + 1).length > searched;) {
-        const size_t end = text_find_byte(text_from(input->window, searched), '\n');
-        if (end != TEXT_NOT_FOUND) {
-            visit(context, text_head(input->window, searched + end));
-            input_consume(input, searched + end + 1);
-            searched = 0;
-        } else if ((searched = input->window.length) > LIMIT_RECORD_BYTES) {
-            error_set(input->error, "a line is longer than the limit of %d MiB", LIMIT_RECORD_BYTES >> 20);
-            return;
-        }
+    for (size_t end; (end = input_find_line_end(input, LIMIT_RECORD_BYTES)) != TEXT_NOT_FOUND;) {
+        visit(context, text_head(input->window, end));
+        input_consume(input, end + 1);
     }
+    if (input->window.length > LIMIT_RECORD_BYTES)
+        error_set(input->error, "a line is longer than the limit of %d MiB", LIMIT_RECORD_BYTES >> 20);
 }
 
 bool file_visit_lines(const char *path, line_visitor *visit, void *context, const struct progress *progress,
@@ -68,4 +63,10 @@ bool file_is_executable(const char *path)
     const bool whole = read(descriptor, magic, sizeof magic) == sizeof magic;
     close(descriptor);
     return whole && memcmp(magic, "\177ELF", sizeof magic) == 0;
+}
+
+const char *temporary_folder(void)
+{
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/tmp";
 }

@@ -12,6 +12,9 @@
 /* A descriptor for the caller to close, or -1 with a message that starts with the path. */
 int file_open_regular(const char *path, struct stat *status, struct error *error);
 
+/* $TMPDIR, or else /tmp. */
+const char *temporary_folder(void);
+
 /* Whether it is an ELF file, and so no profile. */
 bool file_is_executable(const char *path);
 

@@ -11,6 +11,7 @@
 #include "core/base/buffer.h"
 #include "core/base/clock.h"
 #include "core/base/memory.h"
+#include "formats/input/files.h"
 #include "formats/input/pasted.h"
 #include "formats/input/read_ahead.h"
 
@@ -168,7 +169,7 @@ static int open_temporary(const char *folder)
 
 static bool copy_out(struct input *input, uint64_t count, struct input *aside)
 {
-    const char *wanted = getenv("TMPDIR"), *folder = wanted && *wanted ? wanted : "/tmp";
+    const char *folder = temporary_folder();
     aside->descriptor = open_temporary(folder);
     aside->owns_descriptor = aside->descriptor >= 0;
     aside->origin = -input->offset;

@@ -5,11 +5,6 @@
 /* Words of a message, such as "stuck, stacks:", that may come before its colon. */
 enum { MOST_LOOSE_WORDS = 6 };
 
-static bool is_letter(char byte)
-{
-    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
-}
-
 static bool has_letter(struct text word)
 {
     for (size_t i = 0; i < word.length; i++)

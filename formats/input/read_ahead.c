@@ -3,6 +3,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "core/base/clock.h"
 #include "core/base/limits.h"
 #include "core/base/parallel.h"
 
@@ -137,11 +138,7 @@ bool read_ahead_is_ready(struct read_ahead *ahead)
 
 const struct block *read_ahead_take(struct read_ahead *ahead)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_nsec += WAIT_NANOSECONDS;
-    deadline.tv_sec += deadline.tv_nsec / 1000000000;
-    deadline.tv_nsec %= 1000000000;
+    const struct timespec deadline = deadline_in(WAIT_NANOSECONDS);
     pthread_mutex_lock(&ahead->lock);
     while (ahead->filled == ahead->released &&
            pthread_cond_timedwait(&ahead->changed, &ahead->lock, &deadline) == 0)

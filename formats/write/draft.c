@@ -7,6 +7,8 @@
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/xattr.h>
+
+#include "formats/input/files.h"
 #endif
 
 enum { MOST_NAMES_TRIED = 100, PRIVATE_MODE = 0600, USUAL_MODE = 0666, MODE_BITS = 07777 };
@@ -42,9 +44,8 @@ static bool create_in(struct draft *draft, struct text folder, mode_t mode)
 
 static bool create_in_temporary_folder(struct draft *draft)
 {
-    const char *chosen = getenv("TMPDIR");
     struct buffer folder = {0};
-    buffer_printf(&folder, "%s/", chosen && *chosen ? chosen : "/tmp");
+    buffer_printf(&folder, "%s/", temporary_folder());
     const bool is_created = create_in(draft, buffer_text(&folder), PRIVATE_MODE);
     buffer_free(&folder);
     return is_created;

@@ -69,7 +69,7 @@ static void add_heading(struct folder *folder)
     buffer_add_string(text, COMMENT_OPENING "\n" COMMENT_METRIC);
     metric_facts_write(text, view, view->metric);
     if (profile_has(view->profile, HAS_TWO_SIDES))
-        field_add_number(text, "weights", SIDES);
+        export_add_number(text, "weights", SIDES);
     buffer_add_string(text, "\n");
     buffer_add(text, buffer_text(&folder->frames.comments));
 }

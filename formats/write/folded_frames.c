@@ -61,14 +61,14 @@ static bool speaks_for_itself(struct text text, const struct function *function,
 static void add_comment(struct buffer *to, struct text text, const struct function *function, uint32_t tag)
 {
     buffer_add_string(to, COMMENT_FUNCTION);
-    field_add_text(to, "frame", text);
+    export_add_text(to, "frame", text);
     scan_suffix(&text, FOLDED_KERNEL_MARK);
     if (!text_is(text, function->name))
-        field_add_text(to, "name", text_of(function->name));
-    field_add_text(to, "module", text_of(function->module));
-    field_add_text(to, function->file_is_guessed ? "seen_in" : "file", text_of(function->file));
-    field_add_number(to, "line", function->line ? function->line : UNKNOWN);
-    field_add_number(to, "tag", tag ? tag : UNKNOWN);
+        export_add_text(to, "name", text_of(function->name));
+    export_add_text(to, "module", text_of(function->module));
+    export_add_text(to, function->file_is_guessed ? "seen_in" : "file", text_of(function->file));
+    export_add_number(to, "line", function->line ? function->line : UNKNOWN);
+    export_add_number(to, "tag", tag ? tag : UNKNOWN);
     buffer_add_string(to, "\n");
 }
 

@@ -81,8 +81,8 @@ static uint32_t file_number(struct folded_parts *parts, struct buffer *to, const
                    number = dictionary_add(&parts->files, text_of(path)) + 1;
     if (number > known) {
         buffer_add_string(to, COMMENT_FILE);
-        field_add_number(to, "number", number);
-        field_add_text(to, "path", text_of(path));
+        export_add_number(to, "number", number);
+        export_add_text(to, "path", text_of(path));
         buffer_add_string(to, "\n");
     }
     return number;
@@ -154,14 +154,14 @@ void folded_parts_write(struct folded_parts *parts, struct buffer *to, const id_
     const uint32_t checksum = stack_checksum(stack);
     for (uint32_t i = 0; i < weights.count && has_any; i++) {
         buffer_add_string(to, COMMENT_PART);
-        field_add_number(to, "of", checksum);
+        export_add_number(to, "of", checksum);
         if (profile_has(parts->view->profile, HAS_TWO_SIDES))
-            field_add_number(to, "base", weights.items[i].on[BEFORE]);
-        field_add_number(to, "weight", weights.items[i].on[AFTER]);
+            export_add_number(to, "base", weights.items[i].on[BEFORE]);
+        export_add_number(to, "weight", weights.items[i].on[AFTER]);
         const struct text both = dictionary_key(&distinct, i);
         const size_t joint = text_find_byte(both, ';');
-        field_add_text(to, "lines", text_head(both, joint));
-        field_add_text(to, "category", text_from(both, joint + 1));
+        export_add_text(to, "lines", text_head(both, joint));
+        export_add_text(to, "category", text_from(both, joint + 1));
         buffer_add_string(to, "\n");
     }
     dictionary_free(&distinct);

@@ -1,6 +1,7 @@
 #include "tui/browser/prompt.h"
 
 #include "core/text/name_parts.h"
+#include "core/text/name_syntax.h"
 #include "core/text/utf8.h"
 #include "tui/browser/browser.h"
 

@@ -18,7 +18,7 @@ static bool is_syntax(char byte)
     return byte == '"' || byte == '\\' || byte == ';' || byte == '\0';
 }
 
-void field_add_text(struct buffer *to, const char *key, struct text value)
+void export_add_text(struct buffer *to, const char *key, struct text value)
 {
     if (value.length == 0)
         return;
@@ -35,7 +35,7 @@ void field_add_text(struct buffer *to, const char *key, struct text value)
     buffer_add_string(to, "\"");
 }
 
-void field_add_number(struct buffer *to, const char *key, double value)
+void export_add_number(struct buffer *to, const char *key, double value)
 {
     if (!is_known(value))
         return;
@@ -75,7 +75,7 @@ static bool unescape(struct buffer *to, struct text text)
     return true;
 }
 
-bool fields_parse(struct export_fields *fields, struct text text)
+bool export_fields_parse(struct export_fields *fields, struct text text)
 {
     fields->source = text;
     fields->list.count = 0;
@@ -92,13 +92,13 @@ bool fields_parse(struct export_fields *fields, struct text text)
     return true;
 }
 
-void fields_free(struct export_fields *fields)
+void export_fields_free(struct export_fields *fields)
 {
     free(fields->list.items);
     buffer_free(&fields->values);
 }
 
-struct text field_text(const struct export_fields *fields, const char *key)
+struct text export_text(const struct export_fields *fields, const char *key)
 {
     for (uint32_t i = 0; i < fields->list.count; i++) {
         const struct export_field *field = &fields->list.items[i];
@@ -108,16 +108,16 @@ struct text field_text(const struct export_fields *fields, const char *key)
     return text_of("");
 }
 
-double field_number(const struct export_fields *fields, const char *key)
+double export_number(const struct export_fields *fields, const char *key)
 {
-    struct text text = field_text(fields, key);
+    struct text text = export_text(fields, key);
     const double sign = scan_literal(&text, "-") ? -1 : 1;
     double value;
     return parse_decimal(text, 0, &value) ? sign * value : UNKNOWN;
 }
 
-uint32_t field_integer(const struct export_fields *fields, const char *key)
+uint32_t export_integer(const struct export_fields *fields, const char *key)
 {
     uint64_t value;
-    return parse_integer(field_text(fields, key), &value) && value <= UINT32_MAX ? (uint32_t)value : 0;
+    return parse_integer(export_text(fields, key), &value) && value <= UINT32_MAX ? (uint32_t)value : 0;
 }

@@ -7,8 +7,8 @@
 #include "core/base/buffer.h"
 
 /* Each adds a blank and the field, unless the value is empty or unknown. */
-void field_add_text(struct buffer *to, const char *key, struct text value);
-void field_add_number(struct buffer *to, const char *key, double value);
+void export_add_text(struct buffer *to, const char *key, struct text value);
+void export_add_number(struct buffer *to, const char *key, double value);
 
 struct export_field {
     struct text key;
@@ -23,12 +23,12 @@ struct export_fields {
 };
 
 /* The text must outlast the look-ups. Returns false if it is anything but fields. */
-bool fields_parse(struct export_fields *fields, struct text text);
-void fields_free(struct export_fields *fields);
+bool export_fields_parse(struct export_fields *fields, struct text text);
+void export_fields_free(struct export_fields *fields);
 
 /* A field that is missing gives an empty text, UNKNOWN and 0. */
-struct text field_text(const struct export_fields *fields, const char *key);
-double field_number(const struct export_fields *fields, const char *key);
-uint32_t field_integer(const struct export_fields *fields, const char *key);
+struct text export_text(const struct export_fields *fields, const char *key);
+double export_number(const struct export_fields *fields, const char *key);
+uint32_t export_integer(const struct export_fields *fields, const char *key);
 
 #endif

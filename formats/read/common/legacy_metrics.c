@@ -174,7 +174,7 @@ static double scale_of(const struct record_section *section, const struct record
                                                               : period;
 }
 
-static unsigned number_count(enum record_shape shape)
+static unsigned numbers_in(enum record_shape shape)
 {
     static const unsigned counts[] = {[SHAPE_COUNT] = 1, [SHAPE_DELAY] = 2, [SHAPE_HEAP] = RECORD_NUMBERS};
     return counts[shape];
@@ -182,7 +182,7 @@ static unsigned number_count(enum record_shape shape)
 
 void record_section_count(struct record_section *section, const struct record *record, uint32_t sample)
 {
-    for (unsigned i = 0; i < number_count(section->shape); i++) {
+    for (unsigned i = 0; i < numbers_in(section->shape); i++) {
         /* Go cuts off the fraction of each record too, so the text and the protobuf agree. */
         const double value = trunc((double)record->numbers[i] * scale_of(section, record, i));
         section->sums[i] += (double)record->numbers[i];
@@ -206,7 +206,7 @@ void record_section_end(struct record_section *section)
         return;
     struct builder *builder = section->reader->builder;
     const struct metric *metrics = builder_profile(builder)->metrics.items;
-    for (unsigned i = 0; i < number_count(section->shape); i++) {
+    for (unsigned i = 0; i < numbers_in(section->shape); i++) {
         const uint32_t metric = section->metrics[i];
         if (metric != NO_ID)
             builder_metric_samples(

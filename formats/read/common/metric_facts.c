@@ -35,13 +35,13 @@ bool metric_is_excerpt(const struct view *view, const struct metric *metric)
 
 void metric_facts_write(struct buffer *to, const struct view *view, const struct metric *metric)
 {
-    field_add_text(to, "name", text_of(metric->name));
-    field_add_text(to, "unit", text_of(metric->unit_word));
-    field_add_text(to, "kind", text_of(kind_names[metric->kind]));
-    field_add_text(to, "measures", text_of(metric->measures));
-    field_add_text(to, "about", text_of(metric->about));
+    export_add_text(to, "name", text_of(metric->name));
+    export_add_text(to, "unit", text_of(metric->unit_word));
+    export_add_text(to, "kind", text_of(kind_names[metric->kind]));
+    export_add_text(to, "measures", text_of(metric->measures));
+    export_add_text(to, "about", text_of(metric->about));
     if (metric->is_estimate)
-        field_add_text(to, "approximate", text_of("yes"));
+        export_add_text(to, "approximate", text_of("yes"));
     /* The rest is about the whole run, and a filtered export stands for itself. */
     if (view->selection.dropped)
         return;
@@ -50,12 +50,12 @@ void metric_facts_write(struct buffer *to, const struct view *view, const struct
     for (int side = 0; side < SIDES; side++) {
         if (side == BEFORE && !profile_has(view->profile, HAS_TWO_SIDES))
             continue;
-        field_add_number(to, keys[side].listed, listed.on[side]);
-        field_add_number(to, keys[side].total, is_excerpt ? metric->total.on[side] : UNKNOWN);
-        field_add_number(to, keys[side].samples, metric->samples.on[side]);
+        export_add_number(to, keys[side].listed, listed.on[side]);
+        export_add_number(to, keys[side].total, is_excerpt ? metric->total.on[side] : UNKNOWN);
+        export_add_number(to, keys[side].samples, metric->samples.on[side]);
     }
     if (metric->total_is_estimate)
-        field_add_text(to, "estimate", text_of("yes"));
+        export_add_text(to, "estimate", text_of("yes"));
 }
 
 static enum metric_kind kind_named(struct text name)
@@ -69,26 +69,27 @@ static enum metric_kind kind_named(struct text name)
 void metric_facts_define(struct builder *builder, uint32_t metric, const struct export_fields *facts,
                          struct cost listed)
 {
-    char *about = text_copy(field_text(facts, "about")), *measures = text_copy(field_text(facts, "measures"));
-    const struct metric_spec spec = {field_text(facts, "name"),
-                                     unit_named(field_text(facts, "unit")),
-                                     kind_named(field_text(facts, "kind")),
+    char *about = text_copy(export_text(facts, "about")),
+         *measures = text_copy(export_text(facts, "measures"));
+    const struct metric_spec spec = {export_text(facts, "name"),
+                                     unit_named(export_text(facts, "unit")),
+                                     kind_named(export_text(facts, "kind")),
                                      about,
                                      measures,
-                                     field_text(facts, "unit")};
+                                     export_text(facts, "unit")};
     builder_define_metric(builder, metric, spec, 1);
     free(about);
     free(measures);
-    if (text_is(field_text(facts, "approximate"), "yes"))
+    if (text_is(export_text(facts, "approximate"), "yes"))
         builder_metric_is_estimate(builder, metric);
     /* Once someone has added or removed stacks, the figures for the whole run no longer hold. */
-    const struct cost written = {{[AFTER] = field_number(facts, keys[AFTER].listed),
-                                  [BEFORE] = known_or(field_number(facts, keys[BEFORE].listed), 0)}};
+    const struct cost written = {{[AFTER] = export_number(facts, keys[AFTER].listed),
+                                  [BEFORE] = known_or(export_number(facts, keys[BEFORE].listed), 0)}};
     if (!same_sum(written, listed))
         return;
-    builder_metric_total(builder, metric, field_number(facts, keys[AFTER].total),
-                         text_is(field_text(facts, "estimate"), "yes"));
-    builder_metric_base_total(builder, metric, field_number(facts, keys[BEFORE].total));
-    builder_metric_samples(builder, metric, field_number(facts, keys[AFTER].samples));
-    builder_metric_base_samples(builder, metric, field_number(facts, keys[BEFORE].samples));
+    builder_metric_total(builder, metric, export_number(facts, keys[AFTER].total),
+                         text_is(export_text(facts, "estimate"), "yes"));
+    builder_metric_base_total(builder, metric, export_number(facts, keys[BEFORE].total));
+    builder_metric_samples(builder, metric, export_number(facts, keys[AFTER].samples));
+    builder_metric_base_samples(builder, metric, export_number(facts, keys[BEFORE].samples));
 }

@@ -15,45 +15,46 @@ uint32_t stack_checksum(struct text stack)
 static void read_metric(struct folded_comments *comments)
 {
     comments->has_metric = true;
-    comments->is_comparison = field_integer(&comments->fields, "weights") == SIDES;
+    comments->is_comparison = export_integer(&comments->fields, "weights") == SIDES;
     buffer_set(&comments->metric, comments->fields.source);
 }
 
 static void read_function(struct folded_comments *comments)
 {
     const struct export_fields *fields = &comments->fields;
-    struct text text = field_text(fields, "frame");
+    struct text text = export_text(fields, "frame");
     uint32_t *frame = memo_id(comments->frames, text);
     const bool is_kernel = scan_suffix(&text, FOLDED_KERNEL_MARK);
-    const struct text name = field_text(fields, "name");
-    const struct function_spec function = {name.length ? name : text, field_text(fields, "module"),
-                                           field_text(fields, "file"), field_integer(fields, "tag"),
-                                           field_integer(fields, "line")};
+    const struct text name = export_text(fields, "name");
+    const struct function_spec function = {name.length ? name : text, export_text(fields, "module"),
+                                           export_text(fields, "file"), export_integer(fields, "tag"),
+                                           export_integer(fields, "line")};
     if (*frame == NO_ID)
-        *frame = builder_frame(comments->builder, (struct frame_spec){function, field_text(fields, "seen_in"),
-                                                                      .flags = is_kernel ? FRAME_KERNEL : 0});
+        *frame =
+            builder_frame(comments->builder, (struct frame_spec){function, export_text(fields, "seen_in"),
+                                                                 .flags = is_kernel ? FRAME_KERNEL : 0});
 }
 
 static void read_file(struct folded_comments *comments)
 {
-    const uint32_t path = dictionary_add(&comments->paths, field_text(&comments->fields, "path"));
-    *dictionary_value(&comments->file_numbers, field_text(&comments->fields, "number")) = path;
+    const uint32_t path = dictionary_add(&comments->paths, export_text(&comments->fields, "path"));
+    *dictionary_value(&comments->file_numbers, export_text(&comments->fields, "number")) = path;
 }
 
 static void read_part(struct folded_comments *comments)
 {
     const struct export_fields *fields = &comments->fields;
-    if (field_integer(fields, "of") != comments->checksum)
+    if (export_integer(fields, "of") != comments->checksum)
         comments->parts.count = 0;
     if (comments->parts.count == 0)
         buffer_cut(&comments->part_lines, 0);
-    comments->checksum = field_integer(fields, "of");
-    const struct text lines = field_text(fields, "lines");
+    comments->checksum = export_integer(fields, "of");
+    const struct text lines = export_text(fields, "lines");
     const struct cost weight = {
-        {[AFTER] = field_number(fields, "weight"), [BEFORE] = known_or(field_number(fields, "base"), 0)}};
+        {[AFTER] = export_number(fields, "weight"), [BEFORE] = known_or(export_number(fields, "base"), 0)}};
     array_push(&comments->parts,
                (struct stack_part){weight, comments->part_lines.length, lines.length,
-                                   category_named(field_text(&comments->fields, "category"))});
+                                   category_named(export_text(&comments->fields, "category"))});
     buffer_add(&comments->part_lines, lines);
 }
 
@@ -70,7 +71,7 @@ bool comments_read(struct folded_comments *comments, struct text line)
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (scan_literal(&line, kinds[i].start)) {
-            if (!fields_parse(&comments->fields, line))
+            if (!export_fields_parse(&comments->fields, line))
                 return false;
             kinds[i].read(comments);
             break;
@@ -142,7 +143,7 @@ void comments_place_frames(struct folded_comments *comments, uint32_t part, id_l
 
 void comments_define_metric(struct folded_comments *comments, uint32_t metric, struct cost listed)
 {
-    fields_parse(&comments->fields, buffer_text(&comments->metric));
+    export_fields_parse(&comments->fields, buffer_text(&comments->metric));
     metric_facts_define(comments->builder, metric, &comments->fields, listed);
 }
 
@@ -155,5 +156,5 @@ void comments_free(struct folded_comments *comments)
     buffer_free(&comments->part_lines);
     memo_free(&comments->placed_frames);
     buffer_free(&comments->key);
-    fields_free(&comments->fields);
+    export_fields_free(&comments->fields);
 }

@@ -34,7 +34,7 @@ typedef ARRAY(struct step) step_list;
 /* A zeroed one is ready to be compiled. A path that runs off the end of the steps is a match. */
 struct automaton {
     step_list steps;
-    span_list spans;
+    character_spans spans;
 
     uint64_t *visited; /* for each step and the end: the last round that reached it */
     uint64_t round;

@@ -192,7 +192,7 @@ static bool read_assertion(struct compiler *compiler)
 static bool read_part(struct compiler *compiler)
 {
     struct text *rest = &compiler->rest;
-    span_list *spans = &compiler->automaton->spans;
+    character_spans *spans = &compiler->automaton->spans;
     struct repeat repeat;
     struct step step = {STEP_CLASS};
     if (scan_repeat(rest, &repeat))

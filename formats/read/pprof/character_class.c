@@ -28,17 +28,17 @@ static const struct {
     {"[:xdigit:]", "[:^xdigit:]", "09AFaf"},
 };
 
-static bool is_letter(uint32_t character)
+static bool is_ascii_letter(uint32_t character)
 {
     return (character | CASE_BIT) >= 'a' && (character | CASE_BIT) <= 'z';
 }
 
 bool is_word_character(uint32_t character)
 {
-    return is_letter(character) || (character >= '0' && character <= '9') || character == '_';
+    return is_ascii_letter(character) || (character >= '0' && character <= '9') || character == '_';
 }
 
-static void add_spans(span_list *spans, const char *ends, bool is_negated)
+static void add_spans(character_spans *spans, const char *ends, bool is_negated)
 {
     uint32_t next = 0;
     for (; *ends; ends += 2) {
@@ -51,7 +51,7 @@ static void add_spans(span_list *spans, const char *ends, bool is_negated)
         array_push(spans, (struct character_span){next, INVALID_CHARACTER});
 }
 
-static bool scan_named_class(struct text *pattern, span_list *spans)
+static bool scan_named_class(struct text *pattern, character_spans *spans)
 {
     for (size_t i = 0; i < COUNT_OF(named_classes); i++) {
         const bool is_negated = scan_literal(pattern, named_classes[i].negated_name);
@@ -100,7 +100,7 @@ static bool scan_single(struct text *pattern, uint32_t *character)
     if (is_escape && is_digit(pattern->start[0]))
         return scan_octal_escape(pattern, character);
     *character = scan_character(pattern);
-    if (!is_escape || !is_letter(*character))
+    if (!is_escape || !is_ascii_letter(*character))
         return true;
     const char *letter = strchr(control_letters, (int)*character);
     if (letter)
@@ -108,7 +108,7 @@ static bool scan_single(struct text *pattern, uint32_t *character)
     return letter != NULL;
 }
 
-static bool scan_span(struct text *pattern, span_list *spans)
+static bool scan_span(struct text *pattern, character_spans *spans)
 {
     struct character_span span;
     if (!scan_single(pattern, &span.first))
@@ -120,7 +120,7 @@ static bool scan_span(struct text *pattern, span_list *spans)
     return span.first <= span.last;
 }
 
-static bool scan_brackets(struct text *pattern, span_list *spans, struct character_class *class)
+static bool scan_brackets(struct text *pattern, character_spans *spans, struct character_class *class)
 {
     class->is_negated = scan_literal(pattern, "^");
     do {
@@ -130,7 +130,7 @@ static bool scan_brackets(struct text *pattern, span_list *spans, struct charact
     return true;
 }
 
-bool scan_class(struct text *pattern, span_list *spans, struct character_class *class)
+bool scan_class(struct text *pattern, character_spans *spans, struct character_class *class)
 {
     *class = (struct character_class){.spans.begin = spans->count};
     bool ok = true;
@@ -148,7 +148,7 @@ bool scan_class(struct text *pattern, span_list *spans, struct character_class *
     return ok;
 }
 
-struct character_class scan_quoted_character(struct text *pattern, span_list *spans)
+struct character_class scan_quoted_character(struct text *pattern, character_spans *spans)
 {
     const uint32_t character = scan_character(pattern);
     array_push(spans, (struct character_span){character, character});
@@ -160,9 +160,10 @@ static bool span_holds(struct character_span span, uint32_t character)
     return character >= span.first && character <= span.last;
 }
 
-bool class_holds(const span_list *spans, const struct character_class *class, uint32_t character)
+bool class_holds(const character_spans *spans, const struct character_class *class, uint32_t character)
 {
-    const uint32_t twin = class->ignores_case && is_letter(character) ? character ^ CASE_BIT : character;
+    const uint32_t twin =
+        class->ignores_case && is_ascii_letter(character) ? character ^ CASE_BIT : character;
     for (uint32_t i = class->spans.begin; i < class->spans.end; i++)
         if (span_holds(spans->items[i], character) || span_holds(spans->items[i], twin))
             return !class->is_negated;

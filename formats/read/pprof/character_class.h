@@ -10,7 +10,7 @@ struct character_span {
     uint32_t first, last;
 };
 
-typedef ARRAY(struct character_span) span_list;
+typedef ARRAY(struct character_span) character_spans;
 
 struct character_class {
     struct range spans; /* in a list that a pattern's classes share */
@@ -20,12 +20,12 @@ struct character_class {
 
 /* Takes one such part off a pattern that is not empty, and adds its spans. Returns false if it is malformed,
  * or is one of Unicode's classes, such as \pL. */
-bool scan_class(struct text *pattern, span_list *spans, struct character_class *class);
+bool scan_class(struct text *pattern, character_spans *spans, struct character_class *class);
 
 /* Takes one character, whatever it is. */
-struct character_class scan_quoted_character(struct text *pattern, span_list *spans);
+struct character_class scan_quoted_character(struct text *pattern, character_spans *spans);
 
-bool class_holds(const span_list *spans, const struct character_class *class, uint32_t character);
+bool class_holds(const character_spans *spans, const struct character_class *class, uint32_t character);
 bool is_word_character(uint32_t character);
 
 #endif

@@ -63,11 +63,11 @@ static void define_exported(struct typing *typing, uint32_t metric, const Pprof_
     struct text unit = string(typing, type->unit);
     divide_values(typing->reader->builder, metric, scan_divisor(&unit));
     struct export_fields facts = {0};
-    if (fields_parse(&facts, string(typing, type->facts)))
+    if (export_fields_parse(&facts, string(typing, type->facts)))
         metric_facts_define(typing->reader->builder, metric, &facts, sum_of_values(typing, metric));
     else
         reader_fail(typing->reader, "the protobuf is corrupt: not a valid sample type");
-    fields_free(&facts);
+    export_fields_free(&facts);
 }
 
 static void define_foreign(struct typing *typing, uint32_t metric, const Pprof__ValueType *type)

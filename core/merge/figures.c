@@ -1,4 +1,4 @@
-#include "core/merge/series.h"
+#include "core/merge/figures.h"
 
 #include "core/model/builder_parts.h"
 
@@ -10,7 +10,7 @@ static const enum item item_of[FIGURE_COUNT] = {
 };
 
 /* One figure for each function, arc or line, wherever it is kept. */
-struct series {
+struct figures {
     enum item item;
     bool is_calls;
     enum figure figure; /* unless it is calls */
@@ -48,17 +48,17 @@ static struct cost *calls_of(const struct profile *profile, enum item item, uint
 }
 
 /* Returns whether the part is silent. */
-static bool add_part(const struct part *part, struct series series, struct sum *sums)
+static bool add_part(const struct part *part, struct figures figures, struct sum *sums)
 {
     const struct profile *from = part->profile;
-    const struct metric *metric = &from->metrics.items[part->metrics.items[series.metric]];
-    const uint32_t *copies = copies_of(part, series.item), count = item_count(from, series.item);
+    const struct metric *metric = &from->metrics.items[part->metrics.items[figures.metric]];
+    const uint32_t *copies = copies_of(part, figures.item), count = item_count(from, figures.item);
     bool any_known = false;
     for (uint32_t i = 0; i < count; i++) {
         if (copies[i] == NO_ID)
             continue;
-        const struct cost cost = series.is_calls ? *calls_of(from, series.item, i)
-                                                 : column_get(&metric->columns[series.figure], i);
+        const struct cost cost = figures.is_calls ? *calls_of(from, figures.item, i)
+                                                  : column_get(&metric->columns[figures.figure], i);
         sums[copies[i]].figure += cost.on[AFTER];
         any_known |= is_known(cost.on[AFTER]);
     }
@@ -70,28 +70,28 @@ static bool add_part(const struct part *part, struct series series, struct sum *
     return true;
 }
 
-static void sum_side(const struct combination *all, struct series series, enum side side)
+static void sum_side(const struct combination *all, struct figures figures, enum side side)
 {
     const struct profile *to = all->builder->profile;
-    const uint32_t count = item_count(to, series.item);
+    const uint32_t count = item_count(to, figures.item);
     struct sum *sums = alloc_zeroed(count, sizeof *sums);
     uint32_t silent_parts = 0;
     for (uint32_t i = 0; i < all->count; i++)
-        if (all->parts[i].side == side && add_part(&all->parts[i], series, sums))
+        if (all->parts[i].side == side && add_part(&all->parts[i], figures, sums))
             silent_parts++;
     for (uint32_t i = 0; i < count; i++) {
-        struct cost *cost = series.is_calls ? calls_of(to, series.item, i)
-                                            : builder_cost(all->builder, series.figure, i, series.metric);
+        struct cost *cost = figures.is_calls ? calls_of(to, figures.item, i)
+                                             : builder_cost(all->builder, figures.figure, i, figures.metric);
         cost->on[side] = sums[i].silent_parts >= silent_parts ? sums[i].figure : UNKNOWN;
     }
     free(sums);
 }
 
-static void sum_series(const struct combination *all, struct series series)
+static void sum_sides(const struct combination *all, struct figures figures)
 {
-    sum_side(all, series, AFTER);
+    sum_side(all, figures, AFTER);
     if (all->is_comparison)
-        sum_side(all, series, BEFORE);
+        sum_side(all, figures, BEFORE);
 }
 
 /* A sum is unknown if any term is. */
@@ -111,15 +111,15 @@ static void sum_totals(const struct combination *all, uint32_t id)
 bool sum_figures(const struct combination *all, bool selves_only)
 {
     const struct profile *to = all->builder->profile;
-    sum_series(all, (struct series){ITEM_FUNCTION, .is_calls = true});
-    sum_series(all, (struct series){ITEM_ARC, .is_calls = true});
+    sum_sides(all, (struct figures){ITEM_FUNCTION, .is_calls = true});
+    sum_sides(all, (struct figures){ITEM_ARC, .is_calls = true});
     for (uint32_t metric = 0; metric < to->metrics.count; metric++) {
         if (!combination_goes_on(all, UNKNOWN))
             return false;
         sum_totals(all, metric);
         for (enum figure figure = 0; figure < FIGURE_COUNT && to->body == BODY_ARCS; figure++)
             if (!selves_only || figure == FUNCTION_SELF || item_of[figure] == ITEM_LINE)
-                sum_series(all, (struct series){item_of[figure], .figure = figure, .metric = metric});
+                sum_sides(all, (struct figures){item_of[figure], .figure = figure, .metric = metric});
     }
     return true;
 }

@@ -1,7 +1,7 @@
 /* Adds up the figures of a merge or a comparison that are not in samples: calls, totals, and a body of arcs.
  */
-#ifndef NCPROF_CORE_MERGE_SERIES_H
-#define NCPROF_CORE_MERGE_SERIES_H
+#ifndef NCPROF_CORE_MERGE_FIGURES_H
+#define NCPROF_CORE_MERGE_FIGURES_H
 
 #include "core/merge/combination.h"
 
