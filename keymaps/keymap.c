@@ -149,6 +149,12 @@ bool keymap_hint(const struct keymap *keymap, enum context context, enum action 
     return false;
 }
 
+void keymap_hint_or_name(const struct keymap *keymap, enum action action, struct buffer *to)
+{
+    if (!keymap_hint(keymap, CONTEXT_EVERYWHERE, action, to))
+        buffer_add_string(to, action_table[action].name);
+}
+
 /* Whether an earlier binding, in another context, has the same keys for it, so that they are listed already.
  */
 static bool is_repeat(const struct keymap *keymap, const struct binding *binding)

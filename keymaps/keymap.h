@@ -50,6 +50,10 @@ const struct binding *keymap_find(const struct keymap *keymap, enum context cont
 /* Adds the first key that does the action in that context. Returns false if none does. */
 bool keymap_hint(const struct keymap *keymap, enum context context, enum action action, struct buffer *to);
 
+/* Adds the first key that does the action in every pane or, if none does, the name that runs it as a command.
+ */
+void keymap_hint_or_name(const struct keymap *keymap, enum action action, struct buffer *to);
+
 /* Adds every key for the action, with commas between, but for those that only the help has. */
 void keymap_list_keys(const struct keymap *keymap, enum action action, struct buffer *to);
 

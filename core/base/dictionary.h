@@ -38,6 +38,12 @@ static inline struct text dictionary_key(const struct dictionary *dictionary, ui
     return (struct text){dictionary->entries.items[number].string, dictionary->entries.items[number].length};
 }
 
+/* The dictionary's own copy of the text. */
+static inline struct text dictionary_keep(struct dictionary *dictionary, struct text text)
+{
+    return dictionary_key(dictionary, dictionary_add(dictionary, text));
+}
+
 void dictionary_free(struct dictionary *dictionary);
 
 #endif

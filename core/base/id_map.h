@@ -41,6 +41,18 @@ static inline uint32_t id_map_get(const struct id_map *map, uint64_t key)
 
 /* Adds or replaces. `id` must not be NO_ID. */
 void id_map_set(struct id_map *map, uint64_t key, uint32_t id);
+/* For a map that numbers its keys from 0 as they come: the key's number, which is the next one if it is new.
+ */
+static inline uint32_t id_map_number(struct id_map *map, uint64_t key)
+{
+    uint32_t number = id_map_get(map, key);
+    if (number == NO_ID) {
+        number = (uint32_t)map->count;
+        id_map_set(map, key, number);
+    }
+    return number;
+}
+
 /* Keeps its memory. */
 void id_map_clear(struct id_map *map);
 struct id_map id_map_copy(const struct id_map *map);

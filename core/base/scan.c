@@ -157,6 +157,11 @@ bool parse_integer(struct text text, uint64_t *value)
     return scan_integer(&text, value) && text.length == 0;
 }
 
+bool parse_hex(struct text text, uint64_t *value)
+{
+    return scan_hex(&text, value) && text.length == 0;
+}
+
 bool parse_address(struct text text, uint64_t *value)
 {
     return scan_address(&text, value) && text.length == 0;

@@ -17,9 +17,19 @@ static inline bool is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
+static inline bool is_capital(char byte)
+{
+    return byte >= 'A' && byte <= 'Z';
+}
+
+static inline bool is_small_letter(char byte)
+{
+    return byte >= 'a' && byte <= 'z';
+}
+
 static inline bool is_letter(char byte)
 {
-    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+    return is_small_letter(byte) || is_capital(byte);
 }
 
 /* Returns whether there were any. */
@@ -68,6 +78,14 @@ size_t line_indent(struct text line);
 struct text scan_word(struct text *text);
 struct text scan_last_word(struct text *text);
 
+/* Takes one of a list's items, with the separator after it unless it is the last. */
+static inline struct text scan_item(struct text *list, char separator)
+{
+    const struct text item = text_head(*list, text_find_byte(*list, separator));
+    *list = text_from(*list, item.length + 1);
+    return item;
+}
+
 /* Each takes a separator and what lies before it, or after it. Given one text twice, it keeps that part. */
 bool scan_until(struct text *text, const char *separator, struct text *before);
 bool scan_after_last(struct text *text, const char *separator, struct text *after);
@@ -83,6 +101,7 @@ bool scan_decimal(struct text *text, int power, double *value);
 
 /* Each is true if the whole text is one such number. */
 bool parse_integer(struct text text, uint64_t *value);
+bool parse_hex(struct text text, uint64_t *value);
 bool parse_address(struct text text, uint64_t *value);
 bool parse_decimal(struct text text, int power, double *value);
 

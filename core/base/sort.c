@@ -162,3 +162,16 @@ uint64_t key_descending(double figure)
     memcpy(&bits, &figure, sizeof bits);
     return figure < 0 ? bits : INT64_MAX - bits;
 }
+
+uint32_t count_below(const void *items, uint32_t count, size_t size, uint64_t key)
+{
+    /* Which half it is cannot be foreseen, so that is worked out with no branch. */
+    uint32_t low = 0;
+    while (count > 0) {
+        const uint32_t half = count / 2;
+        const bool is_below = *(const uint64_t *)((const char *)items + (low + half) * size) < key;
+        low += is_below * (count - half);
+        count = half;
+    }
+    return low;
+}

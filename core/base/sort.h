@@ -36,4 +36,13 @@ bool sort_by_string(struct keyed *items, uint32_t count, const char *const *stri
 /* A key that puts larger figures first, and unknown ones last. */
 uint64_t key_descending(double figure);
 
+static inline uint64_t key_ascending(double figure)
+{
+    return key_descending(-figure);
+}
+
+/* Of `count` items of `size` bytes, each starting with a uint64_t by which they are sorted, how many
+ * start with less than `key`. */
+uint32_t count_below(const void *items, uint32_t count, size_t size, uint64_t key);
+
 #endif

@@ -21,6 +21,27 @@ size_t text_find_last(struct text text, const char *needle)
     return TEXT_NOT_FOUND;
 }
 
+bool text_is_any(struct text text, const char *const *strings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (text_is(text, strings[i]))
+            return true;
+    return false;
+}
+
+bool text_starts_with_any(struct text text, const char *const *prefixes, size_t count)
+{
+    for (size_t i = 0; i < count && text.length; i++)
+        if (text.start[0] == prefixes[i][0] && text_starts(text, prefixes[i]))
+            return true;
+    return false;
+}
+
+struct text text_folder(struct text path)
+{
+    return text_head(path, path.length - text_base_name(path).length);
+}
+
 struct text text_base_name(struct text path)
 {
     const size_t slash = text_find_last(path, "/");

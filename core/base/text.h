@@ -55,9 +55,14 @@ static inline bool text_is(struct text text, const char *string)
     return text_same(text, text_of(string));
 }
 
+static inline bool text_starts_with(struct text text, struct text prefix)
+{
+    return text_same(text_head(text, prefix.length), prefix);
+}
+
 static inline bool text_starts(struct text text, const char *prefix)
 {
-    return text_is(text_head(text, strlen(prefix)), prefix);
+    return text_starts_with(text, text_of(prefix));
 }
 
 static inline bool text_ends(struct text text, const char *suffix)
@@ -65,6 +70,9 @@ static inline bool text_ends(struct text text, const char *suffix)
     const size_t length = strlen(suffix);
     return length <= text.length && text_is(text_from(text, text.length - length), suffix);
 }
+
+bool text_is_any(struct text text, const char *const *strings, size_t count);
+bool text_starts_with_any(struct text text, const char *const *prefixes, size_t count);
 
 /* Each gives an offset, or TEXT_NOT_FOUND. */
 static inline size_t text_find_byte(struct text text, char byte)
@@ -80,8 +88,9 @@ static inline bool text_holds(struct text text, const char *needle)
     return text_find(text, needle) != TEXT_NOT_FOUND;
 }
 
-/* What follows the last '/'. */
+/* What follows the last '/', and all that comes before that. */
 struct text text_base_name(struct text path);
+struct text text_folder(struct text path);
 
 /* A copy that ends in NUL, for the caller to free. */
 char *text_copy(struct text text) __attribute__((returns_nonnull, malloc));

@@ -105,6 +105,7 @@ static void sum_totals(const struct combination *all, uint32_t id)
         metric->samples.on[part->side] += from->samples.on[AFTER];
         metric->total_is_estimate |= from->total_is_estimate;
         metric->is_estimate |= from->is_estimate;
+        metric->lacks_callers |= from->lacks_callers;
     }
 }
 

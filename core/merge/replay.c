@@ -9,7 +9,7 @@
 #include "core/query/tally.h"
 
 /* These say something of one part's function that holds for the whole too. */
-enum { LASTING_FLAGS = FUNCTION_KERNEL | FUNCTION_TOTAL_ESTIMATED | FUNCTION_SHARED_OUT };
+enum { LASTING_FLAGS = FUNCTION_KERNEL | FUNCTION_TOTAL_ESTIMATED | FUNCTION_BLURRED | FUNCTION_SHARED_OUT };
 
 struct replay {
     struct combination *all;

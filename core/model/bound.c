@@ -34,3 +34,11 @@ void bound_totals(struct builder *builder, uint32_t metric, double run)
         lower_to(builder_figure(builder, LINE_TOTAL, i, metric), most);
     }
 }
+
+void flag_recursions(struct builder *builder, const struct components *components)
+{
+    const struct profile *profile = builder_profile(builder);
+    for (uint32_t i = 0; i < profile->arcs.count; i++)
+        if (components_enclose(components, &profile->arcs.items[i]))
+            builder_flag_function(builder, profile->arcs.items[i].caller, FUNCTION_BLURRED);
+}

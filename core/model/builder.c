@@ -165,6 +165,11 @@ void builder_metric_samples(struct builder *builder, uint32_t metric, double sam
     builder->profile->metrics.items[metric].samples.on[AFTER] = samples;
 }
 
+void builder_metric_lacks_callers(struct builder *builder, uint32_t metric)
+{
+    builder->profile->metrics.items[metric].lacks_callers = true;
+}
+
 void builder_metric_is_estimate(struct builder *builder, uint32_t metric)
 {
     builder->profile->metrics.items[metric].is_estimate = true;

@@ -72,6 +72,7 @@ void builder_metric_samples(struct builder *builder, uint32_t metric, double sam
 
 /* Marks all its figures as estimates. */
 void builder_metric_is_estimate(struct builder *builder, uint32_t metric);
+void builder_metric_lacks_callers(struct builder *builder, uint32_t metric);
 
 /* The total and the observations of the base of a comparison. */
 void builder_metric_base_total(struct builder *builder, uint32_t metric, double total);

@@ -48,8 +48,7 @@ const char *profile_string(struct profile *profile, struct text text)
     text = text_head(text, text_find_byte(text, '\0'));
     if (text.length == 0)
         return empty;
-    const uint32_t number = dictionary_add(&profile->strings, text);
-    return dictionary_key(&profile->strings, number).start;
+    return dictionary_keep(&profile->strings, text).start;
 }
 
 void profile_vnote(struct profile *profile, enum note_kind kind, const char *format, va_list arguments)

@@ -39,6 +39,7 @@ enum function_flag {
     FUNCTION_MOVED = 1 << 8,           /* in a comparison: the base has it on another line */
     FUNCTION_INLINED = 1 << 9,         /* some of its frames are inlined */
     FUNCTION_CALLED = 1 << 10,         /* some are not */
+    FUNCTION_BLURRED = 1 << 11, /* the totals of its lines and arcs may count each level of a recursion */
 };
 
 /* The name of the root that stands for callers that a profiler misread. */
@@ -135,9 +136,10 @@ struct metric {
     struct cost total;   /* the whole run, which can exceed what the file lists */
     struct cost samples; /* how many observations the total rests on */
     bool total_is_estimate;
-    bool is_estimate;                  /* all its figures are */
-    track_uses tracks;                 /* what its values add up from; none if it has no times */
-    ARRAY(double) values;              /* BODY_STACKS: one for each sample */
+    bool is_estimate;     /* all its figures are */
+    bool lacks_callers;   /* many stacks have lost their outer frames, so any total may be too low */
+    track_uses tracks;    /* what its values add up from; none if it has no times */
+    ARRAY(double) values; /* BODY_STACKS: one for each sample */
     cost_column columns[FIGURE_COUNT]; /* BODY_ARCS */
 };
 

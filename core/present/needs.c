@@ -18,7 +18,7 @@ static void add_heaviest(id_list *to, const struct view *view, bool by_self)
         const double weight = cost_weight(by_self ? totals->self : totals->total);
         if (!totals->listed || (lightest_first.count == HEAVIEST && weight <= least))
             continue;
-        heap_add(&lightest_first, (struct keyed){key_descending(-weight), i});
+        heap_add(&lightest_first, (struct keyed){key_ascending(weight), i});
         if (lightest_first.count > HEAVIEST)
             heap_take(&lightest_first);
         totals = &view->totals->functions[lightest_first.items[0].id];

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "core/base/ids.h"
 #include "core/base/sort.h"
 #include "core/text/escape.h"
 
@@ -181,11 +182,7 @@ bool table_sort(struct table *table, int by)
 
 void table_reverse(struct table *table)
 {
-    for (uint32_t i = 0, j = table->items.count; i + 1 < j; i++) {
-        const uint32_t item = table->items.items[i];
-        table->items.items[i] = table->items.items[--j];
-        table->items.items[j] = item;
-    }
+    ids_reverse(table->items.items, table->items.count);
 }
 
 const char *table_sort_name(const struct table *table, int by)

@@ -18,6 +18,11 @@ static bool is_flagged(const struct view *view, uint32_t function)
     return profile_function(view->profile, function)->flags & FUNCTION_TOTAL_ESTIMATED;
 }
 
+static bool is_blurred(const struct view *view, uint32_t function)
+{
+    return profile_function(view->profile, function)->flags & FUNCTION_BLURRED;
+}
+
 static unsigned sides_with_some(struct cost cost)
 {
     unsigned sides = 0;
@@ -40,10 +45,14 @@ static unsigned inexact_sides(const struct view *view, uint32_t function)
 static const struct estimates ALL_ESTIMATES = {SIDE_BIT(AFTER) | SIDE_BIT(BEFORE),
                                                SIDE_BIT(AFTER) | SIDE_BIT(BEFORE)};
 
+static const struct estimates TOTAL_ESTIMATES = {0, SIDE_BIT(AFTER) | SIDE_BIT(BEFORE)};
+
 struct estimates function_estimates(const struct view *view, uint32_t function)
 {
     if (view->metric->is_estimate)
         return ALL_ESTIMATES;
+    if (view->metric->lacks_callers)
+        return TOTAL_ESTIMATES;
     const struct sharing sharing = sharing_of(view, function);
     return (struct estimates){(uint8_t)(sharing.self | guesses_of(view, function).self),
                               (uint8_t)(sharing.total | inexact_sides(view, function))};
@@ -59,11 +68,15 @@ struct estimates arc_estimates(const struct view *view, const struct arc_totals 
 {
     if (view->metric->is_estimate)
         return ALL_ESTIMATES;
+    if (view->metric->lacks_callers)
+        return TOTAL_ESTIMATES;
     const unsigned guessed = arc_guessed_sides(view, arc);
     unsigned total = guessed | (sharing_of(view, arc->callee).total & sides_with_some(arc->calls));
     const uint32_t entered = cycle_or_self(view->profile, arc->callee);
     /* Within a recursion that the file cannot resolve, the arcs are no surer than the functions. */
-    if (entered == arc->callee && is_flagged(view, arc->caller) && is_flagged(view, arc->callee))
+    const bool is_unresolved = (is_flagged(view, arc->caller) && is_flagged(view, arc->callee)) ||
+                               (is_blurred(view, arc->caller) && is_blurred(view, arc->callee));
+    if (entered == arc->callee && is_unresolved)
         total |= sides_with_some(arc->total);
     unsigned self = 0;
     for (int side = 0; side < SIDES; side++)
@@ -72,9 +85,23 @@ struct estimates arc_estimates(const struct view *view, const struct arc_totals 
     return (struct estimates){(uint8_t)self, (uint8_t)total};
 }
 
-const char *estimate_reason(const struct view *view, uint32_t function)
+struct estimates place_estimates(const struct view *view, uint32_t function, struct cost self,
+                                 struct cost total)
 {
     if (view->metric->is_estimate)
+        return ALL_ESTIMATES;
+    if (view->metric->lacks_callers)
+        return TOTAL_ESTIMATES;
+    struct estimates estimated = {0};
+    for (int side = 0; side < SIDES && is_blurred(view, function); side++)
+        if (total.on[side] > known_or(self.on[side], 0))
+            estimated.total |= (uint8_t)SIDE_BIT(side);
+    return estimated;
+}
+
+const char *estimate_reason(const struct view *view, uint32_t function)
+{
+    if (view->metric->is_estimate || view->metric->lacks_callers)
         return NULL; /* a note gives it */
     if (guesses_of(view, function).self)
         return "~ self has a guessed share of what is hidden";

@@ -90,7 +90,7 @@ static const char *name_lane(struct drafting *all, const struct draft *draft, co
         buffer_printf(name, "%s%s", draft->level == LANE_PROCESS && is_digit(*value) ? "pid " : "", value);
     if (draft->threads > 1)
         buffer_printf(name, " (%u)", (unsigned)draft->threads);
-    return dictionary_key(&all->lanes->texts, dictionary_add(&all->lanes->texts, buffer_text(name))).start;
+    return dictionary_keep(&all->lanes->texts, buffer_text(name)).start;
 }
 
 static void make_lanes(struct drafting *all, struct task *task)

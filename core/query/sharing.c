@@ -2,11 +2,10 @@
 
 #include <assert.h>
 
+#include "core/base/ids.h"
 #include "core/model/components.h"
 #include "core/query/cycles.h"
 #include "core/query/estimates.h"
-
-static const uint32_t SEVERAL = NO_ID - 1;
 
 /* A function, or a whole cycle. The last node is a root above all that has no known caller. */
 struct graph_node {
@@ -19,7 +18,7 @@ struct graph_node {
     uint32_t leap;      /* a dominator further up, by which any is reached in logarithmic time */
     uint32_t escape;    /* the least depth of the dominator of a shared node below it */
 
-    uint32_t owner;   /* of a hidden node: the function in view that takes on its cost, or SEVERAL */
+    uint32_t owner;   /* of a hidden node: the function in view that takes on its cost, or SEVERAL_IDS */
     bool is_disputed; /* it is hidden, and it or something below it is shared among several owners */
 };
 
@@ -126,7 +125,7 @@ static void settle(struct call_graph *graph, struct graph_node *node)
 {
     if (node->dominator == NO_ID || lacks_callers(node)) {
         node->dominator = graph->components.count;
-        node->owner = SEVERAL;
+        node->owner = SEVERAL_IDS;
     }
     const struct graph_node *above = &graph->nodes[node->dominator], *landing = &graph->nodes[above->leap];
     const bool is_even = above->depth - landing->depth == landing->depth - graph->nodes[landing->leap].depth;
@@ -142,7 +141,7 @@ static void add_caller(struct call_graph *graph, uint32_t arc)
         return;
     const uint32_t owner =
         graph->nodes[caller].is_hidden ? graph->nodes[caller].owner : graph->callers.items[arc];
-    callee->owner = callee->owner == NO_ID || callee->owner == owner ? owner : SEVERAL;
+    id_offer(&callee->owner, owner);
     callee->dominator =
         callee->dominator == NO_ID ? caller : common_dominator(graph->nodes, callee->dominator, caller);
 }
@@ -175,7 +174,7 @@ static bool rests_on_shares(const struct graph_node *node)
 static bool is_disputed(const struct graph_node *node)
 {
     return node->is_hidden &&
-           (node->is_disputed || node->lacks_callees || (is_shared(node) && node->owner == SEVERAL));
+           (node->is_disputed || node->lacks_callees || (is_shared(node) && node->owner == SEVERAL_IDS));
 }
 
 /* Callees first. */

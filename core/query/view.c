@@ -17,8 +17,7 @@ static void copy_filters(struct view *view, const struct filter *filters, uint32
     for (uint32_t i = 0; i < count; i++) {
         struct filter filter = filters[i];
         if (filter.text) {
-            const uint32_t number = dictionary_add(&view->filter_texts, text_of(filter.text));
-            filter.text = dictionary_key(&view->filter_texts, number).start;
+            filter.text = dictionary_keep(&view->filter_texts, text_of(filter.text)).start;
         }
         array_push(&view->filters, filter);
     }

@@ -24,8 +24,10 @@ enum category category_of_clues(uint32_t bits)
         return bits & CLUE_BIT(CATEGORY_LOCKS) ? CATEGORY_LOCKS : CATEGORY_WAITING;
     if (bits & CLUE_BIT(CLUE_RUNS))
         bits &= ~CLUE_BIT(CATEGORY_WAITING);
+    /* A thread that serves a category is in it, unless it is waiting for work. */
+    const uint32_t served = (bits & (CLUE_BIT(FRAME_CLUES) - 1)) >> CLUE_LOOP;
     if (!(bits & CLUE_BIT(CATEGORY_WAITING)))
-        bits |= bits % CLUE_BIT(FRAME_CLUES) >> CLUE_LOOP;
+        bits |= served;
     for (size_t i = 0; i < COUNT_OF(by_precedence); i++)
         if (bits & CLUE_BIT(by_precedence[i]))
             return by_precedence[i];

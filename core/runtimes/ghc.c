@@ -34,7 +34,7 @@ static bool is_symbol(struct text name)
 static bool spells(const struct parsed_function *parsed)
 {
     const char first = parsed->function->name[0];
-    const bool has_module = text_holds(parsed->name, ".") && ((first >= 'A' && first <= 'Z') || first == ':');
+    const bool has_module = text_holds(parsed->name, ".") && (is_capital(first) || first == ':');
     return has_module || is_symbol(parsed->name);
 }
 
@@ -58,7 +58,7 @@ static struct text package(const struct parsed_function *parsed, struct buffer *
         return package_of_symbol(name);
     scan_literal(&name, ":");
     size_t end = 0;
-    for (size_t at = 0; at < name.length && name.start[at] >= 'A' && name.start[at] <= 'Z';) {
+    for (size_t at = 0; at < name.length && is_capital(name.start[at]);) {
         at += leading_parts(text_from(name, at), '.', 1).length;
         if (at++ >= name.length || text_starts(text_from(name, end), ".CAF"))
             break;

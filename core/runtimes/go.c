@@ -178,8 +178,8 @@ static bool is_entry(const struct parsed_function *parsed, struct text package)
 const struct runtime go_runtime = {
     .name = "Go's runtime",
     .sources = "*.go|*_amd64.s|*_arm64.s",
-    .signs = "runtime.*|runtime/*|main.main|main.(**|net/http.*|internal/poll.*|encoding/"
-             "json.*|sync.(**|testing.(**",
+    .signs = "runtime.*|runtime/*|main.main|main.(**|net/http.*|internal/poll.*|"
+             "encoding/json.*|sync.(**|testing.(**",
     .spells = spells,
     .roles = roles,
     .advice = advice,

@@ -95,8 +95,7 @@ static struct text package(const struct parsed_function *parsed, struct buffer *
     scan_literal(&name, "#<Class:");
     const size_t length =
         strspn(name.start, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
-    const bool is_constant =
-        length > 0 && length < name.length && name.start[0] >= 'A' && name.start[0] <= 'Z';
+    const bool is_constant = length > 0 && length < name.length && is_capital(name.start[0]);
     return text_head(name, is_constant ? length : 0);
 }
 

@@ -42,11 +42,6 @@ static bool starts_with_any(struct text text, const char *const *prefixes)
     return prefix_length(text, prefixes) > 0;
 }
 
-static bool is_capital(char byte)
-{
-    return byte >= 'A' && byte <= 'Z';
-}
-
 /* ---- What a segment is ---- */
 
 /* Go's "(*T)", and Rust's "<T as Trait>" and "<impl T>": what comes next is a method. */
@@ -70,10 +65,7 @@ static bool is_closure(const struct name_segment *segment, struct text separator
         word.length--;
     if (word.length == segment->word.length || !text_is(separator_before, "."))
         return false;
-    for (size_t i = 0; i < COUNT_OF(numbered_in_go); i++)
-        if (text_is(word, numbered_in_go[i]))
-            return true;
-    return false;
+    return text_is_any(word, numbered_in_go, COUNT_OF(numbered_in_go));
 }
 
 /* Ruby's "#" and PHP's "->". Any punctuation after one is the method's name. */

@@ -17,7 +17,7 @@ static void scan_symbol_version(struct text *name)
 
 static bool is_suffix_byte(char byte)
 {
-    return (byte >= 'a' && byte <= 'z') || is_digit(byte) || byte == '.' || byte == '_' || byte == ' ';
+    return is_small_letter(byte) || is_digit(byte) || byte == '.' || byte == '_' || byte == ' ';
 }
 
 /* " [clone .cold]" from GCC's demangler, " (.cold)" from LLVM's, and " [c function]" from rbspy. */

@@ -142,10 +142,7 @@ static bool is_scheme_conversion(struct text word)
 {
     static const char *const types[] = {"string",  "list",  "vector",  "symbol",     "number", "char",
                                         "integer", "exact", "inexact", "bytevector", "utf8"};
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (text_is(word, types[i]))
-            return true;
-    return text_holds(word, "-") || text_holds(word, ":");
+    return text_is_any(word, types, COUNT_OF(types)) || text_holds(word, "-") || text_holds(word, ":");
 }
 
 static size_t separator_length(struct text text)

@@ -17,9 +17,8 @@ static void add_word(struct word_table *table, struct text word, uint32_t value)
 {
     const bool is_open_before = scan_literal(&word, "*"), is_open_after = scan_suffix(&word, "*");
     if (is_open_before) {
-        const uint32_t copy = dictionary_add(&table->others, word);
         array_push(&table->loose,
-                   (struct loose_word){dictionary_key(&table->others, copy).start, value, !is_open_after});
+                   (struct loose_word){dictionary_keep(&table->others, word).start, value, !is_open_after});
         return;
     }
     assert(!is_open_after || (word.length >= 2 && word.length <= LONGEST_START));

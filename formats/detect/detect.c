@@ -1,5 +1,6 @@
 #include "formats/detect/detect.h"
 
+#include "core/base/scan.h"
 #include "formats/detect/log_cuts.h"
 #include "formats/detect/survey.h"
 #include "formats/input/pasted.h"
@@ -96,7 +97,7 @@ static uint64_t pass_lines(struct input *input)
     input_consume(input, lines.length);
     uint64_t count = 0;
     for (; lines.length; count++)
-        lines = text_from(lines, text_find_byte(lines, '\n') + 1);
+        scan_item(&lines, '\n');
     return count;
 }
 

@@ -1,12 +1,12 @@
 #include "formats/detect/preview.h"
 
+#include "core/base/scan.h"
 #include "formats/input/pasted.h"
 
 static bool take_line(struct preview *preview, struct text *line)
 {
     while (preview->rest.length) {
-        *line = text_head(preview->rest, text_find_byte(preview->rest, '\n'));
-        preview->rest = text_from(preview->rest, line->length + 1);
+        *line = scan_item(&preview->rest, '\n');
         preview->quote_depth = pasted_unquote(line);
         *line = pasted_trim(*line);
         if (!preview->prefix || log_prefix_take(preview->prefix, line) == LIKE_SAME)

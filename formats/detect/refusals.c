@@ -114,7 +114,7 @@ static const struct refusal texts[] = {
 const struct refusal *refusal_of_bytes(struct text head)
 {
     for (const struct refusal *file = files; file < files + COUNT_OF(files); file++)
-        if (text_same(text_head(text_from(head, file->offset), file->bytes.length), file->bytes) &&
+        if (text_starts_with(text_from(head, file->offset), file->bytes) &&
             (!file->holds || text_holds(text_head(head, NEAR_MAGIC_BYTES), file->holds)))
             return file;
     return NULL;

@@ -22,7 +22,7 @@ struct evidence {
         touching; /* lines with no blank before them, up to its first and last records */
 };
 
-struct census {
+struct canvass {
     const struct format *const *candidates;
     struct evidence evidence[MOST_FORMATS];
     uint64_t lines;       /* that are neither empty nor comments */
@@ -38,21 +38,21 @@ static uint64_t records_of(const struct evidence *evidence)
     return evidence->lines[CLAIM_LIKELY] + evidence->lines[CLAIM_CERTAIN];
 }
 
-static void end_paragraph(struct census *census)
+static void end_paragraph(struct canvass *canvass)
 {
-    for (size_t i = 0; census->candidates[i]; i++) {
-        struct evidence *evidence = &census->evidence[i];
+    for (size_t i = 0; canvass->candidates[i]; i++) {
+        struct evidence *evidence = &canvass->evidence[i];
         evidence->fills_paragraph |=
-            evidence->in_paragraph && evidence->in_paragraph * 2 >= census->paragraph_lines;
+            evidence->in_paragraph && evidence->in_paragraph * 2 >= canvass->paragraph_lines;
         evidence->in_paragraph = 0;
     }
-    census->paragraph_lines = 0;
+    canvass->paragraph_lines = 0;
 }
 
-static enum claim verdict(const struct census *census, size_t candidate)
+static enum claim verdict(const struct canvass *canvass, size_t candidate)
 {
-    const struct evidence *evidence = &census->evidence[candidate];
-    const uint64_t lines = census->lines + census->other_lines;
+    const struct evidence *evidence = &canvass->evidence[candidate];
+    const uint64_t lines = canvass->lines + canvass->other_lines;
     if (evidence->best == CLAIM_CERTAIN)
         return CLAIM_CERTAIN;
     if ((evidence->lines[CLAIM_MAYBE] + records_of(evidence)) * 2 > lines)
@@ -61,79 +61,79 @@ static enum claim verdict(const struct census *census, size_t candidate)
         return CLAIM_NONE;
     const bool stands_out =
         evidence->longest_run >= CONVINCING_RUN || (evidence->fills_paragraph && lines <= SHORT_TEXT_LINES);
-    return census->candidates[candidate]->is_plain && !stands_out ? CLAIM_NONE : evidence->best;
+    return canvass->candidates[candidate]->is_plain && !stands_out ? CLAIM_NONE : evidence->best;
 }
 
-static void weigh(struct census *census, size_t candidate, const struct preview *preview)
+static void weigh(struct canvass *canvass, size_t candidate, const struct preview *preview)
 {
     const enum claim claim =
-        format_claims_line(census->candidates[candidate], preview->line, preview->previous);
-    struct evidence *evidence = &census->evidence[candidate];
+        format_claims_line(canvass->candidates[candidate], preview->line, preview->previous);
+    struct evidence *evidence = &canvass->evidence[candidate];
     if (claim == CLAIM_NONE) {
         evidence->run = 0;
         return;
     }
     if (claim > evidence->best && evidence->best < CLAIM_LIKELY) {
         evidence->quote_depth = preview->quote_depth;
-        evidence->touching_before = census->touching;
+        evidence->touching_before = canvass->touching;
     }
     evidence->best = MAX_OF(evidence->best, claim);
     if (claim >= MIN_OF(evidence->best, CLAIM_LIKELY))
-        evidence->touching = census->touching;
+        evidence->touching = canvass->touching;
     evidence->lines[claim]++;
     evidence->in_paragraph++;
     evidence->run += claim >= CLAIM_LIKELY;
     evidence->longest_run = MAX_OF(evidence->longest_run, evidence->run);
-    const bool counts = claim >= CLAIM_LIKELY && verdict(census, candidate) != CLAIM_NONE;
-    census->has_records |= counts;
-    if (!census->settled && counts && (claim == CLAIM_CERTAIN || records_of(evidence) >= ENOUGH_RECORDS))
-        census->settled = census->candidates[candidate];
+    const bool counts = claim >= CLAIM_LIKELY && verdict(canvass, candidate) != CLAIM_NONE;
+    canvass->has_records |= counts;
+    if (!canvass->settled && counts && (claim == CLAIM_CERTAIN || records_of(evidence) >= ENOUGH_RECORDS))
+        canvass->settled = canvass->candidates[candidate];
 }
 
 /* A heading of something that is not read decides the matter, unless a profile has begun above it. */
-static bool is_refused(struct census *census, struct text line)
+static bool is_refused(struct canvass *canvass, struct text line)
 {
-    const struct refusal *refusal = census->has_records ? NULL : refusal_of_line(line);
-    if (refusal && (!census->refusal || refusal->is_sure))
-        census->refusal = refusal;
+    const struct refusal *refusal = canvass->has_records ? NULL : refusal_of_line(line);
+    if (refusal && (!canvass->refusal || refusal->is_sure))
+        canvass->refusal = refusal;
     return refusal && refusal->is_sure;
 }
 
-static void weigh_line(struct census *census, const struct preview *preview)
+static void weigh_line(struct canvass *canvass, const struct preview *preview)
 {
     if (preview->follows_blank)
-        end_paragraph(census);
+        end_paragraph(canvass);
     else
-        census->touching++;
-    census->other_lines = preview->passed_over;
-    census->lines += preview->line.start[0] != '#';
-    census->paragraph_lines += preview->line.start[0] != '#';
-    for (size_t i = 0; census->candidates[i]; i++)
-        if (!census->settled || census->settled == census->candidates[i])
-            weigh(census, i, preview);
+        canvass->touching++;
+    canvass->other_lines = preview->passed_over;
+    canvass->lines += preview->line.start[0] != '#';
+    canvass->paragraph_lines += preview->line.start[0] != '#';
+    for (size_t i = 0; canvass->candidates[i]; i++)
+        if (!canvass->settled || canvass->settled == canvass->candidates[i])
+            weigh(canvass, i, preview);
 }
 
-static bool is_better(const struct census *census, size_t candidate, size_t best)
+static bool is_better(const struct canvass *canvass, size_t candidate, size_t best)
 {
-    if (census->settled)
-        return census->candidates[candidate] == census->settled;
-    const enum claim claim = verdict(census, candidate);
-    if (claim != verdict(census, best))
-        return claim > verdict(census, best);
-    return census->evidence[candidate].lines[claim] > census->evidence[best].lines[claim];
+    if (canvass->settled)
+        return canvass->candidates[candidate] == canvass->settled;
+    const enum claim claim = verdict(canvass, candidate);
+    if (claim != verdict(canvass, best))
+        return claim > verdict(canvass, best);
+    return canvass->evidence[candidate].lines[claim] > canvass->evidence[best].lines[claim];
 }
 
-static void conclude(const struct census *census, struct survey *survey)
+static void conclude(const struct canvass *canvass, struct survey *survey)
 {
     size_t best = 0;
-    for (size_t i = 1; census->candidates[i]; i++)
-        if (is_better(census, i, best))
+    for (size_t i = 1; canvass->candidates[i]; i++)
+        if (is_better(canvass, i, best))
             best = i;
-    const struct evidence *evidence = &census->evidence[best];
-    survey->claim = census->settled ? evidence->best : verdict(census, best);
+    const struct evidence *evidence = &canvass->evidence[best];
+    survey->claim = canvass->settled ? evidence->best : verdict(canvass, best);
     if (survey->claim == CLAIM_NONE)
         return;
-    survey->format = census->candidates[best];
+    survey->format = canvass->candidates[best];
     survey->weight = records_of(evidence) * RECORD_WEIGHT + evidence->lines[CLAIM_MAYBE];
     survey->quote_depth = evidence->quote_depth;
     const uint64_t surest =
@@ -149,27 +149,27 @@ struct survey survey_text(struct text text, const struct format *const *candidat
         count++;
     assert(count > 0 && count <= MOST_FORMATS);
 
-    struct census census = {.candidates = candidates};
+    struct canvass canvass = {.candidates = candidates};
     struct preview preview = {.rest = text, .prefix = prefix};
     const bool may_refuse = count > 1;
     bool refused = false;
     for (unsigned after = 0; after < LINES_AFTER && !refused && preview_next(&preview);) {
-        refused = may_refuse && is_refused(&census, preview.line);
+        refused = may_refuse && is_refused(&canvass, preview.line);
         if (prefix->count == 0 && log_stamp_of(preview.line).certain)
-            census.log_lines++;
+            canvass.log_lines++;
         else
-            weigh_line(&census, &preview);
-        after += census.settled != NULL;
+            weigh_line(&canvass, &preview);
+        after += canvass.settled != NULL;
     }
-    end_paragraph(&census);
-    census.other_lines = preview.passed_over;
+    end_paragraph(&canvass);
+    canvass.other_lines = preview.passed_over;
     struct survey survey = {
-        .refusal = census.refusal,
-        .is_settled = census.settled || refused,
-        .is_log = census.log_lines > census.lines,
+        .refusal = canvass.refusal,
+        .is_settled = canvass.settled || refused,
+        .is_log = canvass.log_lines > canvass.lines,
         .length = text.length - preview.rest.length,
     };
     if (!refused)
-        conclude(&census, &survey);
+        conclude(&canvass, &survey);
     return survey;
 }

@@ -28,8 +28,7 @@ static void split_lines(struct source_file *file)
     struct text rest = buffer_text(&file->bytes);
     scan_literal(&rest, "\xef\xbb\xbf");
     while (rest.length) {
-        struct text line = text_head(rest, text_find_byte(rest, '\n'));
-        rest = text_from(rest, line.length + 1);
+        struct text line = scan_item(&rest, '\n');
         scan_suffix(&line, "\r");
         array_push(&file->lines, line);
     }

@@ -19,9 +19,8 @@ struct build_id build_id_parse(struct text digits)
 {
     struct build_id id = {0};
     for (; digits.length; digits = text_from(digits, 2)) {
-        struct text pair = text_head(digits, 2);
         uint64_t byte;
-        if (pair.length < 2 || !scan_hex(&pair, &byte) || pair.length)
+        if (digits.length < 2 || !parse_hex(text_head(digits, 2), &byte))
             return (struct build_id){0};
         if (id.size < BUILD_ID_BYTES)
             id.bytes[id.size++] = (uint8_t)byte;

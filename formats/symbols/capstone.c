@@ -43,8 +43,7 @@ void disassembler_free(struct disassembler *disassembler)
 
 static const char *keep(const struct disassembler *disassembler, const char *string)
 {
-    const uint32_t number = dictionary_add(disassembler->texts, text_of(string));
-    return dictionary_key(disassembler->texts, number).start;
+    return dictionary_keep(disassembler->texts, text_of(string)).start;
 }
 
 static bool is_in(const struct disassembler *disassembler, unsigned group)

@@ -1,6 +1,7 @@
 #include "formats/symbols/code_map.h"
 
 #include "core/base/limits.h"
+#include "core/base/sort.h"
 #include "formats/symbols/disassembler.h"
 #include "formats/symbols/names.h"
 
@@ -41,10 +42,10 @@ void code_map_free(struct code_map *map)
 static const char *keep_name(struct dictionary *texts, const char *name)
 {
     struct buffer clean = {0};
-    const uint32_t number =
-        dictionary_add(texts, names_clean(name, &clean) ? buffer_text(&clean) : text_of(name));
+    const struct text kept =
+        dictionary_keep(texts, names_clean(name, &clean) ? buffer_text(&clean) : text_of(name));
     buffer_free(&clean);
-    return dictionary_key(texts, number).start;
+    return kept.start;
 }
 
 static void name_target(const struct code_map *map, struct instruction *instruction, uint64_t slot_address,

@@ -12,30 +12,25 @@ struct code_search {
 };
 
 /* START-END r-xp ... */
-static void read_mapping(void *context, struct text line)
+static bool read_mapping(void *context, struct text line)
 {
     struct code_search *search = context;
     uint64_t start, end;
     if (scan_hex(&line, &start) && scan_literal(&line, "-") && scan_hex(&line, &end) &&
         text_holds(scan_word(&line), "x"))
         search->is_found |= search->address >= start && search->address < end;
+    return !search->is_found;
 }
 
 /* The line lists the process's ids from the outermost namespace in. */
-static void read_own_pid(void *context, struct text line)
+static bool read_own_pid(void *context, struct text line)
 {
     uint32_t *pid = context;
     if (!scan_literal(&line, "NSpid:"))
-        return;
+        return true;
     for (uint64_t number; scan_blanks(&line) && scan_integer(&line, &number);)
         *pid = (uint32_t)number;
-}
-
-static void visit_lines_of(uint32_t pid, const char *name, line_visitor *visit, void *context)
-{
-    char path[48];
-    snprintf(path, sizeof path, "/proc/%" PRIu32 "/%s", pid, name);
-    file_visit_lines(path, visit, context, NULL, &(struct error){0});
+    return false;
 }
 
 static bool leads_to_same(const char *one, const char *other)
@@ -61,8 +56,8 @@ struct container container_of(uint32_t pid, uint64_t address)
     if (!sees_other_files(pid, container.root))
         return none;
     struct code_search search = {address};
-    visit_lines_of(pid, "maps", read_mapping, &search);
-    visit_lines_of(pid, "status", read_own_pid, &container.own_pid);
+    proc_visit_lines(read_mapping, &search, "/proc/%" PRIu32 "/maps", pid);
+    proc_visit_lines(read_own_pid, &container.own_pid, "/proc/%" PRIu32 "/status", pid);
     return search.is_found ? container : none;
 }
 
@@ -74,4 +69,10 @@ struct text container_root_in(const char *path)
     const bool has_root =
         scan_literal(&rest, "/proc/") && scan_integer(&rest, &pid) && scan_literal(&rest, "/root");
     return text_head(whole, has_root ? whole.length - rest.length : 0);
+}
+
+char *container_resolve(const char *path)
+{
+    char *resolved = container_root_in(path).length ? NULL : realpath(path, NULL);
+    return resolved ? resolved : alloc_string(path);
 }

@@ -16,4 +16,8 @@ struct container container_of(uint32_t pid, uint64_t address);
 /* The root that a path starts with, or nothing. */
 struct text container_root_in(const char *path);
 
+/* The path with its links resolved, for the caller to free. One under a container's root stays as it is,
+ * since that root is a link that reads as "/". */
+char *container_resolve(const char *path);
+
 #endif

@@ -1,23 +1,15 @@
 #include "formats/symbols/declared.h"
 
+#include "core/base/ids.h"
 #include "core/base/scan.h"
 #include "formats/symbols/names.h"
-
-#define SEVERAL (NO_ID - 1)
-
-static struct text kept(struct declared_functions *declared, struct text text)
-{
-    const uint32_t number = dictionary_add(&declared->texts, text);
-    return dictionary_key(&declared->texts, number);
-}
 
 /* Units in different folders reach one header as "a/../x.h" and "b/../x.h". */
 static void add_plain_path(struct buffer *key, struct text path)
 {
     const size_t start = key->length;
     while (path.length) {
-        const struct text part = text_head(path, text_find_byte(path, '/'));
-        path = text_from(path, part.length + 1);
+        const struct text part = scan_item(&path, '/');
         const size_t last = text_find_last(text_from(buffer_text(key), start), "/");
         if (text_is(part, "..") && last != TEXT_NOT_FOUND && !text_ends(buffer_text(key), "/.."))
             buffer_cut(key, start + last);
@@ -56,15 +48,14 @@ uint32_t declared_add(struct declared_functions *declared, const struct source_f
     const uint32_t number = dictionary_add(&declared->keys, buffer_text(&key));
     const struct text path = text_from(buffer_text(&key), path_start + !text_starts(function->file, "/"));
     if (number == declared->list.count)
-        array_push(&declared->list, (struct function_spec){.name = kept(declared, function->name),
-                                                           .file = kept(declared, path),
-                                                           .tag = function->tag,
-                                                           .line = function->line});
+        array_push(&declared->list,
+                   (struct function_spec){.name = dictionary_keep(&declared->texts, function->name),
+                                          .file = dictionary_keep(&declared->texts, path),
+                                          .tag = function->tag,
+                                          .line = function->line});
     buffer_free(&key);
-    if (function->stem.length) {
-        uint32_t *namesake = dictionary_value(&declared->spelled, function->name);
-        *namesake = *namesake == NO_ID || *namesake == number ? number : SEVERAL;
-    }
+    if (function->stem.length)
+        id_offer(dictionary_value(&declared->spelled, function->name), number);
     const struct symbol *copy = function->copy ? symbol_table_find(symbols, function->copy) : NULL;
     if (copy && could_be_symbol_of(text_of(copy->name), function->stem))
         declared->list.items[number].name = without_clone_suffix(text_of(copy->name));
@@ -77,7 +68,7 @@ uint32_t declared_find(const struct declared_functions *declared, const struct s
     const bool is_mangled = declared->spelled.entries.count && names_clean(symbol->name, &name);
     const uint32_t entry = is_mangled ? dictionary_find(&declared->spelled, buffer_text(&name)) : NO_ID;
     buffer_free(&name);
-    if (entry == NO_ID || declared->spelled.entries.items[entry].value == SEVERAL)
+    if (entry == NO_ID || declared->spelled.entries.items[entry].value == SEVERAL_IDS)
         return NO_ID;
     return declared->spelled.entries.items[entry].value;
 }

@@ -82,11 +82,7 @@ static bool notes_hold(const char *path, const struct build_id *id)
 {
     static const char owner[] = "GNU";
     char notes[4096];
-    const int descriptor = file_open_regular(path, &(struct stat){0}, &(struct error){0});
-    if (descriptor < 0)
-        return false;
-    const ssize_t size = read(descriptor, notes, sizeof notes);
-    close(descriptor);
+    const ssize_t size = file_read_head(path, notes, sizeof notes);
     for (ssize_t at = 0; at + (ssize_t)(sizeof owner + id->size) <= size; at += 4)
         if (memcmp(notes + at, owner, sizeof owner) == 0 &&
             memcmp(notes + at + sizeof owner, id->bytes, id->size) == 0)

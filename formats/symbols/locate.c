@@ -113,8 +113,7 @@ static struct binary *find_copy(const struct symbolizer *symbolizer, struct reco
     binary = try_path(symbolizer, module, path, true);
     if (binary || !symbolizer->options.profile_path)
         return binary;
-    const struct text profile = text_of(symbolizer->options.profile_path);
-    buffer_set(path, text_head(profile, profile.length - text_base_name(profile).length));
+    buffer_set(path, text_folder(text_of(symbolizer->options.profile_path)));
     buffer_add(path, text_base_name(plain_path(module)));
     return try_path(symbolizer, module, path, true);
 }

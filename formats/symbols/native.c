@@ -72,8 +72,7 @@ static void keep_function(void *context, uint32_t which, uint32_t function, cons
         naming->outermost[which] = function;
         return;
     }
-    const uint32_t file = dictionary_add(&naming->files, call->file);
-    const struct file_line at_line = {dictionary_key(&naming->files, file), call->line};
+    const struct file_line at_line = {dictionary_keep(&naming->files, call->file), call->line};
     array_push(&naming->inlined, (struct inlined){function, at_line, naming->innermost[which]});
     naming->innermost[which] = naming->inlined.count - 1;
 }

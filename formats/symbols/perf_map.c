@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "core/base/scan.h"
+#include "core/base/sort.h"
 #include "formats/input/files.h"
 #include "formats/symbols/container.h"
 #include "formats/symbols/names.h"

@@ -29,9 +29,8 @@ static void keep_line(void *context, uint32_t which, struct file_line found)
 {
     const struct line_search *search = context;
     struct dictionary *files = &search->store->source_files;
-    const uint32_t file = dictionary_add(files, found.file);
     search->lines[search->asked[which].id] =
-        (struct frame_line){dictionary_key(files, file).start, found.line};
+        (struct frame_line){dictionary_keep(files, found.file).start, found.line};
 }
 
 static bool look_up_lines(const struct module *module, const uint64_t *offsets, uint32_t count,
@@ -62,12 +61,9 @@ static bool decode(const struct module *module, const struct code_request *reque
     struct binary_store *store = (struct binary_store *)module->store;
     if (!binary_is_intact(module->binary))
         return error_set(error, "%s has been written over since the profile was opened.", module->path);
-    uint32_t number = id_map_get(&store->map_numbers, (uintptr_t)module->binary);
-    if (number == NO_ID) {
-        number = store->maps.count;
-        id_map_set(&store->map_numbers, (uintptr_t)module->binary, number);
+    const uint32_t number = id_map_number(&store->map_numbers, (uintptr_t)module->binary);
+    if (number == store->maps.count)
         array_push(&store->maps, code_map_new(module->binary));
-    }
     return code_map_read(store->maps.items[number], request, code, task, error);
 }
 
@@ -141,8 +137,8 @@ static bool is_still_at(const struct binary *binary, const char *path)
 
 struct binary *binary_store_open(struct binary_store *store, const char *path, struct error *error)
 {
-    char *resolved = container_root_in(path).length ? NULL : realpath(path, NULL);
-    uint32_t *latest = dictionary_value(&store->paths, text_of(resolved ? resolved : path));
+    char *resolved = container_resolve(path);
+    uint32_t *latest = dictionary_value(&store->paths, text_of(resolved));
     free(resolved);
     if (*latest != NO_ID && is_still_at(store->binaries.items[*latest], path))
         return store->binaries.items[*latest];

@@ -1,9 +1,10 @@
 #include "formats/symbols/symbol_table.h"
 
+#include "core/base/sort.h"
+
 const char *symbol_table_keep_name(struct symbol_table *table, struct text name)
 {
-    const uint32_t number = dictionary_add(&table->names, name);
-    return dictionary_key(&table->names, number).start;
+    return dictionary_keep(&table->names, name).start;
 }
 
 /* Among aliases the choice is perf's, so that both tools show one name for a function. */
@@ -39,19 +40,6 @@ void symbol_table_prepare(struct symbol_table *table)
         if (symbols[i].size == 0 && end > symbols[i].address)
             symbols[i].size = end - symbols[i].address;
     }
-}
-
-uint32_t count_below(const void *items, uint32_t count, size_t size, uint64_t address)
-{
-    /* Which half it is cannot be foreseen, so that is worked out with no branch. */
-    uint32_t low = 0;
-    while (count > 0) {
-        const uint32_t half = count / 2;
-        const bool is_below = *(const uint64_t *)((const char *)items + (low + half) * size) < address;
-        low += is_below * (count - half);
-        count = half;
-    }
-    return low;
 }
 
 const struct symbol *symbol_table_find(const struct symbol_table *table, uint64_t address)

@@ -41,8 +41,4 @@ const struct symbol *symbol_table_named(const struct symbol_table *table, const 
 
 void symbol_table_free(struct symbol_table *table);
 
-/* Of `count` items of `size` bytes, each starting with a uint64_t by which they are sorted, how many
- * start with less than `address`. */
-uint32_t count_below(const void *items, uint32_t count, size_t size, uint64_t address);
-
 #endif

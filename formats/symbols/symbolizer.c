@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "core/base/ids.h"
+
 struct symbolizer *symbolizer_new(struct builder *builder, const struct symbolizer_options *options,
                                   struct error *error)
 {
@@ -128,19 +130,16 @@ static void apply_build(struct symbolizer *symbolizer, struct recorded_module *m
  * listed by path may then be that of any of them, and only the inode can tell which is on disk. */
 static void apply_builds(struct symbolizer *symbolizer)
 {
-    const uint32_t several = NO_ID - 1;
     struct dictionary files = {0};
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
         const struct recorded_module *module = &symbolizer->modules.items[i];
-        if (module->identity.inode && module->is_used) {
-            uint32_t *file = dictionary_value(&files, text_of(module->path));
-            *file = *file == NO_ID ? i : several;
-        }
+        if (module->identity.inode && module->is_used)
+            id_offer(dictionary_value(&files, text_of(module->path)), i);
     }
     for (uint32_t i = 0; i < symbolizer->modules.count; i++) {
         struct recorded_module *module = &symbolizer->modules.items[i];
         module->is_ambiguous =
-            module->identity.inode && *dictionary_value(&files, text_of(module->path)) == several;
+            module->identity.inode && *dictionary_value(&files, text_of(module->path)) == SEVERAL_IDS;
         apply_build(symbolizer, module);
     }
     dictionary_free(&files);

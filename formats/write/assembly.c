@@ -173,9 +173,11 @@ static struct row assembly_row(const struct table *table, uint32_t item)
     const struct instruction_totals *instruction = assembly_instruction(table->source, item);
     if (!instruction || !instruction->has_cost)
         return blank_row(table->view);
+    const struct assembly *assembly = table->source;
     struct row row = row_new(table->view, NO_ID);
     row.self = instruction->self;
     row.total = instruction->total;
+    row_mark(&row, place_estimates(table->view, assembly->function, row.self, row.total));
     if (instruction->is_estimate)
         row.estimated.self = SIDE_BIT(AFTER) | SIDE_BIT(BEFORE);
     return row;

@@ -15,15 +15,10 @@ bool path_leads_to(const char *path, const struct stat *file)
     return stat(path, &status) == 0 && is_same_file(&status, file);
 }
 
-struct text path_folder(struct text path)
-{
-    return text_head(path, path.length - text_base_name(path).length);
-}
-
 static bool stat_folder(struct text path, struct stat *status)
 {
     struct buffer folder = {0};
-    buffer_printf(&folder, "%.*s.", TEXT_ARGS(path_folder(path)));
+    buffer_printf(&folder, "%.*s.", TEXT_ARGS(text_folder(path)));
     const bool exists = stat(buffer_string(&folder), status) == 0;
     buffer_free(&folder);
     return exists;
@@ -68,7 +63,7 @@ static bool follow_links(struct buffer *path)
         const ssize_t length = readlink(buffer_string(path), target, sizeof target);
         if (length <= 0)
             return false;
-        buffer_cut(path, target[0] == '/' ? 0 : path_folder(buffer_text(path)).length);
+        buffer_cut(path, target[0] == '/' ? 0 : text_folder(buffer_text(path)).length);
         buffer_add(path, (struct text){target, (size_t)length});
     }
     errno = ELOOP;

@@ -32,7 +32,4 @@ static inline bool is_same_file(const struct stat *a, const struct stat *b)
 /* Whether the path leads to that file, by any name. */
 bool path_leads_to(const char *path, const struct stat *file);
 
-/* All but the last part, with its slash; empty in the current folder. */
-struct text path_folder(struct text path);
-
 #endif

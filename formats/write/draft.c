@@ -67,7 +67,7 @@ bool draft_start(struct draft *draft, const struct destination *destination, boo
 {
     *draft = (struct draft){.descriptor = -1, .old = -1, .is_private = is_private};
     /* Beside the file, since rename works only within a file system. */
-    const struct text folder = path_folder(buffer_text(&destination->path));
+    const struct text folder = text_folder(buffer_text(&destination->path));
     if (destination->kind == DESTINATION_NEW)
         return create_in(draft, folder, is_private ? PRIVATE_MODE : USUAL_MODE);
     if (!open_old(draft, destination))

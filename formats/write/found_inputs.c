@@ -31,10 +31,7 @@ static bool is_named_like_report(const struct destination *destination)
         return false;
     if (!scan_after_last(&name, ".", &ending))
         return true;
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (text_is(ending, endings[i]))
-            return true;
-    return false;
+    return text_is_any(ending, endings, COUNT_OF(endings));
 }
 
 static void add_name(struct dictionary *names, const char *name)

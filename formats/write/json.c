@@ -113,23 +113,26 @@ static void add_lines(struct buffer *json, const struct listing_request *request
         buffer_add_string(json, i ? ",\n    {\"file\": " : "\n    {\"file\": ");
         escape_json(json, lines.items[i].file);
         add_number(json, "line", lines.items[i].line);
-        add_cost(json, request->view, "self", lines.items[i].self);
-        add_cost(json, request->view, "total", lines.items[i].total);
+        const struct estimates estimated =
+            place_estimates(request->view, request->function, lines.items[i].self, lines.items[i].total);
+        add_marked_cost(json, request->view, "self", lines.items[i].self, estimated.self);
+        add_marked_cost(json, request->view, "total", lines.items[i].total, estimated.total);
         buffer_add_string(json, "}");
     }
     buffer_add_string(json, "]");
     free(lines.items);
 }
 
-static void add_instruction(struct buffer *json, const struct view *view,
+static void add_instruction(struct buffer *json, const struct view *view, uint32_t function,
                             const struct instruction_totals *instruction)
 {
     struct buffer text = {0};
     instruction_add_text(&text, view, instruction, SIZE_MAX);
     buffer_printf(json, "{\"address\": \"0x%" PRIx64 "\"", instruction->code.address);
     add_string(json, "text", buffer_string(&text));
-    add_marked_cost(json, view, "self", instruction->self, instruction->is_estimate);
-    add_cost(json, view, "total", instruction->total);
+    const struct estimates estimated = place_estimates(view, function, instruction->self, instruction->total);
+    add_marked_cost(json, view, "self", instruction->self, estimated.self || instruction->is_estimate);
+    add_marked_cost(json, view, "total", instruction->total, estimated.total);
     buffer_add_string(json, "}");
     buffer_free(&text);
 }
@@ -148,7 +151,7 @@ static void add_instructions(struct buffer *json, const struct listing_request *
             if (!piece->is_own && !code.instructions.items[i].has_cost)
                 continue;
             buffer_add_string(json, separator);
-            add_instruction(json, request->view, &code.instructions.items[i]);
+            add_instruction(json, request->view, request->function, &code.instructions.items[i]);
             separator = ",\n    ";
         }
     }

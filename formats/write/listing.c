@@ -69,6 +69,7 @@ static struct row listing_row(const struct table *table, uint32_t item)
     struct row row = row_new(table->view, NO_ID);
     row.self = listing->costs.items[item].self;
     row.total = listing->costs.items[item].total;
+    row_mark(&row, place_estimates(table->view, listing->function, row.self, row.total));
     return row;
 }
 

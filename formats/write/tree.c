@@ -44,7 +44,7 @@ static struct text label_of(struct tree_writer *writer, const struct row *row)
     if (!label->start) {
         struct buffer text = {0};
         add_row_label(&text, writer->report->view, row, SIZE_MAX, false);
-        *label = dictionary_key(&writer->labels, dictionary_add(&writer->labels, buffer_text(&text)));
+        *label = dictionary_keep(&writer->labels, buffer_text(&text));
         buffer_free(&text);
     }
     return *label;

@@ -1,4 +1,5 @@
 #include "tests/support/support.h"
+#include "tests/support/views.h"
 
 static bool is_estimated(const struct profile *profile, const char *name)
 {
@@ -50,6 +51,18 @@ Test(callgrind, a_cycle_without_depths_is_held_to_its_own_cost)
     expect_figure(arc_total(view, "a", "b"), 30);
     cr_expect(is_estimated(profile, "a"));
     cr_expect_not(is_estimated(profile, "main"));
+}
+
+Test(callgrind, a_line_that_calls_within_a_recursion_is_an_estimate)
+{
+    const struct view *view = view_of(load_text("# callgrind format\nevents: Ir\nfl=a.c\n"
+                                                "fn=main\n1 10\ncfn=f\ncalls=1 5\n2 300\n"
+                                                "fn=f\n5 100\ncfn=g\ncalls=2 10\n6 350\n"
+                                                "fn=g\n10 200\ncfn=f\ncalls=1 5\n11 150\n"),
+                                      NULL);
+    const char *source = report_of(view, "source");
+    expect_holds(source, " 64.5%   200  200     10");
+    expect_holds(source, "~48.4%  ~150    0     11");
 }
 
 Test(callgrind, calls_of_itself_add_nothing_to_a_total)

@@ -1,6 +1,7 @@
 /* The files are of one program. In stock, fill allocates 300,000 and 200,000 bytes. taste allocates and frees
  * 1,000 bytes four times. Then main frees the 300,000, and allocates 50,000. */
 #include "tests/support/support.h"
+#include "tests/support/views.h"
 
 Test(heaptrack, opens_on_the_peak_and_has_what_was_allocated_and_leaked)
 {
@@ -50,6 +51,26 @@ Test(massif, the_peak_is_read_with_callers_below)
     expect_figure(run_total(view), 501000);
     expect_figure(self_of(view, "fill"), 500000);
     expect_figure(arc_total(view, "main", "stock"), 500000);
+}
+
+Test(massif, totals_are_marked_where_many_callers_are_lost)
+{
+    const struct view *whole = view_of(load_data("massif/jar.txt"), NULL);
+    expect_lacks(report_of(whole, "flat"), "~");
+    cr_expect(has_note(whole->profile, "0.2% of the stacks end at Massif's threshold"));
+
+    const struct view *cut = view_of(load_text("time_unit: i\n"
+                                               "heap_tree=peak\n"
+                                               "n1: 1000 (heap allocation functions)\n"
+                                               " n2: 1000 0x10: fill (jar.c:3)\n"
+                                               "  n0: 800 0x20: main (jar.c:6)\n"
+                                               "  n0: 200 in 30 places, all below massif's threshold\n"),
+                                     NULL);
+    const struct view *exported = view_of(load_text(report_of(cut, "folded")), NULL);
+    expect_holds(report_of(cut, "flat"), "~80.0%");
+    expect_holds(report_of(exported, "flat"), "~80.0%");
+    expect_holds(report_of(cut, "json"), "\"total_is_estimate\": true");
+    expect_lacks(report_of(cut, "json"), "self_is_estimate");
 }
 
 Test(jemalloc, its_own_frames_are_left_out)

@@ -26,8 +26,7 @@ static const struct {
 
 static bool name_starts(enum action action, struct text start)
 {
-    return !action_is_for_prompt(action) &&
-           text_same(text_head(text_of(action_table[action].name), start.length), start);
+    return !action_is_for_prompt(action) && text_starts_with(text_of(action_table[action].name), start);
 }
 
 /* The action whose name starts so, and is the start of any other's that does. */
@@ -81,7 +80,7 @@ static size_t list_endings(struct browser *browser, struct text line, name_list 
         for (uint32_t i = 0; i < profile->metrics.count; i++)
             array_push(&all, profile->metrics.items[i].name);
     for (uint32_t i = 0; i < all.count; i++)
-        if (text_same(text_head(text_of(all.items[i]), part.length), part))
+        if (text_starts_with(text_of(all.items[i]), part))
             array_push(endings, all.items[i]);
     free(all.items);
     return line.length - part.length;

@@ -30,8 +30,7 @@ static struct counted *remember(const struct scene *scene)
     for (uint32_t i = 0; i < scene->view->filters.count; i++) {
         struct filter filter = scene->view->filters.items[i];
         if (filter.text) {
-            const uint32_t number = dictionary_add(&undone->texts, text_of(filter.text));
-            filter.text = dictionary_key(&undone->texts, number).start;
+            filter.text = dictionary_keep(&undone->texts, text_of(filter.text)).start;
         }
         array_push(&undone->filters, filter);
     }

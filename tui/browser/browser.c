@@ -170,8 +170,7 @@ void browser_tell_mine(struct browser *browser)
 {
     struct buffer mine = {0}, key = {0};
     const bool has_any = mine_describe(&mine, browser->scene.view);
-    if (!keymap_hint(browser->settings->keymap, CONTEXT_EVERYWHERE, ACTION_OWN, &key))
-        buffer_add_string(&key, action_table[ACTION_OWN].name);
+    keymap_hint_or_name(browser->settings->keymap, ACTION_OWN, &key);
     if (has_any)
         browser_tell(browser, "yours: %s; %s adds or removes a package", buffer_string(&mine),
                      buffer_string(&key));

@@ -10,8 +10,7 @@ enum { LARGEST_CONFIG = 1 << 20 };
 
 static struct text scan_line(struct text *text)
 {
-    struct text line = text_head(*text, text_find_byte(*text, '\n'));
-    *text = text_from(*text, line.length + 1);
+    struct text line = scan_item(text, '\n');
     scan_literal(&line, "\xef\xbb\xbf");
     scan_suffix(&line, "\r");
     /* A comment is a whole line, since # can be a key. */

@@ -5,8 +5,7 @@
 void add_source_trouble(struct buffer *to, const struct source_listing *listing, const struct keymap *keymap)
 {
     struct buffer consent = {0};
-    if (!keymap_hint(keymap, CONTEXT_EVERYWHERE, ACTION_FOLLOW, &consent))
-        buffer_add_string(&consent, "follow");
+    keymap_hint_or_name(keymap, ACTION_FOLLOW, &consent);
     buffer_add_string(&consent, " asks to open it");
     listing_add_trouble(to, listing, buffer_string(&consent));
     buffer_free(&consent);

@@ -37,9 +37,7 @@ static void add_first_keys(text_rows *rows, const struct pane_context *context)
         for (size_t i = 0; i < COUNT_OF(first_keys[nth].actions) && first_keys[nth].actions[i] != ACTION_NONE;
              i++) {
             buffer_add_string(&keys, i > 0 ? "  " : " ");
-            if (!keymap_hint(context->settings->keymap, CONTEXT_EVERYWHERE, first_keys[nth].actions[i],
-                             &keys))
-                buffer_add_string(&keys, action_table[first_keys[nth].actions[i]].name);
+            keymap_hint_or_name(context->settings->keymap, first_keys[nth].actions[i], &keys);
         }
         escape_text(line, buffer_text(&keys), context->ascii);
         pad_to(line, FIRST_KEYS_WIDTH);

@@ -42,8 +42,7 @@ static void add_note_count(const struct browser *browser, heading *parts)
     array_push(parts, (struct heading_part){.priority = ALWAYS_SHOWN - 1, .is_filter = true});
     struct buffer *text = &array_last(parts).text;
     buffer_printf(text, "%u note%s: ", (unsigned)count, count == 1 ? "" : "s");
-    if (!keymap_hint(browser->settings->keymap, CONTEXT_EVERYWHERE, ACTION_SUMMARY, text))
-        buffer_add_string(text, "summary");
+    keymap_hint_or_name(browser->settings->keymap, ACTION_SUMMARY, text);
 }
 
 static void add_liveness(const struct browser *browser, heading *parts)

@@ -39,7 +39,7 @@ static bool is_between(char byte, char first, char last)
 
 static bool is_start_of(struct text text, const char *whole)
 {
-    return text.length < strlen(whole) && text_same(text, text_head(text_of(whole), text.length));
+    return text.length < strlen(whole) && text_starts_with(text_of(whole), text);
 }
 
 /* Esc [, then parameters, then a letter or the like. */

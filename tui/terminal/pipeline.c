@@ -1,27 +1,21 @@
 #include "tui/terminal/pipeline.h"
 
-#include <dirent.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "core/base/scan.h"
+#include "formats/input/files.h"
 #include "formats/write/destination.h"
 
 enum { LONGEST_PIPELINE = 16 };
 
 static id_list others_in_job(void)
 {
-    id_list job = {0};
-    DIR *folder = opendir("/proc");
-    if (!folder)
-        return job;
-    uint64_t pid;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (parse_integer(text_of(entry->d_name), &pid) && (pid_t)pid != getpid() &&
-            getpgid((pid_t)pid) == getpgrp())
-            array_push(&job, (uint32_t)pid);
-    closedir(folder);
+    id_list all = folder_numbers("/proc"), job = {0};
+    for (uint32_t i = 0; i < all.count; i++)
+        if ((pid_t)all.items[i] != getpid() && getpgid((pid_t)all.items[i]) == getpgrp())
+            array_push(&job, all.items[i]);
+    free(all.items);
     return job;
 }
 

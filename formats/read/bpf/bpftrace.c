@@ -91,13 +91,10 @@ static void end_stack(struct bpftrace *bpftrace)
 
 static void add_keys(struct buffer *key, struct text keys)
 {
-    for (struct text one; keys.length;) {
-        if (!scan_until(&keys, ",", &one)) {
-            one = keys;
-            keys.length = 0;
-        }
-        if (trim(one).length)
-            buffer_printf(key, "%s%.*s", key->length ? ", " : "", TEXT_ARGS(trim(one)));
+    while (keys.length) {
+        const struct text one = trim(scan_item(&keys, ','));
+        if (one.length)
+            buffer_printf(key, "%s%.*s", key->length ? ", " : "", TEXT_ARGS(one));
     }
 }
 

@@ -31,10 +31,8 @@ static const char *const entries[] = {
 static bool is_entry(const struct frame_spec *frame)
 {
     const struct text name = frame->function.name;
-    for (size_t i = 0; i < COUNT_OF(entries) && name.length; i++)
-        if (name.start[0] == entries[i][0] && text_starts(name, entries[i]))
-            return true;
-    return frame->address >> 48 == 0xffff || text_is(name, "page_fault");
+    return text_starts_with_any(name, entries, COUNT_OF(entries)) || frame->address >> 48 == 0xffff ||
+           text_is(name, "page_fault");
 }
 
 static struct text text_at(const struct bpf_frames *frames, uint32_t nth)

@@ -17,13 +17,7 @@ static const char *const starts[] = {"operator new(",
 
 static bool is_allocator(struct text name)
 {
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (text_is(name, names[i]))
-            return true;
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (text_starts(name, starts[i]))
-            return true;
-    return false;
+    return text_is_any(name, names, COUNT_OF(names)) || text_starts_with_any(name, starts, COUNT_OF(starts));
 }
 
 void allocators_prune(struct builder *builder)

@@ -4,7 +4,7 @@
 
 static struct text own(struct go_labels *labels, struct text text)
 {
-    return dictionary_key(&labels->texts, dictionary_add(&labels->texts, text));
+    return dictionary_keep(&labels->texts, text);
 }
 
 void go_labels_add(struct go_labels *labels, struct text key, struct text value)

@@ -42,6 +42,8 @@ void metric_facts_write(struct buffer *to, const struct view *view, const struct
     export_add_text(to, "about", text_of(metric->about));
     if (metric->is_estimate)
         export_add_text(to, "approximate", text_of("yes"));
+    if (metric->lacks_callers)
+        export_add_text(to, "lacks_callers", text_of("yes"));
     /* The rest is about the whole run, and a filtered export stands for itself. */
     if (view->selection.dropped)
         return;
@@ -82,6 +84,8 @@ void metric_facts_define(struct builder *builder, uint32_t metric, const struct 
     free(measures);
     if (text_is(export_text(facts, "approximate"), "yes"))
         builder_metric_is_estimate(builder, metric);
+    if (text_is(export_text(facts, "lacks_callers"), "yes"))
+        builder_metric_lacks_callers(builder, metric);
     /* Once someone has added or removed stacks, the figures for the whole run no longer hold. */
     const struct cost written = {{[AFTER] = export_number(facts, keys[AFTER].listed),
                                   [BEFORE] = known_or(export_number(facts, keys[BEFORE].listed), 0)}};

@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "core/base/scan.h"
 #include "core/model/measures.h"
 
 static const char about_cpu[] =
@@ -59,6 +60,7 @@ static const struct known_unit {
 } known_units[] = {
     {"nanosecond", "ns", UNIT_NANOSECONDS, 1},
     {"microsecond", "us", UNIT_NANOSECONDS, 1e3},
+    {"microsecond", "\xc2\xb5s", UNIT_NANOSECONDS, 1e3},
     {"millisecond", "ms", UNIT_NANOSECONDS, 1e6},
     {"second", "s", UNIT_NANOSECONDS, 1e9},
     {"minute", "min", UNIT_NANOSECONDS, 60e9},
@@ -80,8 +82,8 @@ static bool mixes_cases(struct text text)
 {
     bool has_upper = false, has_lower = false;
     for (size_t i = 0; i < text.length; i++) {
-        has_upper |= text.start[i] >= 'A' && text.start[i] <= 'Z';
-        has_lower |= text.start[i] >= 'a' && text.start[i] <= 'z';
+        has_upper |= is_capital(text.start[i]);
+        has_lower |= is_small_letter(text.start[i]);
     }
     return has_upper && has_lower;
 }

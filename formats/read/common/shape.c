@@ -120,7 +120,7 @@ bool shape_close(struct shape *shape)
     shape->is_closed = shape->places.count == 0;
     if (!shape->is_closed)
         shape->wanted = shape->rules_of[array_last(&shape->places)];
-    return shape->schema->close(shape->context, place);
+    return !shape->schema->close || shape->schema->close(shape->context, place);
 }
 
 bool json_natural(struct reader *reader, const struct json_value *value, uint32_t *natural)

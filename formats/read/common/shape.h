@@ -47,7 +47,7 @@ struct json_schema {
     const struct json_rule *rules; /* those of one parent together */
     size_t rule_count;
     bool (*take)(void *context, unsigned place, const struct json_value *value); /* also opens containers */
-    bool (*close)(void *context, unsigned place);
+    bool (*close)(void *context, unsigned place);                                /* may be NULL */
     unsigned root_list; /* the place of a document that is an array, or 0 if it may not be */
     bool is_loose;      /* a value of another type is passed over, since writers may put anything there */
 };

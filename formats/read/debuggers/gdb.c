@@ -5,8 +5,7 @@
 
 static bool is_name_byte(char byte)
 {
-    const char lower = (char)(byte | 0x20);
-    return (lower >= 'a' && lower <= 'z') || is_digit(byte) || (unsigned char)byte >= 0x80 ||
+    return is_letter(byte) || is_digit(byte) || (unsigned char)byte >= 0x80 ||
            (byte && strchr("_@$~.", byte));
 }
 

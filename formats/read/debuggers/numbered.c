@@ -158,8 +158,7 @@ static uint32_t find_whole_frame(const struct profile *profile, struct frame_spe
     for (uint32_t i = 0; i < profile->frames.count && cut.address; i++) {
         const struct frame *frame = &profile->frames.items[i];
         const struct text name = text_of(profile_function(profile, frame->function)->name);
-        if (frame->address == cut.address &&
-            text_same(text_head(name, cut.function.name.length), cut.function.name))
+        if (frame->address == cut.address && text_starts_with(name, cut.function.name))
             return i;
     }
     return NO_ID;

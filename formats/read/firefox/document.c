@@ -34,7 +34,7 @@ enum place {
     ROW,
     CELL,
     ROW_CELL,
-    FIRST_TABLE
+    FIRST_TABLE /* plus an enum table_id */
 };
 
 /* clang-format off */
@@ -240,7 +240,7 @@ static void take_in_thread(struct reading *reading, unsigned place, const struct
         array_push(&thread->strings, string_of(reading, value));
     else if (place == THREAD_LIBRARIES)
         reading->libraries = &thread->libraries;
-    else if (texts[place])
+    else
         *texts[place] = string_of(reading, value);
 }
 
@@ -266,14 +266,36 @@ static void take_in_process(struct reading *reading, unsigned place, const struc
 
 static bool take(void *context, unsigned place, const struct json_value *value)
 {
-    if (place >= COLUMN)
-        take_in_table(context, place, value);
-    else if (place >= THREAD_NAME || place == THREAD_LIBRARIES)
-        take_in_thread(context, place, value);
-    else if (place >= LIBRARY && place <= MAPPING_OFFSET)
-        take_in_library(context, place, value);
-    else
+    switch (place) {
+    case JSON_DOCUMENT:
+    case START_TIME:
+    case CPU_UNIT:
+    case LIBRARIES:
+    case THREAD:
+    case SHARED:
         take_in_process(context, place, value);
+        break;
+    case LIBRARY:
+    case PATH:
+    case LIBRARY_NAME:
+    case CODE_ID:
+    case MAPPING_START:
+    case MAPPING_END:
+    case MAPPING_OFFSET:
+        take_in_library(context, place, value);
+        break;
+    case THREAD_LIBRARIES:
+    case THREAD_NAME:
+    case PROCESS_NAME:
+    case PID:
+    case TID:
+    case STRING:
+    case WEIGHT_TYPE:
+        take_in_thread(context, place, value);
+        break;
+    default:
+        take_in_table(context, place, value);
+    }
     return true;
 }
 

@@ -104,8 +104,6 @@ static double cpu_unit_of(const struct firefox *firefox, const struct firefox_pr
 {
     const struct text unit = dictionary_key(&firefox->document.strings, process->cpu_unit);
     double scale;
-    if (text_is(unit, "µs"))
-        return 1e3;
     return unit_standardise(unit, &scale) == UNIT_NANOSECONDS ? scale : 0;
 }
 

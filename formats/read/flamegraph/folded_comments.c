@@ -130,8 +130,7 @@ void comments_place_frames(struct folded_comments *comments, uint32_t part, id_l
 {
     struct text lines = lines_of(comments, part);
     for (uint32_t *frame = frames->items; lines.length && frame != frames->items + frames->count; frame++) {
-        const struct text position = text_head(lines, text_find_byte(lines, ','));
-        lines = text_from(lines, position.length + 1);
+        const struct text position = scan_item(&lines, ',');
         buffer_set(&comments->key, (struct text){(const char *)frame, sizeof *frame});
         buffer_add(&comments->key, position);
         uint32_t *placed = memo_id(&comments->placed_frames, buffer_text(&comments->key));

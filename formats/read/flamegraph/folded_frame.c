@@ -28,10 +28,7 @@ static bool is_native_source(struct text file)
     struct text ending;
     if (!scan_after_last(&file, ".", &ending))
         return false;
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (text_is(ending, endings[i]))
-            return true;
-    return false;
+    return text_is_any(ending, endings, COUNT_OF(endings));
 }
 
 /* The headers of C++'s library have no ending, so only a mangled name shows that the brackets are not its

@@ -41,7 +41,7 @@ bool reads_as_prose(struct text frame)
 bool reads_as_log(struct text stack)
 {
     static const char clock[] = "00:00:00";
-    const struct text root = scan_frame(&stack);
+    const struct text root = scan_item(&stack, ';');
     size_t matched = 0;
     if (text_find_byte(root, ' ') == TEXT_NOT_FOUND || folded_is_label(root))
         return false;
@@ -100,7 +100,7 @@ static bool is_setting(struct text frame)
 static bool has_other_data(struct text stack)
 {
     while (stack.length) {
-        const struct text frame = scan_frame(&stack);
+        const struct text frame = scan_item(&stack, ';');
         if (is_setting(frame) || (is_figure(frame) && !parse_integer(frame, &(uint64_t){0})))
             return true;
     }
@@ -113,7 +113,7 @@ enum claim folded_line_claim(struct text line)
     if (!scan_weight(&stack, false, &(double){0}) || stack.length == 0 || reads_as_log(stack))
         return CLAIM_NONE;
     rest = stack;
-    if (!could_be_root(scan_frame(&rest)) || has_other_data(stack))
+    if (!could_be_root(scan_item(&rest, ';')) || has_other_data(stack))
         return CLAIM_NONE;
     if (joins_frames(stack))
         return is_blank(line.start[0]) && reads_as_prose(stack) ? CLAIM_MAYBE : CLAIM_LIKELY;

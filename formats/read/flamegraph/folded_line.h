@@ -2,18 +2,11 @@
 #ifndef NCPROF_FORMATS_READ_FLAMEGRAPH_FOLDED_LINE_H
 #define NCPROF_FORMATS_READ_FLAMEGRAPH_FOLDED_LINE_H
 
+#include "core/base/scan.h"
 #include "formats/read/common/reader.h"
 
 /* Takes a weight off the end, with the blanks before it. */
 bool scan_weight(struct text *line, bool may_be_negative, double *weight);
-
-/* Takes the first frame and its semicolon. */
-static inline struct text scan_frame(struct text *stack)
-{
-    const struct text frame = text_head(*stack, text_find_byte(*stack, ';'));
-    *stack = text_from(*stack, frame.length + 1);
-    return frame;
-}
 
 size_t count_byte(struct text text, char byte);
 

@@ -1,6 +1,7 @@
 #include "formats/read/flamegraph/folded_samples.h"
 
 #include "core/base/limits.h"
+#include "core/base/scan.h"
 #include "formats/read/flamegraph/folded_frame.h"
 #include "formats/read/flamegraph/folded_line.h"
 
@@ -15,7 +16,7 @@ static void split_frames(struct folded_samples *samples, struct text stack)
 {
     samples->pending.count = 0;
     while (stack.length && samples->pending.count <= LIMIT_STACK_DEPTH) {
-        const struct text frame = scan_frame(&stack);
+        const struct text frame = scan_item(&stack, ';');
         if (frame.length)
             array_push(&samples->pending,
                        (struct pending_frame){frame, memo_fingerprint(&samples->frames, frame)});

@@ -58,10 +58,10 @@ static void sort_boxes(struct graph *graph, const struct svg_box *root)
     const uint32_t count = graph->boxes.list.count;
     graph->order = alloc(count, sizeof *graph->order);
     for (uint32_t i = 0; i < count; i++)
-        graph->order[i] = (struct keyed){key_descending(-graph->boxes.list.items[i].x), i};
+        graph->order[i] = (struct keyed){key_ascending(graph->boxes.list.items[i].x), i};
     sort_keyed(graph->order, count);
     for (uint32_t i = 0; i < count; i++)
-        graph->order[i].key = key_descending(-fabs(box_at(graph, i)->y - root->y));
+        graph->order[i].key = key_ascending(fabs(box_at(graph, i)->y - root->y));
     sort_keyed(graph->order, count);
 }
 

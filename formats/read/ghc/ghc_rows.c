@@ -58,7 +58,7 @@ bool ghc_parse_summary_row(struct text line, struct ghc_row *row)
 static bool is_module(struct text word)
 {
     scan_literal(&word, ":");
-    return word.length && word.start[0] >= 'A' && word.start[0] <= 'Z';
+    return word.length && is_capital(word.start[0]);
 }
 
 bool ghc_names_module(const struct ghc_row *row)

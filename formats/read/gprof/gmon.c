@@ -23,7 +23,7 @@ struct hit {
 struct gmon {
     struct reader *reader;
     struct program program;
-    struct gmon_recording recording;
+    struct gmon_file file;
     uint32_t metric, module;
     ARRAY(struct hit) hits;
     id_list used;        /* the regions that have samples or calls, in order */
@@ -33,7 +33,7 @@ struct gmon {
 static enum claim gmon_sniff(struct text head)
 {
     bool is_big_endian;
-    return recording_has_header(head, &is_big_endian) ? CLAIM_CERTAIN : CLAIM_NONE;
+    return gmon_file_has_header(head, &is_big_endian) ? CLAIM_CERTAIN : CLAIM_NONE;
 }
 
 static void share_bin(struct gmon *gmon, const struct bin *bin)
@@ -55,8 +55,8 @@ static void share_bin(struct gmon *gmon, const struct bin *bin)
 
 static bool share_bins(struct gmon *gmon)
 {
-    const struct bin *bins = gmon->recording.bins.items;
-    for (uint32_t i = 0; i < gmon->recording.bins.count; i++) {
+    const struct bin *bins = gmon->file.bins.items;
+    for (uint32_t i = 0; i < gmon->file.bins.count; i++) {
         if (i > 0 && bins[i].start < bins[i - 1].end)
             return error_set(gmon->reader->error, "its histograms overlap, which those of one run never do");
         share_bin(gmon, &bins[i]);
@@ -69,9 +69,9 @@ static void list_used_regions(struct gmon *gmon)
     bool *is_used = alloc_zeroed(gmon->program.regions.count, sizeof *is_used);
     for (uint32_t i = 0; i < gmon->hits.count; i++)
         is_used[gmon->hits.items[i].region] = true;
-    for (uint32_t i = 0; i < gmon->recording.sites.count; i++) {
-        is_used[program_region(&gmon->program, gmon->recording.sites.items[i].caller)] = true;
-        is_used[program_region(&gmon->program, gmon->recording.sites.items[i].callee)] = true;
+    for (uint32_t i = 0; i < gmon->file.sites.count; i++) {
+        is_used[program_region(&gmon->program, gmon->file.sites.items[i].caller)] = true;
+        is_used[program_region(&gmon->program, gmon->file.sites.items[i].callee)] = true;
     }
     for (uint32_t i = 0; i < gmon->program.regions.count; i++)
         if (is_used[i])
@@ -94,7 +94,7 @@ static void define_function(void *context, uint32_t which, struct file_line foun
                                        .tag = number};
     struct builder *builder = gmon->reader->builder;
     gmon->functions[number] = builder_function(builder, spec);
-    if (gmon->recording.has_histogram)
+    if (gmon->file.has_histogram)
         *builder_figure(builder, FUNCTION_SELF, gmon->functions[number], gmon->metric) = 0;
     if (!region->name)
         builder_note_as(builder, NOTE_ASIDE,
@@ -160,8 +160,8 @@ static bool add_selves(struct gmon *gmon)
 static void add_calls(struct gmon *gmon)
 {
     struct builder *builder = gmon->reader->builder;
-    for (uint32_t i = 0; i < gmon->recording.sites.count; i++) {
-        const struct call_site *site = &gmon->recording.sites.items[i];
+    for (uint32_t i = 0; i < gmon->file.sites.count; i++) {
+        const struct call_site *site = &gmon->file.sites.items[i];
         const uint32_t caller = gmon->functions[program_region(&gmon->program, site->caller)];
         const uint32_t callee = gmon->functions[program_region(&gmon->program, site->callee)];
         add_figure(builder_arc_calls(builder, builder_arc(builder, caller, callee)), site->count);
@@ -182,35 +182,35 @@ static uint32_t add_module(const struct gmon *gmon)
 
 static bool build(struct gmon *gmon)
 {
-    const struct gmon_recording *recording = &gmon->recording;
+    const struct gmon_file *file = &gmon->file;
     struct builder *builder = gmon->reader->builder;
     builder_use_arcs(builder);
-    gmon->metric = builder_metric(
-        builder, gprof_metric(text_of(recording->has_histogram ? recording->unit : "seconds")));
+    gmon->metric =
+        builder_metric(builder, gprof_metric(text_of(file->has_histogram ? file->unit : "seconds")));
     gmon->module = add_module(gmon);
     if (!share_bins(gmon) || !add_functions(gmon) || !add_selves(gmon))
         return false;
     add_calls(gmon);
     propagate_totals(builder);
-    builder_metric_samples(builder, gmon->metric, recording->samples);
-    if (recording->sites.count == 0)
+    builder_metric_samples(builder, gmon->metric, file->samples);
+    if (file->sites.count == 0)
         builder_note(builder, "No calls were recorded. Compile with -pg, as well as linking with it.");
-    if (recording->samples == 0)
+    if (file->samples == 0)
         builder_note(builder, "No time was recorded: the program spent too little in its own code.");
     return true;
 }
 
-static bool read_recording(struct gmon *gmon, bool is_big_endian)
+static bool read_file(struct gmon *gmon, bool is_big_endian)
 {
     struct reader *reader = gmon->reader;
     const struct binary *binary = gmon->program.binary;
     if (binary->is_big_endian != is_big_endian)
         return error_set(reader->error, "not written by the executable %s, which has another byte order",
                          gmon->program.path);
-    gmon->recording = (struct gmon_recording){binary->pointer_size, is_big_endian};
-    if (!recording_read(&gmon->recording, reader))
+    gmon->file = (struct gmon_file){binary->pointer_size, is_big_endian};
+    if (!gmon_file_read(&gmon->file, reader))
         return false;
-    if (gmon->recording.bins.count || gmon->recording.sites.count)
+    if (gmon->file.bins.count || gmon->file.sites.count)
         return true;
     return error_set(reader->error,
                      "it holds neither samples nor calls: the run was too short, or the program "
@@ -258,7 +258,7 @@ static char *seek_executable(const struct reader *reader)
 static bool gmon_read(struct reader *reader)
 {
     bool is_big_endian;
-    if (!recording_has_header(input_peek(&reader->input, 8), &is_big_endian))
+    if (!gmon_file_has_header(input_peek(&reader->input, 8), &is_big_endian))
         return reader_fail(reader, "not the header of a gmon.out of version 1");
     char *found = reader->options->executable ? NULL : seek_executable(reader);
     if (found)
@@ -271,10 +271,10 @@ static bool gmon_read(struct reader *reader)
                          reader->path ? reader->path : "-");
     struct gmon gmon = {reader};
     const bool ok = program_open(&gmon.program, found ? found : reader->options->executable, reader) &&
-                    read_recording(&gmon, is_big_endian) &&
-                    program_check(&gmon.program, &gmon.recording, reader) && build(&gmon);
+                    read_file(&gmon, is_big_endian) && program_check(&gmon.program, &gmon.file, reader) &&
+                    build(&gmon);
     program_close(&gmon.program);
-    recording_free(&gmon.recording);
+    gmon_file_free(&gmon.file);
     free(gmon.hits.items);
     free(gmon.used.items);
     free(gmon.functions);

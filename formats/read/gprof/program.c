@@ -1,5 +1,7 @@
 #include "formats/read/gprof/program.h"
 
+#include "core/base/sort.h"
+
 enum {
     MOST_PADDING = 64,   /* between one function and the next */
     MOST_PROLOGUE = 256, /* before a function calls the profiler */
@@ -57,15 +59,14 @@ struct fit {
 };
 
 /* A function calls the profiler from one place, soon after its start. */
-static struct fit fit_callees(const struct program *program, const struct gmon_recording *recording)
+static struct fit fit_callees(const struct program *program, const struct gmon_file *file)
 {
     struct fit fit = {0};
     uint32_t last_region = NO_ID;
-    for (uint32_t i = 0; i < recording->sites.count; i++) {
-        const uint64_t address = recording->sites.items[i].callee;
-        const bool is_in_library =
-            recording->has_histogram && (address < recording->low || address > recording->high);
-        if (is_in_library || (i > 0 && address == recording->sites.items[i - 1].callee))
+    for (uint32_t i = 0; i < file->sites.count; i++) {
+        const uint64_t address = file->sites.items[i].callee;
+        const bool is_in_library = file->has_histogram && (address < file->low || address > file->high);
+        if (is_in_library || (i > 0 && address == file->sites.items[i - 1].callee))
             continue;
         const uint32_t number = program_region(program, address);
         const struct region *region = &program->regions.items[number];
@@ -76,14 +77,13 @@ static struct fit fit_callees(const struct program *program, const struct gmon_r
     return fit;
 }
 
-bool program_check(const struct program *program, const struct gmon_recording *recording,
-                   struct reader *reader)
+bool program_check(const struct program *program, const struct gmon_file *file, struct reader *reader)
 {
-    const struct fit fit = fit_callees(program, recording);
-    const bool ends_fit = recording->high - program->text_end < MOST_ROUNDING;
-    const bool chose_its_range = !program->samples_all_text && recording->high < program->text_end;
+    const struct fit fit = fit_callees(program, file);
+    const bool ends_fit = file->high - program->text_end < MOST_ROUNDING;
+    const bool chose_its_range = !program->samples_all_text && file->high < program->text_end;
     if (ends_fit ? fit.misfits > fit.callees / 4
-                 : fit.misfits || !fit.callees || (recording->has_histogram && !chose_its_range))
+                 : fit.misfits || !fit.callees || (file->has_histogram && !chose_its_range))
         return error_set(reader->error,
                          "not written by the executable %s, whose addresses differ: it is the wrong one, or "
                          "has been rebuilt since",

@@ -3,7 +3,7 @@
 #ifndef NCPROF_FORMATS_READ_GPROF_PROGRAM_H
 #define NCPROF_FORMATS_READ_GPROF_PROGRAM_H
 
-#include "formats/read/gprof/recording.h"
+#include "formats/read/gprof/gmon_file.h"
 #include "formats/symbols/binary.h"
 #include "formats/symbols/store.h"
 
@@ -30,7 +30,6 @@ uint32_t program_region(const struct program *program, uint64_t address);
 
 /* A gmon.out does not say what wrote it, but its addresses fit no other build. Fails if they do not fit
  * this one, and leaves a note if there is doubt. */
-bool program_check(const struct program *program, const struct gmon_recording *recording,
-                   struct reader *reader);
+bool program_check(const struct program *program, const struct gmon_file *file, struct reader *reader);
 
 #endif

@@ -2,6 +2,7 @@
  * last lines say what the percentages are of. */
 #include <inttypes.h>
 
+#include "core/base/ids.h"
 #include "core/base/memo.h"
 #include "core/base/scan.h"
 #include "formats/read/common/indented_tree.h"
@@ -114,11 +115,9 @@ static uint32_t add_run(struct statprof *statprof, struct text frames)
         const uint32_t frame = builder_frame(statprof->builder, statprof_frame(procedure));
         array_push(runs, frame);
     }
-    for (uint32_t low = start, high = runs->count - 1; low + 1 < high; low++, high--) {
-        const uint32_t frame = runs->items[low];
-        runs->items[low] = runs->items[high - 1];
-        runs->items[high - 1] = frame;
-    }
+    /* All but the last. */
+    if (runs->count > start)
+        ids_reverse(runs->items + start, runs->count - start - 1);
     array_push(runs, NO_ID);
     return start;
 }

@@ -6,6 +6,7 @@
 #include "core/model/measures.h"
 #include "formats/read/common/metrics.h"
 #include "formats/read/common/series.h"
+#include "formats/read/common/short_stacks.h"
 #include "formats/read/jvm/jfr_pools.h"
 
 #define MAGIC "FLR"
@@ -64,8 +65,7 @@ struct jfr {
 
 static enum claim jfr_sniff(struct text head)
 {
-    return text_same(text_head(head, sizeof MAGIC), (struct text){MAGIC, sizeof MAGIC}) ? CLAIM_CERTAIN
-                                                                                        : CLAIM_NONE;
+    return text_starts_with(head, (struct text){MAGIC, sizeof MAGIC}) ? CLAIM_CERTAIN : CLAIM_NONE;
 }
 
 static bool fail_cut(struct jfr *jfr)
@@ -201,24 +201,15 @@ struct made_samples {
     id_list labels;                /* for each of `threads` */
 };
 
-static uint32_t small_number(struct id_map *numbers, uint64_t key)
-{
-    const uint32_t number = id_map_get(numbers, key);
-    if (number != NO_ID)
-        return number;
-    id_map_set(numbers, key, (uint32_t)numbers->count);
-    return (uint32_t)numbers->count - 1;
-}
-
 static void count_event(struct jfr *jfr, struct chunk *chunk, struct made_samples *made,
                         const struct event *event)
 {
     const bool is_sleeping = jfr_is_sleeping(&chunk->pools, event->state);
     const enum jfr_state state = is_sleeping ? JFR_SLEEPING : event->kind->state;
-    const uint32_t thread = small_number(&made->threads, event->thread.key * JFR_STATES + state);
+    const uint32_t thread = id_map_number(&made->threads, event->thread.key * JFR_STATES + state);
     if (thread >= made->labels.count)
         array_push(&made->labels, jfr_thread_labels(&chunk->pools, event->thread, state));
-    const uint64_t key = id_pair(thread, small_number(&made->stacks, event->stack.key));
+    const uint64_t key = id_pair(thread, id_map_number(&made->stacks, event->stack.key));
     uint32_t sample = id_map_get(&made->samples, key);
     if (sample == NO_ID) {
         const bool is_truncated = jfr_push_stack(&chunk->pools, event->stack);
@@ -310,17 +301,12 @@ static bool add_metrics(struct jfr *jfr)
 
 static void add_notes(const struct jfr *jfr)
 {
-    static const double least_said = 0.0005, least_that_matters = 0.05;
     struct builder *builder = jfr->reader->builder;
     double events = 0;
     for (int i = 0; i < MEASURES; i++)
         events += jfr->series[i].sum.samples;
-    const double share = jfr->truncated / events;
-    if (share >= least_said)
-        builder_note_as(builder, share >= least_that_matters ? NOTE_CAUTION : NOTE_ASIDE,
-                        "%.1f%% of the stacks lack their outer frames, so the totals of outer functions are "
-                        "too low. Record with -XX:FlightRecorderOptions=stackdepth=2048.",
-                        100 * share);
+    note_short_stacks(builder, jfr->truncated / events, "lack their outer frames",
+                      "Record with -XX:FlightRecorderOptions=stackdepth=2048.");
     if (jfr->lost > 0)
         builder_note(builder, "The JVM lost %.0f samples of CPU time, so the metric cpu is too low.",
                      jfr->lost);

@@ -116,8 +116,7 @@ static struct text text_in(const struct jfr_pools *pools, const struct jfr_objec
 
 static struct text kept_text(struct jfr_pools *pools, const struct jfr_object *object, enum jfr_role role)
 {
-    return dictionary_key(&pools->names,
-                          dictionary_add(&pools->names, text_in(pools, object, role, &pools->name)));
+    return dictionary_keep(&pools->names, text_in(pools, object, role, &pools->name));
 }
 
 /* What `make` gave for the key, the first time. */

@@ -29,9 +29,8 @@ static struct text find_state(struct text details)
                                          "WAITING", "TIMED_WAITING", "TERMINATED"};
     while (details.length) {
         const struct text word = scan_word(&details);
-        for (size_t i = 0; i < COUNT_OF(states); i++)
-            if (text_is(word, states[i]))
-                return word;
+        if (text_is_any(word, states, COUNT_OF(states)))
+            return word;
     }
     return details;
 }
@@ -166,7 +165,7 @@ static bool is_class(struct text word)
 {
     struct text name;
     return !text_holds(word, " ") && scan_after_last(&word, ".", &name) && name.length &&
-           name.start[0] >= 'A' && name.start[0] <= 'Z' && !text_holds(name, "(");
+           is_capital(name.start[0]) && !text_holds(name, "(");
 }
 
 /* A class and perhaps a message, or a line of a log that names an exception. */

@@ -41,12 +41,9 @@ bool deferred_take_cookie(struct sample *sample, uint64_t *cookie)
 void deferred_add(const struct stack_walk *walk, uint64_t cookie, uint32_t labels, const weight_list *weights)
 {
     struct deferred *deferred = &walk->recording->deferred;
-    uint32_t number = id_map_get(&deferred->by_tid, walk->task.tid);
-    if (number == NO_ID) {
-        number = deferred->threads.count;
-        id_map_set(&deferred->by_tid, walk->task.tid, number);
+    const uint32_t number = id_map_number(&deferred->by_tid, walk->task.tid);
+    if (number == deferred->threads.count)
         array_push(&deferred->threads, alloc_zeroed(1, sizeof(struct waiting_thread)));
-    }
     struct waiting_thread *thread = deferred->threads.items[number];
     id_list *stack = &walk->recording->reader->stack;
     array_push(&thread->samples, (struct waiting_sample){cookie, *walk, labels, stack->count, weights->count,

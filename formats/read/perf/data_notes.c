@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "core/model/measures.h"
+#include "formats/read/common/short_stacks.h"
 #include "formats/symbols/binary.h"
 
 static void note_losses(const struct recording *recording, struct builder *builder)
@@ -41,12 +42,7 @@ static const struct short_stacks *tally_of(const struct recording *recording)
 static void note_short(const struct recording *recording, struct builder *builder, uint64_t count,
                        const char *cause, const char *cure)
 {
-    static const double least_said = 0.0005, least_that_matters = 0.05;
-    const double share = (double)count / (double)tally_of(recording)->samples;
-    if (share >= least_said)
-        builder_note_as(builder, share >= least_that_matters ? NOTE_CAUTION : NOTE_ASIDE,
-                        "%.1f%% of the stacks %s, so the totals of outer functions are too low.%s%s",
-                        100 * share, cause, *cure ? " " : "", cure);
+    note_short_stacks(builder, (double)count / (double)tally_of(recording)->samples, cause, cure);
 }
 
 static void note_outrun(const struct recording *recording, struct builder *builder)

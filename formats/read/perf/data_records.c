@@ -27,10 +27,7 @@ static bool is_anonymous(struct text path)
 {
     static const char *const prefixes[] = {"//anon",  "/dev/zero", "/anon_hugepage", "/SYSV",
                                            "/memfd:", "[heap]",    "[stack",         "[anon"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (text_starts(path, prefixes[i]))
-            return true;
-    return path.length == 0;
+    return text_starts_with_any(path, prefixes, COUNT_OF(prefixes)) || path.length == 0;
 }
 
 static bool map_kernel(struct recording *recording, struct mapping mapping, enum module_kind kind,

@@ -31,21 +31,16 @@ static void replace(struct tasks *tasks, struct shared_space **held, struct shar
 
 struct task_process *tasks_process(struct tasks *tasks, uint32_t pid)
 {
-    uint32_t process = id_map_get(&tasks->by_pid, pid);
-    if (process == NO_ID) {
-        process = tasks->processes.count;
-        id_map_set(&tasks->by_pid, pid, process);
+    const uint32_t process = id_map_number(&tasks->by_pid, pid);
+    if (process == tasks->processes.count)
         array_push(&tasks->processes, (struct task_process){0});
-    }
     return &tasks->processes.items[process];
 }
 
 static struct task_thread *find_thread(struct tasks *tasks, struct task_id task)
 {
-    uint32_t number = id_map_get(&tasks->by_tid, task.tid);
-    if (number == NO_ID) {
-        number = tasks->threads.count;
-        id_map_set(&tasks->by_tid, task.tid, number);
+    const uint32_t number = id_map_number(&tasks->by_tid, task.tid);
+    if (number == tasks->threads.count) {
         /* No record names the kernel's idle task. */
         const uint32_t comm = task.tid == 0 ? dictionary_add(&tasks->comms, text_of("swapper")) : NO_ID;
         array_push(&tasks->threads, (struct task_thread){task.pid, comm, NO_ID});

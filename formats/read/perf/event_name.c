@@ -2,14 +2,6 @@
 
 #include "core/base/scan.h"
 
-static bool starts_with_any(struct text text, const char *const *prefixes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (text_starts(text, prefixes[i]))
-            return true;
-    return false;
-}
-
 static bool is_modifiers(struct text text)
 {
     for (size_t i = 0; i < text.length; i++)
@@ -31,14 +23,7 @@ static struct text take_modifiers(struct text *name)
 static bool is_core_pmu(struct text pmu)
 {
     static const char *const prefixes[] = {"cpu_", "armv", "apple_"};
-    return starts_with_any(pmu, prefixes, COUNT_OF(prefixes));
-}
-
-static struct text take_term(struct text *terms)
-{
-    const struct text term = text_head(*terms, text_find_byte(*terms, ','));
-    *terms = text_from(*terms, term.length + 1);
-    return term;
+    return text_starts_with_any(pmu, prefixes, COUNT_OF(prefixes));
 }
 
 /* Slashes hold either an event's terms, or the event itself after the name of its PMU. */
@@ -53,7 +38,7 @@ struct event_name event_name_parse(struct text name)
         parsed.modifiers[0] = rest;
     parsed.modifiers[1] = take_modifiers(&parsed.terms);
     struct text terms = parsed.terms;
-    const struct text first = take_term(&terms);
+    const struct text first = scan_item(&terms, ',');
     if (text_starts(first, "event=") || text_starts(first, "config=")) {
         parsed.plain = text_head(name, name.length - rest.length);
     } else if (first.length == 0 || text_holds(first, "=") || text_starts(first, "no-")) {
@@ -70,15 +55,15 @@ struct event_name event_name_parse(struct text name)
 static bool is_about_sampling(struct text term)
 {
     static const char *const terms[] = {"period=", "freq=", "call-graph=", "stack-size=", "max-stack="};
-    return starts_with_any(term, terms, COUNT_OF(terms));
+    return text_starts_with_any(term, terms, COUNT_OF(terms));
 }
 
 void event_name_on_any_core(const struct event_name *name, struct buffer *common)
 {
     struct text terms = name->terms;
-    buffer_add(common, take_term(&terms));
+    buffer_add(common, scan_item(&terms, ','));
     while (terms.length) {
-        const struct text term = take_term(&terms);
+        const struct text term = scan_item(&terms, ',');
         if (!is_about_sampling(term))
             buffer_printf(common, ",%.*s", TEXT_ARGS(term));
     }

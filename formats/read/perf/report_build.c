@@ -3,12 +3,11 @@
  */
 #include "formats/read/perf/report.h"
 
+#include "core/base/ids.h"
 #include "core/model/bound.h"
 #include "core/model/threads.h"
 #include "formats/read/common/metrics.h"
 #include "formats/read/perf/event_name.h"
-
-static const uint32_t SEVERAL_ROWS = NO_ID - 1;
 
 /* Of a printed share. */
 static const double ROUNDING = 0.011;
@@ -19,7 +18,7 @@ struct building {
     uint32_t metric;
     double whole;      /* the run */
     double scale;      /* from a share to the metric */
-    uint32_t *rows_of; /* for each text: the row of that name, NO_ID or SEVERAL_ROWS */
+    uint32_t *rows_of; /* for each text: the row of that name, NO_ID or SEVERAL_IDS */
     uint32_t *frames;  /* for each text: the frame of that name in a graph, once it has one */
     double *shares;    /* for each node, of the run */
     bool is_leaf_first;
@@ -60,8 +59,8 @@ static void index_names(struct building *building)
         uint32_t *row = &building->rows_of[report->rows.items[i].name];
         if (*row == NO_ID)
             *row = i;
-        else if (*row != SEVERAL_ROWS && report->rows.items[*row].module != report->rows.items[i].module)
-            *row = SEVERAL_ROWS;
+        else if (*row != SEVERAL_IDS && report->rows.items[*row].module != report->rows.items[i].module)
+            *row = SEVERAL_IDS;
     }
 }
 

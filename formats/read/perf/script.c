@@ -38,11 +38,6 @@ static uint32_t find_labels(struct builder *builder, const struct script_heading
                           (struct thread_spec){heading->process, heading->thread, .command = heading->comm});
 }
 
-static void count_sample(struct script *script, struct script_sample sample)
-{
-    perf_events_count(&script->events, sample.count);
-}
-
 static void add_sample(struct script *script)
 {
     struct reader *reader = script->reader;
@@ -61,7 +56,7 @@ static void add_sample(struct script *script)
     else if (!is_firm && !script->doubtful.line_number)
         script->doubtful = sample;
     else
-        count_sample(script, sample);
+        perf_events_count(&script->events, sample.count);
     if (event == script->events.switches)
         script_follow_switch(&script->events.waits, heading);
     script->has_firm_headings |= is_firm;
@@ -212,7 +207,7 @@ static void end_text(struct script *script)
     if (script->doubtful.line_number && script->has_firm_headings)
         reader_skip_line_at(script->reader, script->doubtful.line_number);
     else if (script->doubtful.line_number)
-        count_sample(script, script->doubtful);
+        perf_events_count(&script->events, script->doubtful.count);
     if (!script->has_chains)
         builder_note(
             script->reader->builder,

@@ -6,18 +6,12 @@
 /* Of a name or path that one frame takes from another. */
 enum { LONGEST_BORROWED = 4096 };
 
-static struct text kept(struct dictionary *texts, struct text text)
-{
-    const uint32_t number = dictionary_add(texts, text);
-    return dictionary_key(texts, number);
-}
-
 void script_frames_push(struct script_frames *frames, struct text line)
 {
     if (script_frames_push_known(frames, line))
         return;
     struct new_frame frame = {.id = NO_ID, .depth = frames->reader->stack.count};
-    script_parse_frame(kept(&frames->texts, line), &frame.parsed);
+    script_parse_frame(dictionary_keep(&frames->texts, line), &frame.parsed);
     const struct frame_spec *spec = &frame.parsed.spec;
     frames->has_modules |= frame.parsed.has_module;
     frames->has_offsets |= frame.parsed.has_offset;
@@ -40,7 +34,7 @@ void script_frames_place_last(struct script_frames *frames, const struct frame_s
     struct frame_spec *spec = &array_last(&frames->fresh).parsed.spec;
     spec->flags |= position->flags;
     if (position->line) {
-        spec->file = kept(&frames->texts, position->file);
+        spec->file = dictionary_keep(&frames->texts, position->file);
         spec->line = position->line;
     }
 }
@@ -141,7 +135,7 @@ static void complete_inlined(struct script_frames *frames, const struct surround
     char *raw = text_copy(around->name);
     const bool is_cleaned = names_clean(raw, &caller);
     buffer_printf(&name, "%.*s in %s", TEXT_ARGS(spec->function.name), is_cleaned ? caller.bytes : raw);
-    spec->function.name = kept(&frames->texts, buffer_text(&name));
+    spec->function.name = dictionary_keep(&frames->texts, buffer_text(&name));
     free(raw);
     buffer_free(&caller);
     buffer_free(&name);

@@ -5,11 +5,6 @@
 
 enum { PERIOD_WIDTH = 10, SHORTEST_ADDRESS = 4, MICROSECOND_DIGITS = 6 };
 
-static bool parse_hex(struct text word, uint64_t *value)
-{
-    return scan_hex(&word, value) && word.length == 0;
-}
-
 static bool is_hex(struct text word)
 {
     uint64_t value;

@@ -6,10 +6,9 @@
  * Addresses alone would not do, since newer perfs print offsets, and those of all modules overlap. */
 #include "formats/read/perf/script_strays.h"
 
+#include "core/base/ids.h"
 #include "formats/read/perf/chain.h"
 #include "formats/symbols/binary.h"
-
-#define SEVERAL (NO_ID - 1)
 
 enum {
     MOST_CANDIDATES = 256, /* each is tried for each holder */
@@ -29,21 +28,15 @@ struct module_evidence {
     struct dictionary modules; /* numbered as `extents` is */
     ARRAY(struct module_extent) extents;
     id_list in_memory, with_debug_information; /* modules */
-    struct dictionary namesakes;               /* from a name to a module, or SEVERAL */
+    struct dictionary namesakes;               /* from a name to a module, or SEVERAL_IDS */
     struct dictionary neighbours;              /* likewise */
 };
 
-static struct text kept(struct strays *strays, struct text text)
-{
-    const uint32_t number = dictionary_add(&strays->texts, text);
-    return dictionary_key(&strays->texts, number);
-}
-
 void strays_add(struct strays *strays, struct stray stray)
 {
-    stray.spec.function.name = kept(strays, stray.spec.function.name);
-    stray.spec.function.file = kept(strays, stray.spec.function.file);
-    stray.spec.file = kept(strays, stray.spec.file);
+    stray.spec.function.name = dictionary_keep(&strays->texts, stray.spec.function.name);
+    stray.spec.function.file = dictionary_keep(&strays->texts, stray.spec.function.file);
+    stray.spec.file = dictionary_keep(&strays->texts, stray.spec.file);
     id_map_set(&strays->positions, stray.frame, strays->list.count);
     array_push(&strays->list, stray);
 }
@@ -56,14 +49,13 @@ const struct stray *strays_find(const struct strays *strays, uint32_t frame)
 
 static void vote(struct dictionary *votes, struct text name, uint32_t module)
 {
-    uint32_t *chosen = dictionary_value(votes, name);
-    *chosen = *chosen == NO_ID || *chosen == module ? module : SEVERAL;
+    id_offer(dictionary_value(votes, name), module);
 }
 
 static uint32_t winner(struct dictionary *votes, struct text name)
 {
     const uint32_t chosen = *dictionary_value(votes, name);
-    return chosen == SEVERAL ? NO_ID : chosen;
+    return chosen == SEVERAL_IDS ? NO_ID : chosen;
 }
 
 /* NO_ID for a stray too. */

@@ -16,12 +16,9 @@ static struct thread_clock *thread_at(struct waits *waits, struct thread_moment 
     if (moment.tid == 0 || moment.tid == NO_ID || !is_known(moment.time))
         return NULL;
     waits->latest = fmax(waits->latest, moment.time);
-    uint32_t number = id_map_get(&waits->by_tid, moment.tid);
-    if (number == NO_ID) {
-        number = waits->threads.count;
-        id_map_set(&waits->by_tid, moment.tid, number);
+    const uint32_t number = id_map_number(&waits->by_tid, moment.tid);
+    if (number == waits->threads.count)
         array_push(&waits->threads, (struct thread_clock){UNKNOWN, NO_ID, NO_LABELS});
-    }
     return &waits->threads.items[number];
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/scan.h"
 #include "core/model/bound.h"
 #include "formats/read/common/reader.h"
+#include "formats/read/python/stats.h"
 
 struct table_row {
     uint64_t calls;
@@ -78,11 +79,7 @@ static bool table_read(struct reader *reader)
 {
     struct builder *builder = reader->builder;
     builder_use_arcs(builder);
-    const uint32_t metric = builder_metric(
-        builder,
-        (struct metric_spec){
-            text_of("time"), UNIT_NANOSECONDS, METRIC_WALL,
-            "Time by the clock, whether running or waiting, unless the profiler was given another timer."});
+    const uint32_t metric = builder_metric(builder, cprofile_metric());
     struct buffer name = {0};
     double run = UNKNOWN, stated;
     bool has_folders = false;

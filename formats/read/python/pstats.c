@@ -40,10 +40,7 @@ static void add_arcs(const struct stats *stats, struct builder *builder, const u
 
 static uint32_t build_from_calls(const struct stats *stats, struct builder *builder)
 {
-    const struct metric_spec time = {
-        text_of("time"), UNIT_NANOSECONDS, METRIC_WALL,
-        "Time by the clock, whether running or waiting, unless the profiler was given another timer."};
-    const uint32_t metric = builder_metric(builder, time);
+    const uint32_t metric = builder_metric(builder, cprofile_metric());
     uint32_t *functions = alloc_ids(stats->keys.count);
     for (uint32_t i = 0; i < stats->keys.count; i++)
         functions[i] = find_function(stats, builder, i);

@@ -1,5 +1,6 @@
 #include "formats/read/python/sampled.h"
 
+#include "core/model/bound.h"
 #include "core/model/components.h"
 
 struct sampled {
@@ -105,6 +106,7 @@ static void count_recursions_once(const struct sampled *sampled)
         const double of_callee = *figure_of(sampled, FUNCTION_TOTAL, arc.callee);
         lower_to(figure_of(sampled, ARC_TOTAL, i), fmin(of_caller, of_callee));
     }
+    flag_recursions(sampled->builder, &components);
     free(totals);
     components_free(&components);
 }

@@ -160,3 +160,10 @@ struct function_spec stats_function(const struct stats *stats, uint32_t key)
         spec.file.length = 0;
     return spec;
 }
+
+struct metric_spec cprofile_metric(void)
+{
+    return (struct metric_spec){
+        text_of("time"), UNIT_NANOSECONDS, METRIC_WALL,
+        "Time by the clock, whether running or waiting, unless the profiler was given another timer."};
+}

@@ -46,6 +46,9 @@ void stats_free(struct stats *stats);
 /* The key's name and file. They point into `stats`. */
 struct function_spec stats_function(const struct stats *stats, uint32_t key);
 
+/* What cProfile measures, whether it writes a file or prints a table. */
+struct metric_spec cprofile_metric(void);
+
 /* Several keys can be one function, so their figures are added. */
 static inline void add_known(double *figure, double amount)
 {

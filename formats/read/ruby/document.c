@@ -101,19 +101,12 @@ static bool take(void *context, unsigned place, const struct json_value *value)
         document->mode = dictionary_add(&document->strings, value->string);
     else if (place == SAMPLES || place == MISSED)
         *(place == SAMPLES ? &document->samples : &document->missed) = value->number;
-    else if (place >= NAME && place <= LINE_FIGURE)
+    else if (document->frames.count)
         take_in_frame(document, place, value);
     return true;
 }
 
-static bool close_place(void *context, unsigned place)
-{
-    (void)context;
-    (void)place;
-    return true;
-}
-
-const struct json_schema stackprof_schema = {rules, COUNT_OF(rules), take, close_place};
+const struct json_schema stackprof_schema = {rules, COUNT_OF(rules), take};
 
 void stackprof_free(struct stackprof *document)
 {

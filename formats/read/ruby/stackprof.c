@@ -124,6 +124,11 @@ static void add_edges(const struct stackprof *document, const uint32_t *function
                                   builder_arc(builder, functions[edge->caller], functions[callee]), metric),
                    fmin(edge->count, most));
     }
+    const struct profile *profile = builder_profile(builder);
+    struct components components = components_find(profile->functions.count, profile->arcs.items,
+                                                   profile->arcs.count, &(struct task){0});
+    flag_recursions(builder, &components);
+    components_free(&components);
 }
 
 static bool build_arcs(const struct stackprof *document)

@@ -14,10 +14,7 @@ static bool is_state(struct text name)
                                          "HARD_FAULT",
                                          "READIED_TIME (waiting for cpu)",
                                          "NETWORK_TIME (probably)"};
-    for (size_t i = 0; i < COUNT_OF(states); i++)
-        if (text_is(name, states[i]))
-            return true;
-    return false;
+    return text_is_any(name, states, COUNT_OF(states));
 }
 
 static bool starts_with_id(struct text text)

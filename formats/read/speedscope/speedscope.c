@@ -4,12 +4,13 @@
 #include <inttypes.h>
 
 #include "core/base/id_map.h"
+#include "core/base/ids.h"
 #include "core/model/threads.h"
 #include "formats/read/common/json_walk.h"
 #include "formats/read/common/metrics.h"
 #include "formats/read/common/open_close.h"
 #include "formats/read/common/reader.h"
-#include "formats/read/speedscope/dotnet.h"
+#include "formats/read/speedscope/stacks.h"
 
 enum speedscope_place {
     SHARED = JSON_DOCUMENT + 1,
@@ -81,32 +82,14 @@ struct part_reading {
     bool has_type; /* the last event */
 };
 
-/* The labels of the stacks of one part that have the same pseudo frames. All but `part` are in
- * `label_texts`, or NO_ID. */
-struct label_set {
-    uint32_t part, process, thread, state;
-};
-
-/* A frame, once it is defined. */
-struct definition {
-    enum pseudo_frame kind;
-    uint32_t label; /* in `label_texts`, for a pseudo frame */
-};
-
 struct speedscope {
     struct reader *reader;
     struct builder *builder;
-    struct id_map frames; /* by index */
-    ARRAY(struct definition) definitions;
-    uint32_t highest_used;
+    struct speedscope_stacks stacks;
     struct buffer name, file; /* of the frame being defined */
     uint32_t line;
     ARRAY(struct speedscope_part) parts;
     struct part_reading reading;
-    id_list stack;                /* frames' indexes, root first */
-    struct dictionary label_sets; /* the bytes of each struct label_set */
-    id_list labels;               /* what the builder calls each of those */
-    struct dictionary label_texts;
     double even_weight; /* that every sample so far has had, or UNKNOWN */
     uint64_t sample_count;
     bool lacks_times; /* some part has samples, or events that are not by the clock */
@@ -129,103 +112,6 @@ static enum claim speedscope_sniff(struct text line, struct text previous)
                : CLAIM_NONE;
 }
 
-/* ---- Frames ---- */
-
-static uint32_t frame_at(struct speedscope *speedscope, uint32_t index)
-{
-    uint32_t frame = id_map_get(&speedscope->frames, index);
-    if (frame == NO_ID) {
-        frame = builder_reserve_frame(speedscope->builder);
-        id_map_set(&speedscope->frames, index, frame);
-        speedscope->highest_used = MAX_OF(speedscope->highest_used, index);
-    }
-    return frame;
-}
-
-/* py-spy has a frame for each line that it saw running, so the line is no part of the function. */
-static void define_frame(struct speedscope *speedscope)
-{
-    struct frame_spec spec = {{buffer_text(&speedscope->name), .file = buffer_text(&speedscope->file)},
-                              .line = speedscope->line};
-    if (spec.function.name.length == 0 && !(spec.function.file.length && spec.line))
-        spec.function.name = spec.function.file.length ? spec.function.file : text_of("(anonymous)");
-    builder_define_frame(speedscope->builder, frame_at(speedscope, speedscope->definitions.count), &spec, 1);
-    struct definition definition = {spec.function.file.length ? PSEUDO_NONE
-                                                              : dotnet_pseudo_frame(spec.function.name)};
-    if (definition.kind != PSEUDO_NONE)
-        definition.label =
-            dictionary_add(&speedscope->label_texts, dotnet_label(spec.function.name, definition.kind));
-    array_push(&speedscope->definitions, definition);
-    buffer_cut(&speedscope->name, 0);
-    buffer_cut(&speedscope->file, 0);
-    speedscope->line = 0;
-}
-
-/* ---- Stacks ---- */
-
-static uint32_t labels_for(struct speedscope *speedscope, struct label_set set)
-{
-    const uint32_t number =
-        dictionary_add(&speedscope->label_sets, (struct text){(const char *)&set, sizeof set});
-    if (number == speedscope->labels.count)
-        array_push(&speedscope->labels, builder_reserve_labels(speedscope->builder));
-    return speedscope->labels.items[number];
-}
-
-/* Returns false for a frame that is a function, as one that is not yet defined must be taken to be. */
-static bool take_pseudo_frame(const struct speedscope *speedscope, uint32_t index, struct label_set *set)
-{
-    if (index >= speedscope->definitions.count)
-        return false;
-    const struct definition *definition = &speedscope->definitions.items[index];
-    const bool is_at_root = speedscope->reader->stack.count == 0;
-    if (definition->kind == PSEUDO_PROCESS && is_at_root)
-        set->process = definition->label;
-    else if (definition->kind == PSEUDO_THREAD && is_at_root)
-        set->thread = definition->label;
-    else if (definition->kind == PSEUDO_STATE)
-        set->state = definition->label;
-    else if (definition->kind == PSEUDO_GROUP)
-        return is_at_root && set->process != NO_ID;
-    else
-        return definition->kind == PSEUDO_JOINT;
-    return true;
-}
-
-/* The sample for `stack`, which it empties. */
-static uint32_t take_stack(struct speedscope *speedscope, uint32_t part)
-{
-    struct label_set set = {part, NO_ID, NO_ID, NO_ID};
-    for (uint32_t i = 0; i < speedscope->stack.count; i++) {
-        const uint32_t index = speedscope->stack.items[i];
-        if (!take_pseudo_frame(speedscope, index, &set)) {
-            const uint32_t frame = frame_at(speedscope, index);
-            reader_push(speedscope->reader, frame);
-        }
-    }
-    speedscope->stack.count = 0;
-    reader_ok(speedscope->reader); /* sets the error for a stack that is too deep */
-    return reader_sample(speedscope->reader, ROOT_FIRST, labels_for(speedscope, set));
-}
-
-static struct text label_text(const struct speedscope *speedscope, uint32_t label)
-{
-    return label == NO_ID ? text_of("") : dictionary_key(&speedscope->label_texts, label);
-}
-
-static void define_labels(const struct speedscope *speedscope)
-{
-    for (uint32_t i = 0; i < speedscope->labels.count; i++) {
-        struct label_set set;
-        memcpy(&set, dictionary_key(&speedscope->label_sets, i).start, sizeof set);
-        const struct text thread = set.thread != NO_ID ? label_text(speedscope, set.thread)
-                                                       : buffer_text(&speedscope->parts.items[set.part].name);
-        const struct thread_spec spec = {label_text(speedscope, set.process), .name = thread,
-                                         .state = label_text(speedscope, set.state)};
-        builder_define_thread(speedscope->builder, speedscope->labels.items[i], spec);
-    }
-}
-
 static double in_unit(const struct speedscope_part *part, double figure)
 {
     return part->scale > 1 ? round(figure * part->scale) : figure;
@@ -235,15 +121,6 @@ static void add_weight(struct builder *builder, const struct speedscope_part *pa
                        double weight)
 {
     builder_add_value(builder, sample, part->metric, in_unit(part, weight));
-}
-
-static void reverse(id_list *ids)
-{
-    for (uint32_t low = 0, high = ids->count; low + 1 < high; low++, high--) {
-        const uint32_t id = ids->items[low];
-        ids->items[low] = ids->items[high - 1];
-        ids->items[high - 1] = id;
-    }
 }
 
 /* `samples` has the builder's for each of the part's stacks. */
@@ -269,9 +146,9 @@ static bool add_open_stacks(struct speedscope *speedscope, uint32_t number)
     for (uint32_t i = 0; i < part->stacks.weights.count && reader_ok(speedscope->reader); i++) {
         if (!is_known(weights[i]))
             continue;
-        prefix_tree_stack(&part->stacks.tree, i, &speedscope->stack);
-        reverse(&speedscope->stack);
-        samples[i] = take_stack(speedscope, number);
+        prefix_tree_stack(&part->stacks.tree, i, &speedscope->stacks.stack);
+        ids_reverse(speedscope->stacks.stack.items, speedscope->stacks.stack.count);
+        samples[i] = stacks_take(&speedscope->stacks, number);
         add_weight(speedscope->builder, part, samples[i], weights[i]);
         speedscope->even_weight = UNKNOWN;
     }
@@ -280,8 +157,6 @@ static bool add_open_stacks(struct speedscope *speedscope, uint32_t number)
     free(samples);
     return reader_ok(speedscope->reader);
 }
-
-/* ---- Profiles ---- */
 
 static void free_reading(struct part_reading *reading)
 {
@@ -354,6 +229,15 @@ static bool end_event(struct speedscope *speedscope)
     return true;
 }
 
+static void end_frame(struct speedscope *speedscope)
+{
+    stacks_define_frame(&speedscope->stacks, buffer_text(&speedscope->name), buffer_text(&speedscope->file),
+                        speedscope->line);
+    buffer_cut(&speedscope->name, 0);
+    buffer_cut(&speedscope->file, 0);
+    speedscope->line = 0;
+}
+
 static bool take_weight(struct speedscope *speedscope, double weight)
 {
     if (speedscope->sample_count++ == 0)
@@ -370,8 +254,8 @@ static bool take(void *context, unsigned place, const struct json_value *value)
     struct part_reading *reading = &speedscope->reading;
     switch (place) {
     case STACK_FRAME:
-        array_push(&speedscope->stack, NO_ID);
-        return json_natural(speedscope->reader, value, &array_last(&speedscope->stack));
+        array_push(&speedscope->stacks.stack, NO_ID);
+        return json_natural(speedscope->reader, value, &array_last(&speedscope->stacks.stack));
     case WEIGHT:
         return take_weight(speedscope, value->number);
     case EVENT:
@@ -420,12 +304,22 @@ static bool close_place(void *context, unsigned place)
     if (place == PROFILE)
         return end_part(speedscope);
     if (place == FRAME)
-        define_frame(speedscope);
+        end_frame(speedscope);
     if (place == STACK) {
-        const uint32_t sample = take_stack(speedscope, speedscope->parts.count - 1);
+        const uint32_t sample = stacks_take(&speedscope->stacks, speedscope->parts.count - 1);
         array_push(&speedscope->reading.samples, sample);
     }
     return true;
+}
+
+static bool name_threads(const struct speedscope *speedscope)
+{
+    struct text *names = alloc(speedscope->parts.count, sizeof *names);
+    for (uint32_t i = 0; i < speedscope->parts.count; i++)
+        names[i] = buffer_text(&speedscope->parts.items[i].name);
+    const bool ok = stacks_finish(&speedscope->stacks, names);
+    free(names);
+    return ok;
 }
 
 static bool finish(struct speedscope *speedscope)
@@ -433,11 +327,8 @@ static bool finish(struct speedscope *speedscope)
     for (uint32_t i = 0; i < speedscope->parts.count; i++)
         if (!add_open_stacks(speedscope, i))
             return false;
-    if (speedscope->frames.count > speedscope->definitions.count)
-        return error_set(speedscope->reader->error,
-                         "frame %" PRIu32 " is used, but the file defines only %" PRIu32 " frames",
-                         speedscope->highest_used, speedscope->definitions.count);
-    define_labels(speedscope);
+    if (!name_threads(speedscope))
+        return false;
     if (!speedscope->lacks_times)
         builder_duration(speedscope->builder, speedscope->run.end - speedscope->run.begin);
     /* Uneven weights can mean that the writer joined samples, and then their number is lost. */
@@ -449,8 +340,8 @@ static bool finish(struct speedscope *speedscope)
 static bool speedscope_read(struct reader *reader)
 {
     static const struct json_schema schema = {rules, COUNT_OF(rules), take, close_place};
-    struct speedscope speedscope = {reader, reader->builder, .even_weight = UNKNOWN,
-                                    .run = {INFINITY, -INFINITY}};
+    struct speedscope speedscope = {
+        reader, reader->builder, {reader}, .even_weight = UNKNOWN, .run = {INFINITY, -INFINITY}};
     const bool ok = json_walk(reader, &schema, &speedscope) && finish(&speedscope);
     for (uint32_t i = 0; i < speedscope.parts.count; i++) {
         buffer_free(&speedscope.parts.items[i].name);
@@ -458,12 +349,7 @@ static bool speedscope_read(struct reader *reader)
     }
     free(speedscope.parts.items);
     free_reading(&speedscope.reading);
-    free(speedscope.definitions.items);
-    free(speedscope.stack.items);
-    free(speedscope.labels.items);
-    dictionary_free(&speedscope.label_sets);
-    dictionary_free(&speedscope.label_texts);
-    id_map_free(&speedscope.frames);
+    stacks_free(&speedscope.stacks);
     buffer_free(&speedscope.name);
     buffer_free(&speedscope.file);
     return ok;

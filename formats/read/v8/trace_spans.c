@@ -36,7 +36,7 @@ struct nesting {
 static void sort_by_thread_and_time(const struct trace_spans *spans, struct keyed *order, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        order[i].key = key_descending(-spans->list.items[order[i].id].begin);
+        order[i].key = key_ascending(spans->list.items[order[i].id].begin);
     sort_keyed(order, count);
     for (uint32_t i = 0; i < count; i++)
         order[i].key = spans->list.items[order[i].id].thread;

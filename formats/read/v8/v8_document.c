@@ -61,7 +61,7 @@ static void sort_samples(struct v8_document *document)
         return;
     struct keyed *order = alloc(count, sizeof *order);
     for (uint32_t i = 0; i < count; i++)
-        order[i] = (struct keyed){key_descending(-times[i]), i};
+        order[i] = (struct keyed){key_ascending(times[i]), i};
     sort_keyed(order, count);
     double *new_times = alloc(document->times.capacity, sizeof *new_times);
     uint32_t *new_samples = alloc(document->samples.capacity, sizeof *new_samples);
@@ -164,9 +164,8 @@ static struct text path_of(struct text url, struct buffer *path)
         return url;
     buffer_cut(path, 0);
     for (struct text plain; scan_until(&url, "%", &plain);) {
-        struct text digits = text_head(url, 2);
         uint64_t byte;
-        const bool is_escape = url.length >= 2 && scan_hex(&digits, &byte) && digits.length == 0;
+        const bool is_escape = url.length >= 2 && parse_hex(text_head(url, 2), &byte);
         buffer_add(path, plain);
         buffer_repeat(path, (char)(is_escape ? byte : '%'), 1);
         url = text_from(url, is_escape ? 2 : 0);

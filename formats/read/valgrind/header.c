@@ -48,7 +48,7 @@ static enum unit find_unit(struct text name, double *scale)
     uint64_t multiple = 1;
     if (scan_suffix(&name, ")") && scan_after_last(&name, "(", &word))
         scan_integer(&word, &multiple);
-    const enum unit unit = unit_standardise(text_is(word, "\xc2\xb5s") ? text_of("us") : word, scale);
+    const enum unit unit = unit_standardise(word, scale);
     const bool is_standard = unit == UNIT_NANOSECONDS || unit == UNIT_BYTES;
     *scale = is_standard ? *scale * (double)multiple : 1;
     return is_standard ? unit : UNIT_PLAIN;

@@ -1,5 +1,6 @@
 #include "formats/read/valgrind/inclusive.h"
 
+#include "core/model/bound.h"
 #include "core/model/components.h"
 
 struct function_sums {
@@ -109,6 +110,7 @@ void inclusive_add_figures(struct callgrind_graph *graph)
         settle_functions(&sums, graph->builder, &components, metric);
         settle_arcs(&sums, graph->builder, &components, metric);
     }
+    flag_recursions(graph->builder, &components);
     free(sums.functions);
     free(sums.arcs);
     free(sums.components);

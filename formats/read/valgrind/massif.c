@@ -3,6 +3,7 @@
 #include "core/base/scan.h"
 #include "formats/read/common/metrics.h"
 #include "formats/read/common/reader.h"
+#include "formats/read/common/short_stacks.h"
 
 struct massif_row {
     uint64_t children;
@@ -20,6 +21,7 @@ struct massif {
     struct reader *reader;
     struct dictionary texts; /* the values are their frames */
     struct snapshot best, current;
+    double below_threshold; /* bytes whose callers are not given */
 };
 
 /* nCHILDREN: BYTES TEXT */
@@ -123,6 +125,8 @@ static bool add_samples(struct massif *massif, uint32_t metric)
         array_push(&path, (struct open_row){row->children, row->bytes, reader->stack.count});
         if (*frame != NO_ID)
             reader_push(reader, *frame);
+        else if (i > 0)
+            massif->below_threshold += row->bytes;
         for (; path.count && array_last(&path).children == 0; path.count--) {
             if (array_last(&path).rest > 0)
                 builder_add_value(reader->builder,
@@ -142,7 +146,11 @@ static bool build(struct massif *massif)
     if (!massif->best.is_peak)
         builder_note(massif->reader->builder,
                      "No snapshot is marked as the peak, so this is the largest that has a tree.");
-    return add_samples(massif, builder_metric(massif->reader->builder, metric_at_peak()));
+    if (!add_samples(massif, builder_metric(massif->reader->builder, metric_at_peak())))
+        return false;
+    note_short_stacks(massif->reader->builder, massif->below_threshold / massif->best.rows.items[0].bytes,
+                      "end at Massif's threshold", "Record with --threshold=0.");
+    return true;
 }
 
 static bool massif_read(struct reader *reader)
@@ -166,9 +174,7 @@ static bool massif_read(struct reader *reader)
 const struct format massif_format = {
     .name = "massif",
     .summary = "Valgrind's Massif",
-    .caveat = "Massif leaves out callers below its threshold, 1% by default, so the totals of outer "
-              "functions can be too low. It does not see stacks, "
-              "static data or mmap.",
+    .caveat = "Massif does not see stacks, static data or mmap.",
     .sniff_line = massif_sniff,
     .read = massif_read,
 };

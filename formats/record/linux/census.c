@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "core/base/scan.h"
+#include "formats/input/files.h"
 #include "formats/read/perf/layout.h"
 #include "formats/record/linux/proc.h"
 #include "formats/symbols/binary.h"

@@ -26,11 +26,7 @@ bool outlet_open(struct outlet *outlet, struct error *error)
 static bool is_recording(const char *path)
 {
     char head[PIPE_HEADER_BYTES];
-    const int descriptor = file_open_regular(path, &(struct stat){0}, &(struct error){0});
-    if (descriptor < 0)
-        return false;
-    const ssize_t length = read(descriptor, head, sizeof head);
-    close(descriptor);
+    const ssize_t length = file_read_head(path, head, sizeof head);
     return length == 0 || (length > 0 && data_sniff((struct text){head, (size_t)length}));
 }
 

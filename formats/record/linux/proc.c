@@ -1,37 +1,13 @@
 #include "formats/record/linux/proc.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "core/base/scan.h"
+#include "formats/input/files.h"
 
 enum { PATH_BYTES = 96 };
-
-bool proc_visit_lines(bool (*visit)(void *context, struct text line), void *context, const char *format, ...)
-{
-    struct buffer path = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&path, format, arguments);
-    va_end(arguments);
-    FILE *file = fopen(buffer_string(&path), "re");
-    buffer_free(&path);
-    if (!file)
-        return false;
-    char *bytes = NULL;
-    size_t room = 0;
-    for (ssize_t length; (length = getline(&bytes, &room, file)) > 0;) {
-        struct text line = {bytes, (size_t)length};
-        scan_suffix(&line, "\n");
-        if (!visit(context, line))
-            break;
-    }
-    free(bytes);
-    fclose(file);
-    return true;
-}
 
 static bool add_first_line(void *context, struct text line)
 {
@@ -72,31 +48,17 @@ void proc_add_name(struct buffer *to, uint32_t tid)
     proc_visit_lines(add_first_line, to, "/proc/%u/comm", (unsigned)tid);
 }
 
-static id_list numbers_in(const char *path)
-{
-    id_list numbers = {0};
-    DIR *folder = opendir(path);
-    if (!folder)
-        return numbers;
-    uint64_t number;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (parse_integer(text_of(entry->d_name), &number))
-            array_push(&numbers, (uint32_t)number);
-    closedir(folder);
-    return numbers;
-}
-
 id_list proc_threads(uint32_t pid)
 {
     char path[PATH_BYTES];
     snprintf(path, sizeof path, "/proc/%u/task", (unsigned)pid);
-    return numbers_in(path);
+    return folder_numbers(path);
 }
 
 /* Not every kernel lists a thread's children, so each process is asked for its parent. */
 id_list proc_family(uint32_t pid)
 {
-    id_list all = numbers_in("/proc"), family = {0};
+    id_list all = folder_numbers("/proc"), family = {0};
     uint32_t *parents = alloc_ids(all.count);
     for (uint32_t i = 0; i < all.count; i++)
         if (all.items[i] != pid && all.items[i] != (uint32_t)getpid())

@@ -4,11 +4,6 @@
 
 #include "core/base/buffer.h"
 
-/* Passes on each line of a file under /proc, until `visit` returns false. Returns false if it cannot be
- * opened. */
-bool proc_visit_lines(bool (*visit)(void *context, struct text line), void *context, const char *format, ...)
-    PRINTF_LIKE(3, 4);
-
 /* The number in /proc/sys/kernel/NAME, or `otherwise`. */
 long proc_kernel_setting(const char *name, long otherwise);
 

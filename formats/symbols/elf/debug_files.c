@@ -57,8 +57,8 @@ static void try_link(struct elf_file *file, const char *from, const char *link, 
         const char *before, *after;
     } folders[] = {{"", ""}, {"", ".debug/"}, {DEBUG_FOLDER, ""}};
     const struct text root = container_root_in(from);
-    struct text folder = text_from(text_of(from), root.length);
-    folder.length = link[0] == '/' ? 0 : folder.length - text_base_name(folder).length;
+    const struct text folder =
+        link[0] == '/' ? text_of("") : text_folder(text_from(text_of(from), root.length));
     struct buffer path = {0};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         buffer_set(&path, root);

@@ -63,9 +63,7 @@ bool elf_file_open(struct elf_file *file, const char *path, struct error *error)
         close(descriptor);
         return error_set(error, "%s: not an ELF executable or library", path);
     }
-    /* A container's root is a link that reads as "/". */
-    char *resolved = container_root_in(path).length ? NULL : realpath(path, NULL);
-    *file = (struct elf_file){elf, resolved ? resolved : alloc_string(path), descriptor, status};
+    *file = (struct elf_file){elf, container_resolve(path), descriptor, status};
     spare_descriptor(file);
     if (elf_inflates_within_limit(elf))
         return true;

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 #include <math.h>
 
+#include "core/base/sort.h"
 #include "formats/symbols/symbol_table.h"
 
 enum {
@@ -110,12 +111,9 @@ static void read_unit(struct outlines *outlines, struct outline *outline, Dwarf_
 
 const struct outline *outline_of(struct outlines *outlines, Dwarf_Die *entry)
 {
-    uint32_t number = id_map_get(&outlines->by_unit, (uintptr_t)entry->cu);
-    if (number == NO_ID) {
-        number = outlines->list.count;
-        id_map_set(&outlines->by_unit, (uintptr_t)entry->cu, number);
+    const uint32_t number = id_map_number(&outlines->by_unit, (uintptr_t)entry->cu);
+    if (number == outlines->list.count)
         array_push(&outlines->list, alloc_zeroed(1, sizeof(struct outline)));
-    }
     struct outline *outline = outlines->list.items[number];
     Dwarf_Die unit;
     if (!outline->dwarf && dwarf_diecu(entry, &unit, NULL, NULL)) {

@@ -5,6 +5,7 @@
 #include <dwarf.h>
 
 #include "core/base/parallel.h"
+#include "core/base/sort.h"
 #include "formats/symbols/elf/functions.h"
 
 struct unit_search {

@@ -34,7 +34,7 @@ static void follow(struct buffer *path, const char *step)
 /* In a package beside the file, from the file's folder, and from the folder of the compilation. */
 static bool may_seek(const char *file, const char *compiled_in, const char *name)
 {
-    const struct text folder = text_head(text_of(file), strlen(file) - text_base_name(text_of(file)).length);
+    const struct text folder = text_folder(text_of(file));
     struct buffer path = {0};
     buffer_printf(&path, "%s.dwp", file);
     bool is_safe = is_harmless(&path);

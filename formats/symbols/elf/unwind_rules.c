@@ -194,8 +194,8 @@ static bool is_arm64_signal_return(const struct binary *binary, uint64_t offset)
     static const struct text code = {"\x68\x11\x80\xd2\x01\x00\x00\xd4", 8}; /* mov x8, #139; svc #0 */
     const uint64_t start = (offset + 1) & ~UINT64_C(3);
     return binary->processor == PROCESSOR_ARM64 &&
-           (text_same(text_head(binary_code(binary, start), code.length), code) ||
-            (start == offset && text_same(text_head(binary_code(binary, start - 4), code.length), code)));
+           (text_starts_with(binary_code(binary, start), code) ||
+            (start == offset && text_starts_with(binary_code(binary, start - 4), code)));
 }
 
 /* Only GNU's linkers describe their stubs, and only on x86. There, a stub that has not been bound yet pushes

@@ -1,7 +1,7 @@
 /* What a gmon.out holds: a histogram of the addresses that were sampled, and counts of calls from one
  * address to another. Its pointer size and byte order are the executable's. */
-#ifndef NCPROF_FORMATS_READ_GPROF_RECORDING_H
-#define NCPROF_FORMATS_READ_GPROF_RECORDING_H
+#ifndef NCPROF_FORMATS_READ_GPROF_GMON_FILE_H
+#define NCPROF_FORMATS_READ_GPROF_GMON_FILE_H
 
 #include "formats/read/common/reader.h"
 
@@ -21,7 +21,7 @@ struct call_site {
 };
 
 /* All but the pointer size and the byte order start zeroed. */
-struct gmon_recording {
+struct gmon_file {
     unsigned pointer_size;
     bool is_big_endian;
 
@@ -34,10 +34,10 @@ struct gmon_recording {
 };
 
 /* Whether the bytes start as a gmon.out does, and if so in which byte order. */
-bool recording_has_header(struct text head, bool *is_big_endian);
+bool gmon_file_has_header(struct text head, bool *is_big_endian);
 
-/* Call recording_free whether it fails or not. */
-bool recording_read(struct gmon_recording *recording, struct reader *reader);
-void recording_free(struct gmon_recording *recording);
+/* Call gmon_file_free whether it fails or not. */
+bool gmon_file_read(struct gmon_file *file, struct reader *reader);
+void gmon_file_free(struct gmon_file *file);
 
 #endif
