@@ -5,8 +5,8 @@
 #include <stdbool.h>
 
 struct progress {
-    /* Called often, and only on the thread that began the work. `fraction` is NAN where the
-     * end is not known. Returns false to cancel. */
+    /* Called often, and only on the thread that began the work. `fraction` is NAN where the end is not
+     * known, and `doing` is NULL in a last question after the work. Returns false to cancel. */
     bool (*report)(void *context, const char *doing, double fraction);
     void *context;
     /* Each is 0 to let the work choose. A test sets them to make small work go the way of large. */

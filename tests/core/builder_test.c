@@ -4,11 +4,6 @@
 #include "formats/read/common/metrics.h"
 #include "tests/support/views.h"
 
-static void release(void *profile)
-{
-    profile_free(profile);
-}
-
 static struct profile *finish(struct builder *builder, const char *title)
 {
     builder_describe(builder, title, "folded", "");
@@ -50,7 +45,7 @@ static struct profile *interleaved_comparison(void)
 
 Test(builder, one_file_with_both_sides_is_the_comparison_of_two)
 {
-    const struct view *one = view_of(keep(interleaved_comparison(), release), NULL);
+    const struct view *one = view_of(keep_profile(interleaved_comparison()), NULL);
     const struct view *two =
         view_of(compare_texts("m;x;g 900\nm;u 5\n", "m;u 8\nn 200\n", &(struct error){0}), NULL);
     cr_expect_str_eq(one->profile->base, "before");
@@ -78,7 +73,7 @@ static struct builder *heap_with(double allocated, double in_use)
 
 static uint32_t default_of(struct profile *profile)
 {
-    cr_assert_not_null(keep(profile, release));
+    cr_assert_not_null(keep_profile(profile));
     return profile->default_metric;
 }
 

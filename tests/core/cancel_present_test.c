@@ -5,19 +5,6 @@
 #include "formats/write/report.h"
 #include "tests/support/views.h"
 
-/* Says no once only, so the work itself has to remember. */
-struct countdown {
-    uint32_t reports, cancels_at;
-};
-
-static bool count_report(void *context, const char *doing, double fraction)
-{
-    (void)doing;
-    (void)fraction;
-    struct countdown *countdown = context;
-    return ++countdown->reports != countdown->cancels_at;
-}
-
 /* Gives how much it made, which must be nothing if it was cancelled. */
 typedef size_t presenter(const struct view *view, const char *subject);
 
@@ -26,7 +13,7 @@ static void cancel_at_every_report(const struct view *view, presenter *present, 
     const size_t whole = present(view, subject);
     cr_assert_gt(whole, 0);
     struct countdown countdown = {0};
-    const struct progress progress = {count_report, &countdown, .parts = 1, .steps_per_report = 1};
+    const struct progress progress = {count_down, &countdown, .parts = 1, .steps_per_report = 1};
     struct view watched = *view;
     watched.progress = &progress;
     size_t made = 0;

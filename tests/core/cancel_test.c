@@ -238,37 +238,24 @@ static query *const queries[] = {
 
 /* ---- Cancelling them ---- */
 
-/* Says no once only, so the query itself has to remember. */
-struct canceller {
-    uint32_t reports, cancels_at;
-};
-
-static bool report(void *context, const char *doing, double fraction)
-{
-    struct canceller *canceller = context;
-    if (!doing || fraction < 0 || fraction > 1)
-        cr_assert_fail("a report makes no sense");
-    return ++canceller->reports != canceller->cancels_at;
-}
-
 /* Asks, cancels at that report unless it is 0, and if that stopped the query asks again. Gives the answer
  * with all that is kept afterwards, and returns whether the query was stopped. */
 static bool ask(const struct view *view, query *query, struct progress progress, uint32_t cancels_at,
                 struct buffer *answer)
 {
     struct session session;
-    struct canceller canceller = {0, cancels_at};
+    struct countdown countdown = {0, cancels_at};
     struct buffer before = {0}, after = {0};
     session_start(&session, view);
     add_state(&before, &session);
-    progress.report = report;
-    progress.context = &canceller;
+    progress.report = count_down;
+    progress.context = &countdown;
     session.view.progress = &progress;
     buffer_cut(answer, 0);
     const bool is_stopped = !query(&session, answer);
-    cr_assert_eq(is_stopped, cancels_at > 0 && canceller.reports >= cancels_at);
+    cr_assert_eq(is_stopped, cancels_at > 0 && countdown.reports >= cancels_at);
     if (is_stopped) {
-        cr_assert_eq(canceller.reports, cancels_at, "it went on after being cancelled");
+        cr_assert_eq(countdown.reports, cancels_at, "it went on after being cancelled");
         add_state(&after, &session);
         cr_assert_str_eq(buffer_string(&after), buffer_string(&before));
         buffer_cut(answer, 0);

@@ -21,7 +21,7 @@ static struct cost self_cost(const struct view *view, const char *name)
 
 static unsigned flags_of(const struct view *view, const char *name)
 {
-    return profile_function(view->profile, function_named(view->profile, name))->flags;
+    return named(view->profile, name)->flags;
 }
 
 Test(combine, merged_arcs_add_up_and_unknown_stays_unknown)
@@ -78,8 +78,8 @@ Test(combine, a_comparison_keeps_the_new_indexes_and_marks_what_came_and_went)
     const struct view *view = view_of(
         compare_texts("m;old 900\nm;same 50\nm;up 5\n", "m;same 50\nm;up 8\nm;new 200\n", &(struct error){0}),
         NULL);
-    cr_expect_eq(profile_function(view->profile, function_named(view->profile, "new"))->index, 2);
-    cr_expect_eq(profile_function(view->profile, function_named(view->profile, "old"))->index, 5);
+    cr_expect_eq(named(view->profile, "new")->index, 2);
+    cr_expect_eq(named(view->profile, "old")->index, 5);
     cr_expect(flags_of(view, "old") & FUNCTION_GONE && flags_of(view, "new") & FUNCTION_NEW &&
               !(flags_of(view, "same") & (FUNCTION_GONE | FUNCTION_NEW)));
     expect_figure(view_figure(view, self_cost(view, "same")), 0);
@@ -107,11 +107,6 @@ Test(combine, stacks_compare_with_arcs_in_the_same_unit)
     expect_holds(error.message, "cannot compare");
 }
 
-static void release(void *profile)
-{
-    profile_free(profile);
-}
-
 /* One function of its own, called by `main`. */
 static struct profile *report_numbered(int number, enum function_flag flag)
 {
@@ -136,7 +131,7 @@ Test(combine, thousands_of_reports_of_one_stream_keep_its_title)
     for (int i = 0; i < (int)COUNT_OF(parts); i++)
         parts[i] = report_numbered(i, FUNCTION_KERNEL);
     const struct view *view =
-        view_of(keep(profile_merge(parts, COUNT_OF(parts), NULL, NULL, &(struct error){0}), release), NULL);
+        view_of(keep_profile(profile_merge(parts, COUNT_OF(parts), NULL, NULL, &(struct error){0})), NULL);
     cr_expect_str_eq(view->profile->title, "log");
     cr_assert_eq(view->profile->notes.count, 1);
     cr_expect_str_eq(view->profile->notes.items[0].text, "It was cut off.");
@@ -153,25 +148,17 @@ Test(combine, marks_survive_from_either_part)
     struct profile *merged = profile_merge(parts, COUNT_OF(parts), NULL, NULL, &(struct error){0});
     struct profile *compared =
         profile_compare(merged, report_numbered(4, FUNCTION_LIBRARY), NULL, NULL, &(struct error){0});
-    cr_expect_eq(flags_of(view_of(keep(compared, release), NULL), "main") & marks, marks);
-}
-
-static bool count_down(void *context, const char *doing, double fraction)
-{
-    (void)doing;
-    (void)fraction;
-    int *reports_left = context;
-    return --*reports_left >= 0;
+    cr_expect_eq(flags_of(view_of(keep_profile(compared), NULL), "main") & marks, marks);
 }
 
 Test(combine, a_merge_can_be_cancelled_at_every_stage)
 {
-    for (int reports = 0; reports < 7; reports++) {
+    for (uint32_t report = 1; report <= 7; report++) {
         struct profile *parts[] = {report_numbered(1, FUNCTION_KERNEL), report_numbered(2, FUNCTION_KERNEL),
                                    report_numbered(3, FUNCTION_KERNEL)};
-        int reports_left = reports;
+        struct countdown countdown = {.cancels_at = report};
         struct error error = {0};
-        cr_expect_null(profile_merge(parts, 3, NULL, &(struct progress){count_down, &reports_left}, &error));
+        cr_expect_null(profile_merge(parts, 3, NULL, &(struct progress){count_down, &countdown}, &error));
         cr_expect_str_eq(error.message, "cancelled");
     }
 }

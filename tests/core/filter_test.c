@@ -125,16 +125,10 @@ Test(filter, arcs_alone_are_refused_with_the_reason)
     expect_holds(error.message, "need whole stacks");
 }
 
-static bool cancel(void *context, const char *doing, double fraction)
-{
-    (void)context, (void)doing, (void)fraction;
-    return false;
-}
-
 Test(filter, can_be_cancelled)
 {
     struct error error = {0};
-    cr_expect_null(
-        view_new(load_text(stacks), 0, &PATTERN(FILTER_HIDE, "read"), 1, &(struct progress){cancel}, &error));
+    cr_expect_null(view_new(load_text(stacks), 0, &PATTERN(FILTER_HIDE, "read"), 1,
+                            &(struct progress){count_down, &(struct countdown){.cancels_at = 1}}, &error));
     cr_expect_str_eq(error.message, "cancelled");
 }

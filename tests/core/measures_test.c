@@ -4,11 +4,6 @@
 #include "formats/read/common/metrics.h"
 #include "tests/support/views.h"
 
-static void release(void *profile)
-{
-    profile_free(profile);
-}
-
 static struct profile *from_data(const char *name)
 {
     struct error error = {0};
@@ -110,8 +105,8 @@ static struct profile *sampled_every(double nanoseconds)
 
 Test(measures, samples_at_different_rates_are_left_out)
 {
-    const struct profile *profile = keep(
-        profile_compare(sampled_every(1e6), sampled_every(1e7), NULL, NULL, &(struct error){0}), release);
+    const struct profile *profile =
+        keep_profile(profile_compare(sampled_every(1e6), sampled_every(1e7), NULL, NULL, &(struct error){0}));
     cr_assert_not_null(profile);
     cr_expect_eq(profile->metrics.count, 1);
     cr_expect(has_note(profile, "different rates"));

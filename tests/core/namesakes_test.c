@@ -10,11 +10,6 @@ struct function_row {
     const char *module, *name;
 };
 
-static void release(void *profile)
-{
-    profile_free(profile);
-}
-
 static struct text text_or(const char *string, const char *otherwise)
 {
     return text_of(string ? string : otherwise);
@@ -48,14 +43,14 @@ static const struct profile *merged(struct profile *const *profiles)
         count++;
     struct profile *profile = profile_merge(profiles, count, NULL, NULL, &(struct error){0});
     cr_assert_not_null(profile);
-    return keep(profile, release);
+    return keep_profile(profile);
 }
 
 static const struct profile *compared(struct profile *before, struct profile *after)
 {
     struct profile *profile = profile_compare(before, after, NULL, NULL, &(struct error){0});
     cr_assert_not_null(profile);
-    return keep(profile, release);
+    return keep_profile(profile);
 }
 
 /* The costs of the functions called `load`, in the order of their indexes: "9 1", or "9>9 1>0". */

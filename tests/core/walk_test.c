@@ -162,14 +162,6 @@ Test(trail, with_arcs_alone_goes_round_a_loop_to_its_way_out)
                      "deep");
 }
 
-static bool count_report(void *context, const char *doing, double fraction)
-{
-    (void)doing;
-    (void)fraction;
-    ++*(uint32_t *)context;
-    return true;
-}
-
 Test(trail, the_steps_of_a_long_walk_or_search_grow_with_the_depth_alone)
 {
     enum { DEPTH = 3000, STEPS_PER_REPORT = 100 };
@@ -178,8 +170,8 @@ Test(trail, the_steps_of_a_long_walk_or_search_grow_with_the_depth_alone)
         buffer_printf(&text, "f%d;", i);
     buffer_add_string(&text, "leaf 1\n");
     struct view view = *view_of(load_text(keep(text.bytes, free)), NULL);
-    uint32_t reports = 0;
-    view.progress = &(struct progress){count_report, &reports, .steps_per_report = STEPS_PER_REPORT};
+    struct countdown count = {0};
+    view.progress = &(struct progress){count_down, &count, .steps_per_report = STEPS_PER_REPORT};
     const uint32_t leaf = function_named(view.profile, "leaf");
     struct trail trail = {0};
     trail_start(&trail, leaf);
@@ -191,7 +183,7 @@ Test(trail, the_steps_of_a_long_walk_or_search_grow_with_the_depth_alone)
     const uint32_t found = tree_find(tree, TREE_ROOT, wanted, false);
     cr_expect_eq(tree_node(tree, found)->depth, DEPTH + 1);
     tree_free(tree);
-    cr_expect_lt(reports * STEPS_PER_REPORT, 50 * DEPTH);
+    cr_expect_lt(count.reports * STEPS_PER_REPORT, 50 * DEPTH);
 }
 
 static uint32_t node_at(struct tree *tree, const char *const *names)

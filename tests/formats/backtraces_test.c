@@ -6,11 +6,6 @@ static struct frame frame_at(const struct profile *profile, uint32_t depth)
     return profile->frames.items[stack.frames[stack.depth - 1 - depth]];
 }
 
-static const char *module_of(const struct profile *profile, const char *name)
-{
-    return profile_function(profile, function_named(profile, name))->module;
-}
-
 Test(gdb, counts_each_thread_of_each_dump)
 {
     const struct profile *profile = load_data("gdb/threads.txt");
@@ -35,7 +30,7 @@ Test(gdb, finds_names_among_brackets_and_broken_lines)
     expect_figure(run_total(view), 1);
     expect_figure(arc_total(view, "P::operator<", "put"), 1);
     expect_figure(arc_total(view, "0x402000", "F<void (int)>::run(int)"), 1);
-    cr_expect_str_eq(module_of(profile, "F<void (int)>::run(int)"), "/lib/f (1).so");
+    cr_expect_str_eq(named(profile, "F<void (int)>::run(int)")->module, "/lib/f (1).so");
     cr_expect_str_eq(frame_at(profile, 0).file, "a.c");
     cr_expect(frame_at(profile, 0).line == 3 && frame_at(profile, 0).flags == FRAME_INLINED);
     cr_expect(has_label(profile, "thread", "71") && has_label(profile, "comm", "clerk (day)"));
@@ -54,7 +49,7 @@ Test(eu_stack, reads_modules_and_positions)
 {
     const struct profile *profile = load_data("eu-stack/all-options.txt");
     expect_figure(arc_total(view_of(profile, NULL), "main", "grind"), 2);
-    cr_expect_str_eq(module_of(profile, "main"), "/srv/demo/spin");
+    cr_expect_str_eq(named(profile, "main")->module, "/srv/demo/spin");
     cr_expect_str_eq(frame_at(profile, 0).file, "./spin.c");
     cr_expect_eq(frame_at(profile, 0).line, 5);
     cr_expect(has_label(profile, "process", "611") && has_label(profile, "thread", "613"));
@@ -73,7 +68,7 @@ Test(jstack, counts_deadlocked_threads_once)
     expect_figure(run_total(view_of(profile, NULL)), 9);
     expect_figure(self_of(view_of(profile, NULL), "demo.Depot.grab"), 2);
     cr_expect(has_label(profile, "thread", "left") && has_label(profile, "state", "BLOCKED"));
-    cr_expect_str_eq(module_of(profile, "java.lang.Thread.sleep"), "java.base");
+    cr_expect_str_eq(named(profile, "java.lang.Thread.sleep")->module, "java.base");
     cr_expect_str_eq(frame_at(profile, 1).file, "demo/Depot.java");
     cr_expect(has_note(profile, "deadlock"));
 }

@@ -3,7 +3,7 @@
 
 static bool is_estimated(const struct profile *profile, const char *name)
 {
-    return profile_function(profile, function_named(profile, name))->flags & FUNCTION_TOTAL_ESTIMATED;
+    return named(profile, name)->flags & FUNCTION_TOTAL_ESTIMATED;
 }
 
 static double line_figure(const struct profile *profile, enum figure figure, const char *file, uint32_t line)
@@ -107,8 +107,7 @@ Test(callgrind, cachegrind_gives_no_totals)
 Test(callgrind, a_cut_file_keeps_the_runs_total)
 {
     const struct text whole = file_contents(data_path("callgrind/recursion.out"));
-    const struct profile *profile =
-        load_path(scratch_file("cut", text_head(whole, text_find(whole, "fn=(5)\n"))), NULL);
+    const struct profile *profile = load_bytes(text_head(whole, text_find(whole, "fn=(5)\n")));
     expect_figure(run_total(view_of(profile, NULL)), 100);
     cr_expect(has_note(profile, "cut off"));
 }

@@ -2,7 +2,7 @@
 
 static bool is_kernel(const struct profile *profile, const char *name)
 {
-    return profile_function(profile, function_named(profile, name))->flags & FUNCTION_KERNEL;
+    return named(profile, name)->flags & FUNCTION_KERNEL;
 }
 
 Test(dtrace, joins_kernel_and_user_stacks)

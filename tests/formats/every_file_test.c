@@ -1,7 +1,6 @@
 /* What must hold for every file in tests/data/FORMAT/, whatever its format. */
 #include <glob.h>
 #include <iconv.h>
-#include <zlib.h>
 
 #include "formats/detect/detect.h"
 #include "tests/support/exercise.h"
@@ -109,10 +108,8 @@ static const char *figures_of(const char *path)
 static void check_dresses(const struct format *format, const char *path, struct text contents)
 {
     const char *clean = figures_of(path);
-    gzFile zipped = gzopen(scratch_path("zipped"), "wb");
-    gzwrite(zipped, contents.start, (unsigned)contents.length);
-    gzclose(zipped);
-    cr_expect(strcmp(figures_of(scratch_path("zipped")), clean) == 0, "%s, gzipped", path);
+    cr_expect(strcmp(figures_of(scratch_file("packed", packed_by_gzip(contents))), clean) == 0, "%s, gzipped",
+              path);
     cr_expect(strcmp(figures_of(scratch_file("packed", packed_by_zstd(contents))), clean) == 0, "%s, zstd",
               path);
     if (!format->sniff_line)

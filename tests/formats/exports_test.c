@@ -116,7 +116,7 @@ static const struct profile *read_back(const struct view *view, const char *kind
     struct error error = {0};
     const struct text bytes = report_bytes(view, kind, &error);
     cr_assert(!error_is_set(&error), "%s: %s", view->profile->title, error.message);
-    const struct profile *back = load_path(scratch_file("export", bytes), NULL);
+    const struct profile *back = load_bytes(bytes);
     cr_expect(!has_note(back, "left out"), "%s as %s", view->profile->title, kind);
     return back;
 }
@@ -196,8 +196,8 @@ Test(exports, a_comparison_reads_back_as_one)
     const char *const kinds[] = {"folded", "pprof"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         const struct profile *back = read_back(view, kinds[i]);
-        cr_expect(profile_function(back, function_named(back, "new"))->flags & FUNCTION_NEW);
-        cr_expect(profile_function(back, function_named(back, "gone"))->flags & FUNCTION_GONE);
+        cr_expect(named(back, "new")->flags & FUNCTION_NEW);
+        cr_expect(named(back, "gone")->flags & FUNCTION_GONE);
     }
 }
 

@@ -23,8 +23,7 @@ Test(firefox, gecko_has_rows_and_processes_within_processes)
     const struct view *view = view_of(profile, NULL);
     expect_figure(self_of(view, "XRE_main"), 2);
     expect_figure(arc_total(view, "draw", "step"), 2);
-    cr_expect_str_eq(profile_function(profile, function_named(profile, "step"))->file,
-                     "https://example.com/a.js");
+    cr_expect_str_eq(named(profile, "step")->file, "https://example.com/a.js");
     cr_expect_not(has_function(profile, "(root)"));
 }
 

@@ -36,7 +36,7 @@ Test(folded, reads_annotations_positions_and_labels)
     cr_expect_eq(profile->functions.count, 3);
     expect_figure(total_of(view, "f"), 4);
     expect_figure(total_of(view, "fib"), 1);
-    cr_expect(profile_function(profile, function_named(profile, "write"))->flags & FUNCTION_KERNEL);
+    cr_expect(named(profile, "write")->flags & FUNCTION_KERNEL);
     cr_expect(has_label(profile, "thread", "(8): io"));
     cr_expect(has_label(profile, "process", "7:\"a; b\""));
 }
@@ -63,7 +63,7 @@ Test(folded, reads_heaptrack_s_source_files)
 {
     const struct profile *profile =
         load_text("main (main.c);_ZN3app4loadEv (load.cpp);_ZNSt5mutex4lockEv (mutex);draw (inlined); 6\n");
-    cr_expect_str_eq(profile_function(profile, function_named(profile, "app::load()"))->file, "load.cpp");
+    cr_expect_str_eq(named(profile, "app::load()")->file, "load.cpp");
     cr_expect(has_function(profile, "main") && has_function(profile, "std::mutex::lock()"));
     cr_expect(has_function(profile, "draw (inlined)"));
     cr_expect_eq(
@@ -76,7 +76,7 @@ Test(folded, reads_python_s_own_sampler)
     const struct view *view = view_of(load_data("folded/py315.collapsed"), NULL);
     expect_figure(self_of(view, "main"), 108);
     expect_figure(total_of(view, "JSONEncoder.iterencode"), 7);
-    cr_expect_str_eq(profile_function(view->profile, function_named(view->profile, "hot"))->file, "t.py");
+    cr_expect_str_eq(named(view->profile, "hot")->file, "t.py");
     cr_expect(has_label(view->profile, "thread", "22053"));
 }
 

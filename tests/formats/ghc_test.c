@@ -12,7 +12,7 @@ Test(ghc, ticks_and_bytes_are_exact)
     expect_figure(run_total(alloc), 1632475680);
     expect_figure(self_of(alloc, "Queue.<+>"), 1116365696);
     expect_figure(total_of(time, ":Main.CAF:main"), 0);
-    const struct function *ping = profile_function(profile, function_named(profile, "Main.ping"));
+    const struct function *ping = named(profile, "Main.ping");
     cr_expect_str_eq(ping->file, "Main.hs");
     cr_expect_eq(ping->line, 7);
     cr_expect_eq(profile->notes.count, 0);
@@ -37,7 +37,7 @@ Test(ghc, an_excerpt_keeps_both_columns_true)
     expect_figure(total_of(view, "Main.main"), 80);
     expect_figure(self_of(view, "(rounded away or cut off)"), 50);
     expect_figure(calls_of(view, "Main.go"), 5);
-    cr_expect_str_eq(profile_function(profile, function_named(profile, "Main.main"))->file, "my src/Main.hs");
+    cr_expect_str_eq(named(profile, "Main.main")->file, "my src/Main.hs");
 }
 
 #define OLD_HEADER                                                                 \
@@ -65,7 +65,7 @@ Test(ghc, the_summary_alone_gives_only_selves)
 Test(ghc, reports_cuts_and_lost_indentation)
 {
     const struct text whole = file_contents(data_path("ghc/ticks.prof"));
-    cr_expect(has_note(load_path(scratch_file("cut", text_head(whole, whole.length - 2)), NULL), "cut off"));
+    cr_expect(has_note(load_bytes(text_head(whole, whole.length - 2)), "cut off"));
     expect_holds(
         load_error(text_of("MAIN MAIN 1 0 0.0 0.0 100.0 100.0\nf Main 2 1 90.0 0.0 90.0 0.0\n"), NULL),
         "indentation");

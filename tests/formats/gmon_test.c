@@ -1,8 +1,7 @@
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "core/query/estimates.h"
 #include "formats/symbols/binary.h"
+#include "tests/support/process.h"
 #include "tests/support/support.h"
 
 /* gprof rounds a self and the children to 0.01 s each. */
@@ -13,21 +12,6 @@ static struct load_options with_program(const char *path)
     if (!binary_is_supported())
         cr_skip_test("built without elfutils");
     return (struct load_options){.executable = path};
-}
-
-/* Runs the script in the scratch folder, with the folder of test programs as $1. */
-static bool run_script(const char *script)
-{
-    const char *const arguments[] = {
-        "sh", "-c", format_string("cd \"$2\" && %s", script), "sh", data_path("programs"), scratch_path("."),
-        NULL};
-    const pid_t child = fork();
-    if (child == 0) {
-        execvp(arguments[0], (char *const *)arguments);
-        _exit(1);
-    }
-    int status;
-    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
 static void expect_same_figures(const struct profile *profile, const struct profile *report)
@@ -53,7 +37,7 @@ Test(gmon, agrees_with_a_saved_report)
     const struct profile *profile = load_path(data_path("programs/calc.gmon.out"), &options);
     expect_same_figures(profile, load_data("gprof/c-brief.txt"));
     expect_figure(profile->metrics.items[0].samples.on[AFTER], 193);
-    const struct function *fib = profile_function(profile, function_named(profile, "fib"));
+    const struct function *fib = named(profile, "fib");
     expect_holds(fib->file, "calc.c");
     cr_expect_eq(fib->line, 20);
     cr_expect_gt(profile->lines.count, 10);
@@ -62,12 +46,13 @@ Test(gmon, agrees_with_a_saved_report)
 Test(gmon, agrees_with_the_real_gprof_on_a_fresh_run)
 {
     const struct load_options options = with_program(scratch_path("calc"));
-    if (!run_script("command -v gprof >/dev/null && command -v cc >/dev/null"))
+    if (run_shell("command -v gprof && command -v cc").status != 0)
         cr_skip_test("needs cc and gprof");
     /* Criterion sets the variable, which would rename gmon.out. */
-    cr_assert(run_script(
-        "unset GMON_OUT_PREFIX; cc -pg -o calc \"$1/calc.c\" \"$1/store.c\" \"$1/plain.c\" && ./calc 2 && "
-        "LC_ALL=C gprof calc >report"));
+    const struct outcome run =
+        run_shell("unset GMON_OUT_PREFIX; p=$DATA/programs; cc -pg -o calc \"$p/calc.c\" \"$p/store.c\" "
+                  "\"$p/plain.c\" && ./calc 2 && LC_ALL=C gprof calc >report");
+    cr_assert_eq(run.status, 0, "%s", run.err);
     expect_same_figures(load_path(scratch_path("gmon.out"), &options),
                         load_path(scratch_path("report"), NULL));
 }
@@ -84,8 +69,8 @@ Test(gmon, marks_the_totals_that_rest_on_shares)
 Test(gmon, a_second_recording_is_added_to_the_first)
 {
     const struct load_options options = with_program(data_path("programs/calc"));
-    cr_assert(run_script("cat \"$1/calc.gmon.out\" \"$1/calc.gmon.out\" >twice"));
-    const struct view *view = view_of(load_path(scratch_path("twice"), &options), NULL);
+    const struct text once = file_contents(data_path("programs/calc.gmon.out"));
+    const struct view *view = view_of(load_path(scratch_file("twice", joined(once, once)), &options), NULL);
     expect_figure(calls_of(view, "fib"), 48400);
     cr_expect(function_estimates(view, function_named(view->profile, "store_put")).total);
 }

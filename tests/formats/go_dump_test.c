@@ -27,8 +27,7 @@ Test(go_dump, reads_signals_c_frames_and_gaps)
     cr_expect_eq(profile->functions.count, 4);
     expect_figure(arc_total(view_of(profile, NULL), "0x4020", "crunch"), 1);
     expect_figure(total_of(view_of(profile, NULL), "runtime.gopanic"), 1);
-    cr_expect_str_eq(profile_function(profile, function_named(profile, "main.(*Q[...]).Take"))->file,
-                     "C:/q.go");
+    cr_expect_str_eq(named(profile, "main.(*Q[...]).Take")->file, "C:/q.go");
     cr_expect(has_label(profile, "state", "chan receive"));
     cr_expect(has_note(profile, "left frames out"));
 }

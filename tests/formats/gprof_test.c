@@ -3,11 +3,6 @@
 
 #define SECONDS(figure) round((figure)*1e9)
 
-static const struct function *named(const struct profile *profile, const char *name)
-{
-    return profile_function(profile, function_named(profile, name));
-}
-
 static void check_calculator(const struct profile *profile)
 {
     const struct view *view = view_of(profile, NULL);
@@ -131,7 +126,7 @@ Test(gprof, notes_a_cut)
 {
     const struct text whole = file_contents(data_path("gprof/c-brief.txt"));
     const struct text cut = text_head(whole, text_find(whole, "[12]    10.7"));
-    cr_expect(has_note(load_path(scratch_file("cut", cut), NULL), "cut off"));
+    cr_expect(has_note(load_bytes(cut), "cut off"));
 }
 
 Test(gprof, reads_a_translated_report)

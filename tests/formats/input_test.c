@@ -1,17 +1,8 @@
-#include <zlib.h>
 
 #include "core/base/limits.h"
 #include "core/base/scan.h"
 #include "formats/symbols/names.h"
 #include "tests/support/views.h"
-
-static struct text gzipped(struct text text)
-{
-    gzFile file = gzopen(scratch_path("zipped"), "wb1");
-    gzwrite(file, text.start, (unsigned)text.length);
-    gzclose(file);
-    return file_contents(scratch_path("zipped"));
-}
 
 Test(input, errors_name_the_file_and_the_cause)
 {
@@ -34,7 +25,7 @@ Test(input, errors_name_the_file_and_the_cause)
 
 Test(input, gzip_that_is_cut_or_corrupt_is_an_error_at_its_byte)
 {
-    const struct text whole = gzipped(text_of("a;b 1\na;c 2\n"));
+    const struct text whole = packed_by_gzip(text_of("a;b 1\na;c 2\n"));
     for (size_t length = 2; length < whole.length; length++)
         expect_holds(load_error(text_head(whole, length), NULL),
                      format_string("byte %zu: the gzip data is cut off", length));
@@ -45,17 +36,18 @@ Test(input, gzip_that_is_cut_or_corrupt_is_an_error_at_its_byte)
 
 Test(input, gzip_members_follow_one_another)
 {
-    const struct text both =
-        joined(gzipped(text_of("a;b 1\n")), joined(gzipped(text_of("a;c 2\n")), (struct text){"\0\0", 2}));
-    expect_figure(run_total(view_of(load_path(scratch_file("both", both), NULL), NULL)), 3);
+    const struct text both = joined(packed_by_gzip(text_of("a;b 1\n")),
+                                    joined(packed_by_gzip(text_of("a;c 2\n")), (struct text){"\0\0", 2}));
+    expect_figure(run_total(view_of(load_bytes(both), NULL)), 3);
 }
 
 Test(input, zstd_is_read_as_gzip_is)
 {
     const struct text whole = packed_by_zstd(text_of("a;b 1\na;c 2\n"));
     const struct text skippable = {"\x50\x2a\x4d\x18\2\0\0\0ab", 10};
-    const struct text all = joined(joined(skippable, whole), joined(gzipped(text_of("a;d 4\n")), whole));
-    expect_figure(run_total(view_of(load_path(scratch_file("all", all), NULL), NULL)), 10);
+    const struct text all =
+        joined(joined(skippable, whole), joined(packed_by_gzip(text_of("a;d 4\n")), whole));
+    expect_figure(run_total(view_of(load_bytes(all), NULL)), 10);
     for (size_t length = 4; length < whole.length; length++)
         expect_holds(load_error(text_head(whole, length), NULL),
                      format_string("byte %zu: the zstd data is cut off", length));
@@ -68,10 +60,8 @@ Test(input, zstd_is_read_as_gzip_is)
 
 Test(threads, colour_codes_cross_the_blocks_that_are_read_ahead)
 {
-    const struct profile *profile = load_path(
-        scratch_file("long", repeated("\x1b[38;5;208mmain\x1b[m;\x1b]8;;file:///a.c\x1b\\f\x1b]8;;\a 1\n",
-                                      100000, "")),
-        NULL);
+    const struct profile *profile =
+        load_bytes(repeated("\x1b[38;5;208mmain\x1b[m;\x1b]8;;file:///a.c\x1b\\f\x1b]8;;\a 1\n", 100000, ""));
     cr_expect_eq(profile->functions.count, 2);
     expect_figure(self_of(view_of(profile, NULL), "f"), 100000);
 }
@@ -79,8 +69,7 @@ Test(threads, colour_codes_cross_the_blocks_that_are_read_ahead)
 Test(threads, lines_cross_the_blocks_that_are_read_ahead)
 {
     const struct text text = repeated("main;a\xc2\xa0name 1\n", 300000, "");
-    expect_figure(self_of(view_of(load_path(scratch_file("long", gzipped(text)), NULL), NULL), "a name"),
-                  300000);
+    expect_figure(self_of(view_of(load_bytes(packed_by_gzip(text)), NULL), "a name"), 300000);
 }
 
 Test(input, a_reply_that_quotes_records_is_noted)
@@ -94,7 +83,7 @@ Test(input, a_profile_is_found_after_a_long_log)
 {
     const struct text text = repeated("level=info msg=\"all is well\"\n", 20000,
                                       "goroutine 1 [running]:\nmain.main()\n\t/m.go:3 +0x1\n");
-    cr_expect_str_eq(load_path(scratch_file("log", text), NULL)->format, "go-dump");
+    cr_expect_str_eq(load_bytes(text)->format, "go-dump");
 }
 
 Test(input, a_text_can_be_cut_down_to_one_of_its_parts)

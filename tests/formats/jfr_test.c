@@ -27,8 +27,7 @@ Test(jfr, a_recording_of_the_jdk)
 Test(jfr, a_chunk_that_is_cut_off_spoils_none_before_it)
 {
     const struct text chunk = file_contents(data_path("jfr/till.jfr"));
-    const struct profile *profile =
-        load_path(scratch_file("cut", joined(chunk, text_head(chunk, 200))), NULL);
+    const struct profile *profile = load_bytes(joined(chunk, text_head(chunk, 200)));
     expect_figure(run_total(view_of(profile, NULL)), 10);
     cr_expect(has_note(profile, format_string("from byte %zu on was left out", chunk.length)));
     expect_holds(load_error(text_head(chunk, 200), NULL), "cut off");

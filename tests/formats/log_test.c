@@ -104,7 +104,7 @@ Test(log, syslog_spells_out_tabs)
     const struct profile *profile = load_text("Mar  2 10:15:00 box api[8]: goroutine 1 [running]:\n"
                                               "Mar  2 10:15:00 box api[8]: main.main()\n"
                                               "Mar  2 10:15:00 box api[8]: #011/src/b.go:21 +0x29\n");
-    cr_expect_str_eq(profile_function(profile, function_named(profile, "main.main"))->file, "/src/b.go");
+    cr_expect_str_eq(named(profile, "main.main")->file, "/src/b.go");
 }
 
 Test(log, of_any_length_is_searched_and_its_lines_are_counted)
@@ -121,7 +121,7 @@ Test(log, the_nuls_of_a_rotation_are_not_binary_data)
 {
     const struct text hole = {keep(alloc_zeroed(5000, 1), free), 5000};
     const struct text log = joined(hole, text_of(format_string("started\n%s", logged("", NULL))));
-    expect_figure(run_total(view_of(load_path(scratch_file("log", log), NULL), NULL)), 2);
+    expect_figure(run_total(view_of(load_bytes(log), NULL)), 2);
 }
 
 Test(log, a_word_too_long_for_a_prefix_is_no_stamp)

@@ -17,10 +17,9 @@ Test(macos_sample, merges_nodes_and_subtracts_children)
 Test(macos_sample, keeps_modules_files_and_labels)
 {
     const struct profile *profile = load_data("macos-sample/mill.txt");
-    cr_expect_str_eq(profile_function(profile, function_named(profile, "Wheel::turn(int) const"))->module,
-                     "Mill Kit (GPU)");
-    cr_expect_str_eq(profile_function(profile, function_named(profile, "main"))->file, "mill.cc");
-    cr_expect_str_eq(profile_function(profile, function_named(profile, "+[Sack fill:]"))->file, "sack.m");
+    cr_expect_str_eq(named(profile, "Wheel::turn(int) const")->module, "Mill Kit (GPU)");
+    cr_expect_str_eq(named(profile, "main")->file, "mill.cc");
+    cr_expect_str_eq(named(profile, "+[Sack fill:]")->file, "sack.m");
     cr_expect(has_label(profile, "process", "mill [410]"));
     cr_expect(has_label(profile, "thread", "loader: 2 [52]"));
     cr_expect(has_label(profile, "queue", "com.apple.main-thread"));

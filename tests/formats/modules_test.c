@@ -144,17 +144,11 @@ Test(modules, there_can_be_more_binaries_than_descriptors)
     profile_free(profile);
 }
 
-static bool cancel(void *context, const char *doing, double fraction)
-{
-    (void)context, (void)doing, (void)fraction;
-    return false;
-}
-
 Test(modules, finding_lines_can_be_cancelled_and_done_again)
 {
     struct profile *profile = record(program_in("a"), NESTED_START, 3, NULL);
     struct view view = *view_of(profile, "samples");
-    view.progress = &(struct progress){cancel};
+    view.progress = &(struct progress){count_down, &(struct countdown){.cancels_at = 1}};
     cr_expect_eq(view_lines(&view, function_named(profile, "inner")).count, 0);
     expect_figure(self_of_line(profile).on[AFTER], 3);
     profile_free(profile);
@@ -215,11 +209,6 @@ Test(modules, an_address_without_a_mapping_is_no_offset)
     }
 }
 
-static const char *module_of(const struct profile *profile, const char *name)
-{
-    return profile_function(profile, function_named(profile, name))->module;
-}
-
 Test(modules, an_inlined_frame_between_addresses_of_one_module_is_in_it)
 {
     const struct profile *profile = load_text("p 1 1.0: 1 cycles:\n"
@@ -227,7 +216,7 @@ Test(modules, an_inlined_frame_between_addresses_of_one_module_is_in_it)
                                               "\t    7f443c3671bc _IO_new_file_write (inlined)\n"
                                               "\t    7f443c9f8699 std::ostream::put (/lib/libstdc++.so)\n"
                                               "\t    7f443c2fdb96 __libc_start_main (/lib/libc.so)\n\n");
-    cr_expect_str_eq(module_of(profile, "_IO_new_file_write"), "/lib/libc.so");
+    cr_expect_str_eq(named(profile, "_IO_new_file_write")->module, "/lib/libc.so");
 }
 
 Test(modules, what_perf_marks_as_inlined_gets_the_module_around_it)
@@ -249,10 +238,10 @@ Test(modules, what_perf_marks_as_inlined_gets_the_module_around_it)
                   "p 1 1.3: 1 cycles:\n"
                   "\t          900000 far_from_all+0x10 (inlined)\n"
                   "\t            1099 main+0x39 (/bin/p)\n\n");
-    cr_expect_str_eq(module_of(profile, "__GI___libc_malloc"), "/lib/libc.so.6");
-    cr_expect_str_eq(module_of(profile, "tcache_get"), "/lib/libc.so.6");
-    cr_expect_str_eq(module_of(profile, "__GI___clock_gettime"), "/lib/libc.so.6");
-    cr_expect_str_eq(module_of(profile, "far_from_all"), "");
+    cr_expect_str_eq(named(profile, "__GI___libc_malloc")->module, "/lib/libc.so.6");
+    cr_expect_str_eq(named(profile, "tcache_get")->module, "/lib/libc.so.6");
+    cr_expect_str_eq(named(profile, "__GI___clock_gettime")->module, "/lib/libc.so.6");
+    cr_expect_str_eq(named(profile, "far_from_all")->module, "");
     for (uint32_t i = 0; i < profile->frames.count; i++)
         cr_expect_eq(profile->frames.items[i].address, 0, "these may be offsets");
 }

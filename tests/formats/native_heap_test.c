@@ -34,7 +34,7 @@ Test(heaptrack, a_range_is_an_estimate_once_times_are_joined)
         buffer_add_string(&text, "v 10400 3\ni 10 0\nt 1 0\na 20 1\n");
         for (unsigned tick = 1; tick <= ticks; tick++)
             buffer_printf(&text, "+ 0\nc %x\n", tick);
-        const struct profile *profile = load_path(scratch_file("long", buffer_text(&text)), NULL);
+        const struct profile *profile = load_bytes(buffer_text(&text));
         buffer_free(&text);
         const struct view *whole = view_of(profile, "alloc_objects");
         expect_figure(run_total(whole), ticks);

@@ -69,10 +69,10 @@ Test(perf_data, refuses_an_executable_of_another_build)
 Test(perf_data, notes_cuts)
 {
     const size_t end = number_at(DATA_AT) + number_at(DATA_SIZE_AT);
-    const struct profile *profile = load_path(scratch_file("a", text_head(plain(), end + 40)), NULL);
+    const struct profile *profile = load_bytes(text_head(plain(), end + 40));
     expect_figure(run_total(view_of(profile, "cpu-clock")), 368737472);
     cr_expect(has_note(profile, "All the samples are there"));
-    cr_expect(has_note(load_path(scratch_file("b", text_head(plain(), 9000)), NULL), "cut off at byte 9000"));
+    cr_expect(has_note(load_bytes(text_head(plain(), 9000)), "cut off at byte 9000"));
     cr_expect_not(has_note(profile, "Other data"));
     struct packer *unfinished = plain_with(DATA_SIZE_AT, 0);
     buffer_cut(&unfinished->bytes, end);

@@ -107,7 +107,7 @@ Test(perf_records, names_the_kernel_only_from_its_own_listing)
                          "10200 T _etext\n70000 t play\t[snd_pcm]\n"));
     const struct profile *profile = load_packed(recorded, NULL);
     expect_figure(arc_total(view_of(profile, NULL), "schedule", "play"), 1);
-    cr_expect(profile_function(profile, function_named(profile, "play"))->flags & FUNCTION_KERNEL);
+    cr_expect(named(profile, "play")->flags & FUNCTION_KERNEL);
     cr_expect(has_label(profile, "comm", "swapper"));
     start_kernel(0x10000, 0x90000);
     expect_figure(arc_total(loaded(NULL), "schedule", "0x90020"), 1);

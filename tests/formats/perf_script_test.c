@@ -4,11 +4,6 @@
 
 #define CHAIN "\t          402e00 grind+0x10 (/opt/mill)\n\t          40ba00 main+0x30 (/opt/mill)\n\n"
 
-static const struct function *named(const struct profile *profile, const char *name)
-{
-    return profile_function(profile, function_named(profile, name));
-}
-
 static const struct profile *load_twice(const char *heading)
 {
     return load_text(format_string("%s\n" CHAIN "%s\n" CHAIN, heading, heading));

@@ -1,8 +1,6 @@
 #include "formats/read/pprof/wire.h"
 #include "tests/support/views.h"
 
-#define BYTES(literal) ((struct text){literal, sizeof(literal) - 1})
-
 /* Two samples, in microseconds: a;b;c with c inlined into b, and a alone. The tables come last. */
 #define SAMPLES                        \
     "\x12\x06\x0a\x02\x09\x07\x10\x05" \
@@ -27,11 +25,6 @@
     "c"                    \
     "\x32\x03"             \
     "b(9"
-
-static const struct profile *load_bytes(struct text bytes)
-{
-    return load_path(scratch_file("input", bytes), NULL);
-}
 
 Test(pprof, resolves_tables_that_come_last)
 {

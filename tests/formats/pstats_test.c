@@ -1,6 +1,5 @@
 #include "tests/support/support.h"
 
-#define BYTES(literal) ((struct text){literal, sizeof(literal) - 1})
 #define KEY(name) \
     "(\3\0\0\0"   \
     "s\1\0\0\0~"  \
@@ -20,8 +19,7 @@ Test(pstats, counts_recursive_calls_and_keeps_methods_apart)
     expect_figure(run_total(view), 70115);
     cr_expect_eq(profile_function(profile, profile_find_index(profile, 5))->line, 9);
     cr_expect_eq(profile_function(profile, profile_find_index(profile, 6))->line, 14);
-    cr_expect_str_eq(
-        profile_function(profile, function_named(profile, "<built-in method builtins.id>"))->file, "");
+    cr_expect_str_eq(named(profile, "<built-in method builtins.id>")->file, "");
 }
 
 Test(pstats, reads_python_2_and_long_integers)
@@ -30,7 +28,7 @@ Test(pstats, reads_python_2_and_long_integers)
                                                 "R\0\0\0\0" ONE "R\0\0\0\0"
                                                 "I\7\0\0\0\0\0\0\0"
                                                 "00");
-    const struct profile *profile = load_path(scratch_file("old", file), NULL);
+    const struct profile *profile = load_bytes(file);
     const struct view *view = view_of(profile, NULL);
     expect_figure(calls_of(view, "f"), 4294967296);
     expect_figure(self_of(view, "f"), 5e8);
@@ -41,7 +39,7 @@ Test(pstats, impossible_figures_are_unknown)
 {
     const struct text file = BYTES("{" KEY("f") ")\5" ONE "i\xff\xff\xff\xff" HALF "g\0\0\0\0\0\0\xf0\x7f"
                                                 "{00");
-    const struct profile *profile = load_path(scratch_file("bad", file), NULL);
+    const struct profile *profile = load_bytes(file);
     expect_figure(calls_of(view_of(profile, NULL), "f"), UNKNOWN);
     expect_figure(total_of(view_of(profile, NULL), "f"), UNKNOWN);
     cr_expect(has_note(profile, "below zero"));
@@ -71,7 +69,7 @@ Test(pstats, damage_is_an_error_with_its_position)
 
 static void check_sampled(struct text file)
 {
-    const struct profile *profile = load_path(scratch_file("sampled", file), NULL);
+    const struct profile *profile = load_bytes(file);
     const struct view *view = view_of(profile, NULL);
     cr_expect_eq(profile->functions.count, 3);
     cr_expect_eq(profile->lines.count, 5);
@@ -100,9 +98,9 @@ Test(pstats, sampled_functions_that_call_each_other_are_estimates)
     const struct text file = BYTES("{" ENTRY(LINE("\1", "ping"), "\0", "\2", LINE("\5", "pong") INT("\10"))
                                        ENTRY(LINE("\5", "pong"), "\2", "\2", LINE("\1", "ping") INT("\12"))
                                            ENTRY(LINE("\7", "main"), "\3", "\3", "") SAMPLED_MARK "0");
-    const struct profile *profile = load_path(scratch_file("sampled", file), NULL);
+    const struct profile *profile = load_bytes(file);
     expect_figure(arc_total(view_of(profile, NULL), "ping", "pong"), 2e9);
-    cr_expect(profile_function(profile, function_named(profile, "ping"))->flags & FUNCTION_TOTAL_ESTIMATED);
+    cr_expect(named(profile, "ping")->flags & FUNCTION_TOTAL_ESTIMATED);
 }
 
 Test(pstats, a_sampled_file_may_be_empty)
@@ -113,5 +111,5 @@ Test(pstats, a_sampled_file_may_be_empty)
 Test(pstats, a_second_dictionary_is_added_to_the_first)
 {
     const struct text file = BYTES("{" SAMPLED_LINES SAMPLED_MARK "0{" SAMPLED_LINES SAMPLED_MARK "0");
-    expect_figure(total_of(view_of(load_path(scratch_file("two", file), NULL), NULL), "walk"), 12e9);
+    expect_figure(total_of(view_of(load_bytes(file), NULL), "walk"), 12e9);
 }

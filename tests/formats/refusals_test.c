@@ -3,8 +3,6 @@
 
 #include "tests/support/support.h"
 
-#define BYTES(literal) ((struct text){literal, sizeof(literal) - 1})
-
 Test(refusals, a_binary_file_is_named_with_its_cure)
 {
     const struct {

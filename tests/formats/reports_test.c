@@ -90,8 +90,7 @@ Test(reports, pprof_keeps_labels_and_leaves_out_what_is_filtered)
     const struct profile *profile = load_text("thread (1): a;main;kept 6\nthread (2): b;main;secret 1\n");
     const struct view *view =
         view_filtered(profile, &(struct filter){FILTER_DROP, SUBJECT_PATTERN, .text = "secret"}, 1);
-    const struct profile *back =
-        load_path(scratch_file("out", report_bytes(view, "pprof", &(struct error){0})), NULL);
+    const struct profile *back = load_bytes(report_bytes(view, "pprof", &(struct error){0}));
     cr_expect(has_label(back, "thread", "(1): a") && !has_label(back, "thread", "(2): b") &&
               !has_function(back, "secret"));
     expect_figure(run_total(view_of(back, NULL)), 6);

@@ -17,10 +17,10 @@ Test(spindump, adds_up_processes_but_not_the_heaviest_stack)
 Test(spindump, keeps_origins_and_labels)
 {
     const struct profile *profile = load_data("spindump/mill.txt");
-    const struct function *turn = profile_function(profile, function_named(profile, "Wheel::turn(int)"));
+    const struct function *turn = named(profile, "Wheel::turn(int)");
     cr_expect_str_eq(turn->module, "mill");
     cr_expect_str_eq(turn->file, "wheel.cc");
-    cr_expect(profile_function(profile, function_named(profile, "idle_thread"))->flags & FUNCTION_KERNEL);
+    cr_expect(named(profile, "idle_thread")->flags & FUNCTION_KERNEL);
     cr_expect(has_label(profile, "process", "kernel_task [0]"));
     cr_expect(has_label(profile, "thread", "takes 3 samples [0x65]"));
 }

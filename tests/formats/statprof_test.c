@@ -15,7 +15,7 @@ Test(statprof, reads_the_flat_style)
     expect_figure(total_of(view, "text:shout->list"), 50e6);
     expect_figure(calls_of(view, "spin"), UNKNOWN);
     cr_expect(has_function(profile, "words.scm:8:41"));
-    cr_expect_eq(profile_function(profile, function_named(profile, "spin"))->line, 10);
+    cr_expect_eq(named(profile, "spin")->line, 10);
 }
 
 Test(statprof, joins_the_rows_of_a_primitive)

@@ -76,8 +76,7 @@ Test(symbols_namesakes, a_static_function_is_one_for_each_definition)
         const double inlined =
             arc_total(view, "_start", "shared(long)") + arc_total(view, "second()", "shared(long)");
         cr_expect_gt(total_of(view, "shared(long)"), inlined, "its own code counts too");
-        cr_expect_str_eq(profile_function(profile, function_named(profile, "shared(long)"))->file,
-                         "/src/namesakes.cc");
+        cr_expect_str_eq(named(profile, "shared(long)")->file, "/src/namesakes.cc");
     }
 }
 
@@ -108,7 +107,7 @@ Test(symbols_namesakes, without_debug_information_a_tag_does_not_depend_on_the_s
         if (strcmp(symbol->name, "_ZL4twinv") != 0)
             continue;
         const struct profile *profile = sample_range(path, symbol->address, symbol->address + 1);
-        cr_expect_eq(profile_function(profile, function_named(profile, "twin()"))->tag, ++rank);
+        cr_expect_eq(named(profile, "twin()")->tag, ++rank);
     }
     cr_expect_eq(rank, 2);
     symbol_table_free(&table);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/model/frame_lines.h"
+#include "core/model/invariants.h"
 #include "formats/symbols/address_space.h"
 #include "formats/symbols/binary.h"
 #include "tests/support/raw.h"
@@ -193,7 +194,9 @@ Test(symbols, survives_a_damaged_binary)
         for (int i = 0; i < 4; i++)
             bytes->bytes[random_below(&seed, (uint32_t)whole.length)] = (char)random_below(&seed, 256);
         const struct load_options options = {.executable = scratch_file("nested", buffer_text(bytes))};
-        struct profile *profile = load_profile(path, &options, &(struct error){0});
+        struct error error = {0};
+        struct profile *profile = load_profile(path, &options, &error);
+        cr_assert(profile ? !profile_broken_invariant(profile) : error_is_set(&error));
         for (uint32_t frame = 0; profile && frame < profile->frames.count; frame++)
             line_of(profile, frame);
         profile_free(profile);

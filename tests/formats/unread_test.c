@@ -6,11 +6,6 @@ static struct text data(const char *name)
     return file_contents(data_path(name));
 }
 
-static const struct profile *load_bytes(struct text bytes)
-{
-    return load_path(scratch_file("input", bytes), NULL);
-}
-
 Test(unread, a_short_profile_of_another_format_deep_in_a_long_one)
 {
     const struct text half = repeated("main;work 1\n", 50000, "");

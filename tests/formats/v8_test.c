@@ -22,7 +22,7 @@ Test(v8, sorts_samples_by_time)
     expect_figure(self_of(view_of(profile, NULL), "parse"), 8e6);
     expect_figure(self_of(view_of(profile, "samples"), "render"), 13);
     cr_expect(!has_function(profile, "(root)"));
-    cr_expect_eq(profile_function(profile, function_named(profile, "parse"))->line, 31);
+    cr_expect_eq(named(profile, "parse")->line, 31);
 }
 
 Test(v8, reads_the_old_layout)

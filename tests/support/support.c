@@ -3,6 +3,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <unistd.h>
+#include <zlib.h>
 #include <zstd.h>
 
 #include "core/model/invariants.h"
@@ -113,6 +114,14 @@ struct text repeated(const char *piece, size_t count, const char *end)
     return buffer_text(&text);
 }
 
+struct text packed_by_gzip(struct text text)
+{
+    gzFile file = gzopen(scratch_path("by-gzip"), "wb1");
+    gzwrite(file, text.start, (unsigned)text.length);
+    gzclose(file);
+    return file_contents(scratch_path("by-gzip"));
+}
+
 struct text packed_by_zstd(struct text text)
 {
     const size_t room = ZSTD_compressBound(text.length);
@@ -150,9 +159,14 @@ const struct profile *load_data(const char *name)
     return load_path(data_path(name), NULL);
 }
 
+const struct profile *load_bytes(struct text bytes)
+{
+    return load_path(scratch_file("input", bytes), NULL);
+}
+
 const struct profile *load_text(const char *text)
 {
-    return load_path(scratch_file("input", text_of(text)), NULL);
+    return load_bytes(text_of(text));
 }
 
 const char *load_error(struct text contents, const struct load_options *options)
@@ -211,6 +225,11 @@ uint32_t function_named(const struct profile *profile, const char *name)
 {
     cr_assert(has_function(profile, name), "no function is named %s", name);
     return find_function(profile, name);
+}
+
+const struct function *named(const struct profile *profile, const char *name)
+{
+    return profile_function(profile, function_named(profile, name));
 }
 
 bool has_function(const struct profile *profile, const char *name)
@@ -281,6 +300,15 @@ double arc_total(const struct view *view, const char *caller, const char *callee
 double arc_calls(const struct view *view, const char *caller, const char *callee)
 {
     return need_arc(view, caller, callee).calls.on[AFTER];
+}
+
+bool count_down(void *context, const char *doing, double fraction)
+{
+    struct countdown *countdown = context;
+    (void)doing;
+    if (fraction < 0 || fraction > 1)
+        cr_assert_fail("progress is reported as %g", fraction);
+    return ++countdown->reports != countdown->cancels_at;
 }
 
 uint32_t random_below(uint64_t *seed, uint32_t limit)

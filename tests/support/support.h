@@ -22,7 +22,11 @@ struct text file_contents(const char *path);
 
 struct text joined(struct text first, struct text second);
 struct text repeated(const char *piece, size_t count, const char *end);
+struct text packed_by_gzip(struct text text);
 struct text packed_by_zstd(struct text text);
+
+/* A literal that may hold NULs. */
+#define BYTES(literal) ((struct text){literal, sizeof(literal) - 1})
 
 /* Fails the test unless the profile, which may be NULL, keeps the invariants of the model. */
 const struct profile *keep_profile(struct profile *profile);
@@ -30,6 +34,7 @@ const struct profile *keep_profile(struct profile *profile);
 /* Each fails the test if the load fails. `options` may be NULL. */
 const struct profile *load_path(const char *path, const struct load_options *options);
 const struct profile *load_data(const char *name);
+const struct profile *load_bytes(struct text bytes);
 const struct profile *load_text(const char *text);
 
 /* The message of a load that must fail. */
@@ -41,6 +46,7 @@ const struct view *view_filtered(const struct profile *profile, const struct fil
 
 /* The first function of that name. Fails the test if there is none. */
 uint32_t function_named(const struct profile *profile, const char *name);
+const struct function *named(const struct profile *profile, const char *name);
 bool has_function(const struct profile *profile, const char *name);
 bool has_note(const struct profile *profile, const char *words);
 bool has_label(const struct profile *profile, const char *key, const char *value);
@@ -55,6 +61,14 @@ double calls_of(const struct view *view, const char *name);
 const struct arc_totals *find_arc(const struct view *view, const char *caller, const char *callee);
 double arc_total(const struct view *view, const char *caller, const char *callee);
 double arc_calls(const struct view *view, const char *caller, const char *callee);
+
+/* A progress that says no once only, so the work itself has to remember. It never does if `cancels_at` is 0.
+ */
+struct countdown {
+    uint32_t reports, cancels_at;
+};
+
+bool count_down(void *context, const char *doing, double fraction);
 
 /* A seeded generator, for property tests: a number below `limit`. */
 uint32_t random_below(uint64_t *seed, uint32_t limit);

@@ -7,32 +7,18 @@
 
 enum { WIDTH = 160, HEIGHT = 40 };
 
-/* A progress that says no once, to its Nth question. */
-struct countdown {
-    struct progress progress;
-    unsigned asked, fatal;
-};
-
-static bool count_down(void *context, const char *doing, double fraction)
-{
-    (void)doing;
-    (void)fraction;
-    struct countdown *countdown = context;
-    countdown->asked++;
-    return countdown->asked != countdown->fatal;
-}
-
-static struct countdown countdown = {{count_down, &countdown}};
+static struct countdown countdown;
+static const struct progress progress = {count_down, &countdown};
 
 static void cancel_at(unsigned question)
 {
-    countdown.asked = 0;
-    countdown.fatal = question;
+    countdown.reports = 0;
+    countdown.cancels_at = question;
 }
 
 static bool has_cancelled(void)
 {
-    return countdown.asked >= countdown.fatal;
+    return countdown.reports >= countdown.cancels_at;
 }
 
 static SCREEN *curses;
@@ -56,10 +42,10 @@ static void end_curses(void)
 /* Each cell's character, and then a letter for each cell's attributes. */
 static const char *drawn(const struct browser *browser)
 {
-    const unsigned asked = countdown.asked;
+    const unsigned asked = countdown.reports;
     erase();
     screen_draw(browser);
-    cr_assert_eq(countdown.asked, asked, "drawing ran a query");
+    cr_assert_eq(countdown.reports, asked, "drawing ran a query");
     char *text = keep(alloc_zeroed(2 * HEIGHT * (WIDTH + 1) + 1, 1), free);
     char *styles = text + (size_t)HEIGHT * (WIDTH + 1);
     for (int y = 0, at = 0; y < HEIGHT; y++, at++) {
@@ -77,7 +63,7 @@ static const char *drawn(const struct browser *browser)
 static struct browser *open_wide(const struct profile *profile, const char *keys)
 {
     struct browser *browser = open_browser(profile, "vi");
-    browser->progress = &countdown.progress;
+    browser->progress = &progress;
     browser->ascii = true;
     cancel_at(0);
     layout_resize(browser, WIDTH, HEIGHT);
@@ -214,12 +200,12 @@ Test(cancel, the_first_update_leaves_nothing_to_draw)
     for (unsigned question = 1; !is_drawable; question++) {
         struct view *view = view_new(profile, 0, NULL, 0, NULL, &(struct error){0});
         struct browser *browser = browser_new(view, settings);
-        browser->progress = &countdown.progress;
+        browser->progress = &progress;
         layout_resize(browser, WIDTH, HEIGHT);
         cancel_at(question);
         is_drawable = browser_update(browser);
         cr_expect_eq(is_drawable, !has_cancelled());
         browser_free(browser);
     }
-    cr_expect_gt(countdown.asked, 1);
+    cr_expect_gt(countdown.reports, 1);
 }
