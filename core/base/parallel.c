@@ -108,6 +108,7 @@ static void take_parts_with_helpers(struct team *team, struct task *task)
     unsigned helpers = 0;
     while (helpers + 1 < team->loop.parts && parallel_start_thread(&threads[helpers], help, team))
         helpers++;
+    run_part(team, 0, task);
     take_parts(team, task);
     while (!task->is_cancelled && !wait_for_helpers(team, helpers))
         task_report(task);
@@ -126,7 +127,7 @@ bool parallel_run(struct parallel_loop loop, struct task *task)
     if (loop.parts == 1) {
         loop.body(loop.context, 0, loop.range, task);
     } else {
-        struct team team = {loop, .lock = PTHREAD_MUTEX_INITIALIZER,
+        struct team team = {loop, .next_part = 1, .lock = PTHREAD_MUTEX_INITIALIZER,
                             .helper_ended = PTHREAD_COND_INITIALIZER};
         take_parts_with_helpers(&team, task);
         task->fraction = 0;

@@ -40,7 +40,8 @@ struct parallel_loop {
     bool is_in_order;
 };
 
-/* Returns false if the task is cancelled. Only the calling thread reports progress. */
+/* Returns false if the task is cancelled. Part 0 is done by the calling thread, which alone reports progress.
+ */
 bool parallel_run(struct parallel_loop loop, struct task *task);
 
 /* Starts a thread that takes no signals, which must reach the thread that owns the terminal. */

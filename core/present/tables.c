@@ -164,16 +164,20 @@ uint32_t table_next_hottest(const struct table *table, uint32_t after)
     return next != NO_ID ? next : hottest;
 }
 
-static struct row tree_row(const struct table *table, uint32_t item)
+struct row tree_node_row(const struct view *view, const struct tree_node *node)
 {
-    const struct tree_node *node = tree_node(table->source, item);
-    struct row row = row_new(table->view, node->function);
+    struct row row = row_new(view, node->function);
     row.text = text_of("all");
     row.total = node->total;
     row.self = node->self;
     row.indent = node->depth ? 2 * (node->depth - 1) : 0;
     row_mark(&row, node->estimated);
     return row;
+}
+
+static struct row tree_row(const struct table *table, uint32_t item)
+{
+    return tree_node_row(table->view, tree_node(table->source, item));
 }
 
 void tree_table(struct table *table, const struct tree *tree)

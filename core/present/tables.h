@@ -15,6 +15,7 @@ bool flat_table(struct table *table, const struct view *view, const bool *only);
 
 /* Starts a table without rows, whose items are the tree's nodes. */
 void tree_table(struct table *table, const struct tree *tree);
+struct row tree_node_row(const struct view *view, const struct tree_node *node);
 
 /* Adds the node's total in one phrase, as "1.20 s, 34.5%". */
 void tree_describe_node(struct buffer *to, const struct tree *tree, uint32_t node);

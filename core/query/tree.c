@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "core/base/ids.h"
 #include "core/base/sort.h"
 #include "core/query/bodies.h"
 #include "core/query/cycles.h"
@@ -267,26 +266,4 @@ uint32_t tree_find(struct tree *tree, uint32_t from, const bool *wanted, bool ba
     }
     free(search.marks);
     return task.is_cancelled ? NO_ID : found;
-}
-
-bool tree_walk(struct tree *tree, enum tree_visit (*visit)(void *context, uint32_t node), void *context)
-{
-    struct task task = growing(tree);
-    id_list needed = {0}; /* for each depth: how many nodes there were once the one being visited had grown */
-    uint32_t node = TREE_ROOT;
-    while (task_goes_on(&task, STEPS_PER_GROWTH)) {
-        const enum tree_visit wish = visit(context, node);
-        if (wish == VISIT_STOP)
-            break;
-        const struct range children =
-            wish == VISIT_CHILDREN ? tree_children_and_more(tree, node, NO_ID, &task) : (struct range){0, 0};
-        *ids_at(&needed, tree_node(tree, node)->depth) = tree->nodes.count;
-        node = range_length(children) > 0 ? children.begin : tree_past(tree, node);
-        if (node == TREE_ROOT)
-            break;
-        /* Whatever has grown since its parent did is of subtrees that are done. */
-        tree->nodes.count = needed.items[tree_node(tree, node)->depth - 1];
-    }
-    free(needed.items);
-    return !task.is_cancelled;
 }

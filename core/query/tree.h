@@ -77,9 +77,4 @@ uint32_t tree_heaviest_place(struct tree *tree, uint32_t function);
  * around, and gives NO_ID if there is none. */
 uint32_t tree_find(struct tree *tree, uint32_t from, const bool *wanted, bool backward);
 
-enum tree_visit { VISIT_CHILDREN, VISIT_SKIP, VISIT_STOP };
-
-/* Visits a new tree's nodes in order, starting with TREE_ROOT, and forgets each subtree when done with it. */
-bool tree_walk(struct tree *tree, enum tree_visit (*visit)(void *context, uint32_t node), void *context);
-
 #endif

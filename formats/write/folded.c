@@ -5,7 +5,7 @@
 #include <float.h>
 
 #include "core/base/scan.h"
-#include "core/query/tree.h"
+#include "core/query/tree_walk.h"
 #include "core/text/number.h"
 #include "formats/read/common/metric_facts.h"
 #include "formats/read/flamegraph/folded_comments.h"
@@ -19,7 +19,6 @@ struct folder {
     struct report *report;
     struct folded_frames frames;
     struct folded_parts parts;
-    struct tree *tree;
     struct buffer path;
     id_list functions;     /* of the path */
     ARRAY(size_t) lengths; /* of the path, at each depth */
@@ -98,25 +97,23 @@ static void add_line(struct folder *folder, const struct tree_node *node)
     buffer_add_string(text, "\n");
 }
 
-static enum tree_visit fold_node(void *context, uint32_t id)
+static bool fold_node(void *context, const struct tree_node *node)
 {
     struct folder *folder = context;
-    const struct tree_node *node = tree_node(folder->tree, id);
     folder->lengths.count = node->depth;
     if (node->depth) {
         const uint32_t frame = folder->frames.numbers[node->function];
-        if (frame == NO_ID)
-            return VISIT_SKIP;
         folder->functions.count = node->depth - 1;
         array_push(&folder->functions, node->function);
         buffer_cut(&folder->path, array_last(&folder->lengths));
         buffer_add_string(&folder->path, node->depth > 1 ? ";" : "");
-        buffer_add(&folder->path, dictionary_key(&folder->frames.texts, frame));
+        if (frame != NO_ID) /* or else no stack through it has any weight */
+            buffer_add(&folder->path, dictionary_key(&folder->frames.texts, frame));
     }
     array_push(&folder->lengths, folder->path.length);
     if (cost_weight(node->self) > 0)
         add_line(folder, node);
-    return report_flush(folder->report) ? VISIT_CHILDREN : VISIT_STOP;
+    return report_flush(folder->report);
 }
 
 bool write_folded(struct report *report)
@@ -128,16 +125,15 @@ bool write_folded(struct report *report)
     if (!tree)
         return report_cancel(report);
     const struct stack_contents contents = survey_stacks(view);
-    struct folder folder = {report, folded_frames_new(view, contents.functions), folded_parts_new(view),
-                            tree};
+    struct folder folder = {report, folded_frames_new(view, contents.functions), folded_parts_new(view)};
     if (!is_plain(view, &contents) || folder.frames.comments.length || folder.parts.earlier)
         add_heading(&folder);
-    if (!tree_walk(tree, fold_node, &folder))
+    if (!tree_walk(tree, &(struct tree_visitor){fold_node, &folder}))
         report_cancel(report);
     free(contents.functions);
     folded_frames_free(&folder.frames);
     folded_parts_free(&folder.parts);
-    tree_free(folder.tree);
+    tree_free(tree);
     buffer_free(&folder.path);
     free(folder.functions.items);
     free(folder.lengths.items);

@@ -12,6 +12,12 @@ struct spelt_position {
     uint8_t length; /* 0 until it is first needed */
 };
 
+struct found_part {
+    size_t start, length; /* in `lines` */
+    const char *category;
+    struct cost weight;
+};
+
 static struct text key_of(const id_list *functions)
 {
     return (struct text){(const char *)functions->items, functions->count * sizeof *functions->items};
@@ -70,6 +76,8 @@ void folded_parts_free(struct folded_parts *parts)
     free(parts->earlier);
     free(parts->spelt);
     buffer_free(&parts->lines);
+    free(parts->found.items);
+    hash_index_free(&parts->index);
     entrances_free(&parts->entrances);
     dictionary_free(&parts->files);
 }
@@ -100,14 +108,13 @@ static struct text spell_position(struct folded_parts *parts, struct buffer *to,
     return (struct text){spelt->text, spelt->length};
 }
 
-/* Leaves them in `parts->lines`, each after a comma. Returns whether any frame has a line. */
+/* Adds them to `parts->lines`, each after a comma. Returns whether any frame has a line. */
 static bool spell_lines(struct folded_parts *parts, struct buffer *to, uint32_t sample)
 {
     const struct stack stack = profile_stack(parts->view->profile, sample);
     bool has_any = false;
     for (uint32_t i = 0; i < stack.depth; i++)
         __builtin_prefetch(&parts->spelt[stack.frames[i]]);
-    buffer_cut(&parts->lines, 0);
     for (uint32_t i = 0; i < stack.depth; i++) {
         if (parts->view->frame_functions[stack.frames[i]] == NO_ID)
             continue;
@@ -131,39 +138,74 @@ static const char *category_to_state(const struct folded_parts *parts, uint32_t 
     return category != category_of_clues(by_stack | set_clues[NO_LABELS]) ? category_name(category) : "";
 }
 
+static struct text lines_of(const struct folded_parts *parts, const struct found_part *part)
+{
+    return (struct text){parts->lines.bytes + part->start, part->length};
+}
+
+struct wanted_part {
+    const struct folded_parts *parts;
+    struct found_part part;
+};
+
+static bool is_wanted(const void *key, uint32_t id)
+{
+    const struct wanted_part *wanted = key;
+    const struct found_part *other = &wanted->parts->found.items[id];
+    return strcmp(other->category, wanted->part.category) == 0 &&
+           text_same(lines_of(wanted->parts, other), lines_of(wanted->parts, &wanted->part));
+}
+
+/* `part` has the last of the lines. They are taken off again if an earlier part is the same. */
+static struct found_part *keep_part(struct folded_parts *parts, struct found_part part)
+{
+    const uint32_t hash = hash_bytes(lines_of(parts, &part).start, part.length);
+    const uint32_t id = hash_index_find(&parts->index, hash, is_wanted, &(struct wanted_part){parts, part});
+    if (id != NO_ID) {
+        buffer_cut(&parts->lines, part.start);
+        return &parts->found.items[id];
+    }
+    hash_index_add(&parts->index, hash, parts->found.count);
+    array_push(&parts->found, part);
+    return &array_last(&parts->found);
+}
+
+/* Returns whether they say more than the stack does. */
+static bool find_parts(struct folded_parts *parts, struct buffer *to, const id_list *functions)
+{
+    bool has_any = false;
+    parts->found.count = 0;
+    buffer_cut(&parts->lines, 0);
+    hash_index_free(&parts->index);
+    for (uint32_t sample = memo_find(&parts->last_samples, key_of(functions)); sample != NO_ID;
+         sample = parts->earlier[sample]) {
+        __builtin_prefetch(&parts->view->metric->values.items[sample]);
+        __builtin_prefetch(&parts->earlier[sample]);
+        struct found_part part = {parts->lines.length, .category = category_to_state(parts, sample)};
+        has_any |= spell_lines(parts, to, sample) || *part.category;
+        part.length = parts->lines.length - part.start;
+        view_add_sample(parts->view, sample, &keep_part(parts, part)->weight);
+    }
+    return has_any;
+}
+
 void folded_parts_write(struct folded_parts *parts, struct buffer *to, const id_list *functions,
                         struct text stack)
 {
     if (!parts->earlier || functions->count == 0)
         return;
-    struct dictionary distinct = {0};
-    cost_column weights = {0};
-    bool has_any = false;
-    for (uint32_t sample = memo_find(&parts->last_samples, key_of(functions)); sample != NO_ID;
-         sample = parts->earlier[sample]) {
-        has_any |= spell_lines(parts, to, sample);
-        const char *category = category_to_state(parts, sample);
-        has_any |= *category != '\0';
-        buffer_add_string(&parts->lines, ";");
-        buffer_add_string(&parts->lines, category);
-        const uint32_t part = dictionary_add(&distinct, text_from(buffer_text(&parts->lines), strlen(",")));
-        while (weights.count <= part)
-            array_push(&weights, (struct cost){0});
-        view_add_sample(parts->view, sample, &weights.items[part]);
-    }
+    if (!find_parts(parts, to, functions))
+        return;
     const uint32_t checksum = stack_checksum(stack);
-    for (uint32_t i = 0; i < weights.count && has_any; i++) {
+    for (uint32_t i = 0; i < parts->found.count; i++) {
+        const struct found_part *part = &parts->found.items[i];
         buffer_add_string(to, COMMENT_PART);
         export_add_number(to, "of", checksum);
         if (profile_has(parts->view->profile, HAS_TWO_SIDES))
-            export_add_number(to, "base", weights.items[i].on[BEFORE]);
-        export_add_number(to, "weight", weights.items[i].on[AFTER]);
-        const struct text both = dictionary_key(&distinct, i);
-        const size_t joint = text_find_byte(both, ';');
-        export_add_text(to, "lines", text_head(both, joint));
-        export_add_text(to, "category", text_from(both, joint + 1));
+            export_add_number(to, "base", part->weight.on[BEFORE]);
+        export_add_number(to, "weight", part->weight.on[AFTER]);
+        export_add_text(to, "lines", text_from(lines_of(parts, part), strlen(",")));
+        export_add_text(to, "category", text_of(part->category));
         buffer_add_string(to, "\n");
     }
-    dictionary_free(&distinct);
-    free(weights.items);
 }

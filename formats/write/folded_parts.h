@@ -11,11 +11,15 @@ struct folded_parts {
     const struct view *view;
     struct position *positions;
     struct spelt_position *spelt; /* for each frame */
-    struct buffer lines;
-    struct memo last_samples; /* from a stack's functions to the last sample that has them */
+    struct memo last_samples;     /* from a stack's functions to the last sample that has them */
     uint32_t *earlier; /* for each sample, the one before it that has them; NULL if no stack needs parts */
     struct entrances entrances; /* zeroed unless labels bear on categories */
     struct dictionary files;
+
+    /* Of the stack that is being written. */
+    ARRAY(struct found_part) found;
+    struct hash_index index;
+    struct buffer lines;
 };
 
 struct folded_parts folded_parts_new(const struct view *view);

@@ -1,6 +1,7 @@
 /* The report of the whole call tree. */
 #include "core/present/heading.h"
 #include "core/present/tables.h"
+#include "core/query/tree_walk.h"
 #include "formats/write/writers.h"
 
 /* An estimated tree can have exponentially many paths. Below this share of the run, a function's callees are
@@ -10,7 +11,6 @@ enum { MOST_REPEATED_NODES = 200000 };
 
 struct tree_writer {
     struct report *report;
-    struct tree *tree;
     struct table table;
     bool *opened; /* for each function */
     uint32_t repeats;
@@ -21,10 +21,11 @@ struct tree_writer {
     struct row last; /* that those are of */
 };
 
-static bool should_open(struct tree_writer *writer, const struct tree_node *node)
+static bool should_open(void *context, const struct tree_node *node)
 {
+    struct tree_writer *writer = context;
     const struct view *view = writer->report->view;
-    if (profile_has(view->profile, HAS_PATH_COSTS) || !node->has_children)
+    if (!node->has_children)
         return true;
     if (!writer->opened[node->function]) {
         writer->opened[node->function] = true;
@@ -68,21 +69,18 @@ static struct text cells_of(struct tree_writer *writer, const struct row *row)
     return buffer_text(&writer->cells);
 }
 
-static enum tree_visit write_node(void *context, uint32_t node)
+static bool write_node(void *context, const struct tree_node *node)
 {
     struct tree_writer *writer = context;
-    if (node == TREE_ROOT)
-        return VISIT_CHILDREN;
-    const struct row row = writer->table.make_row(&writer->table, node);
-    const bool opens = should_open(writer, tree_node(writer->tree, node));
+    if (node->depth == 0)
+        return true;
+    const struct row row = tree_node_row(writer->table.view, node);
     struct buffer *text = &writer->report->text;
     buffer_add(text, cells_of(writer, &row));
     table_write_indent(text, &row);
     buffer_add(text, label_of(writer, &row));
-    buffer_add_string(text, opens ? "\n" : " (callees as above)\n");
-    if (!report_flush(writer->report))
-        return VISIT_STOP;
-    return opens ? VISIT_CHILDREN : VISIT_SKIP;
+    buffer_add_string(text, node->has_children && !node->is_grown ? " (callees as above)\n" : "\n");
+    return report_flush(writer->report);
 }
 
 bool write_tree(struct report *report)
@@ -91,17 +89,18 @@ bool write_tree(struct report *report)
     struct tree *tree = tree_new(view, CALLEES, NO_ID);
     if (!tree)
         return report_cancel(report);
-    struct tree_writer writer = {
-        report, tree, .opened = alloc_zeroed(view->profile->functions.count, sizeof(bool)),
-        .label_of = alloc_zeroed(view->profile->functions.count, sizeof(struct text))};
-    tree_table(&writer.table, writer.tree);
+    struct tree_writer writer = {report, .opened = alloc_zeroed(view->profile->functions.count, sizeof(bool)),
+                                 .label_of =
+                                     alloc_zeroed(view->profile->functions.count, sizeof(struct text))};
+    tree_table(&writer.table, tree);
 
     heading_write(&report->text, view);
     table_write_titles(&report->text, &writer.table);
-    if (!tree_walk(tree, write_node, &writer))
+    const bool is_exact = profile_has(view->profile, HAS_PATH_COSTS);
+    if (!tree_walk(tree, &(struct tree_visitor){write_node, &writer, is_exact ? NULL : should_open}))
         report_cancel(report);
     table_free(&writer.table);
-    tree_free(writer.tree);
+    tree_free(tree);
     free(writer.opened);
     free(writer.label_of);
     dictionary_free(&writer.labels);

@@ -1,5 +1,6 @@
 /* Properties that hold for any stacks, checked against a plain recount. */
 #include "core/query/tree.h"
+#include "core/query/tree_walk.h"
 #include "tests/support/views.h"
 
 enum { SEEDS = 40 };
@@ -102,18 +103,34 @@ Test(model, merging_a_profile_with_itself_doubles_it)
     }
 }
 
-static enum tree_visit check_node(void *context, uint32_t node)
+/* For each node on the way down: what its children have yet to account for, and its last child's total. */
+struct open_nodes {
+    double left[16], last[16];
+    uint32_t count;
+};
+
+static void close_nodes(struct open_nodes *open, uint32_t depth)
 {
-    struct tree *tree = context;
-    const struct range children = tree_children(tree, node);
-    double sum = tree_node(tree, node)->self.on[AFTER];
-    for (uint32_t i = children.begin; i < children.end; i++) {
-        sum += tree_node(tree, i)->total.on[AFTER];
-        cr_expect(i == children.begin ||
-                  tree_node(tree, i)->total.on[AFTER] <= tree_node(tree, i - 1)->total.on[AFTER]);
+    for (; open->count > depth; open->count--)
+        if (open->left[open->count - 1] != 0)
+            cr_assert_fail("%g is left at depth %u", open->left[open->count - 1], open->count - 1);
+}
+
+static bool check_node(void *context, const struct tree_node *node)
+{
+    struct open_nodes *open = context;
+    const uint32_t depth = node->depth;
+    close_nodes(open, depth);
+    if (open->count != depth || (depth > 0 && node->total.on[AFTER] > open->last[depth - 1]))
+        cr_assert_fail("a node at depth %u is out of order", depth);
+    if (depth > 0) {
+        open->left[depth - 1] -= node->total.on[AFTER];
+        open->last[depth - 1] = node->total.on[AFTER];
     }
-    expect_figure(sum, tree_node(tree, node)->total.on[AFTER]);
-    return VISIT_CHILDREN;
+    open->left[depth] = node->total.on[AFTER] - node->self.on[AFTER];
+    open->last[depth] = INFINITY;
+    open->count++;
+    return true;
 }
 
 static void check_trees(const struct view *view)
@@ -123,7 +140,9 @@ static void check_trees(const struct view *view)
         struct tree *tree = tree_new(view, variant % 2 ? CALLERS : CALLEES, variant < 2 ? NO_ID : a);
         expect_figure(tree_node(tree, TREE_ROOT)->total.on[AFTER],
                       variant < 2 ? view->totals->selected.on[AFTER] : total_of(view, "a"));
-        tree_walk(tree, check_node, tree);
+        struct open_nodes open = {0};
+        cr_expect(tree_walk(tree, &(struct tree_visitor){check_node, &open}));
+        close_nodes(&open, 0);
         tree_free(tree);
     }
 }
@@ -145,6 +164,7 @@ Test(threads, large_profiles_give_the_same_figures)
     const struct view *view = random_view(7, 60000);
     cr_assert_gt(profile_sample_count(view->profile), 20000);
     check_totals(view);
+    check_trees(view);
     const struct filter focus = {FILTER_FOCUS, SUBJECT_PATTERN, .text = "^a$"};
     expect_figure(view_filtered(view->profile, &focus, 1)->totals->selected.on[AFTER], total_of(view, "a"));
     struct tree *tree = tree_new(view, CALLERS, NO_ID);
