@@ -26,8 +26,9 @@ struct gmon {
     struct gmon_file file;
     uint32_t metric, module;
     ARRAY(struct hit) hits;
-    id_list used;        /* the regions that have samples or calls, in order */
-    uint32_t *functions; /* by region; NO_ID until it is defined */
+    id_list used;            /* the regions that have samples or calls, in order */
+    ARRAY(struct arc) calls; /* for each call site, its two regions */
+    uint32_t *functions;     /* by region; NO_ID until it is defined */
 };
 
 static enum claim gmon_sniff(struct text head)
@@ -70,8 +71,11 @@ static void list_used_regions(struct gmon *gmon)
     for (uint32_t i = 0; i < gmon->hits.count; i++)
         is_used[gmon->hits.items[i].region] = true;
     for (uint32_t i = 0; i < gmon->file.sites.count; i++) {
-        is_used[program_region(&gmon->program, gmon->file.sites.items[i].caller)] = true;
-        is_used[program_region(&gmon->program, gmon->file.sites.items[i].callee)] = true;
+        const struct call_site *site = &gmon->file.sites.items[i];
+        const struct arc call = {program_region(&gmon->program, site->caller),
+                                 program_region(&gmon->program, site->callee)};
+        array_push(&gmon->calls, call);
+        is_used[call.caller] = is_used[call.callee] = true;
     }
     for (uint32_t i = 0; i < gmon->program.regions.count; i++)
         if (is_used[i])
@@ -162,8 +166,8 @@ static void add_calls(struct gmon *gmon)
     struct builder *builder = gmon->reader->builder;
     for (uint32_t i = 0; i < gmon->file.sites.count; i++) {
         const struct call_site *site = &gmon->file.sites.items[i];
-        const uint32_t caller = gmon->functions[program_region(&gmon->program, site->caller)];
-        const uint32_t callee = gmon->functions[program_region(&gmon->program, site->callee)];
+        const uint32_t caller = gmon->functions[gmon->calls.items[i].caller];
+        const uint32_t callee = gmon->functions[gmon->calls.items[i].callee];
         add_figure(builder_arc_calls(builder, builder_arc(builder, caller, callee)), site->count);
         add_figure(builder_calls(builder, callee), site->count);
     }
@@ -277,6 +281,7 @@ static bool gmon_read(struct reader *reader)
     gmon_file_free(&gmon.file);
     free(gmon.hits.items);
     free(gmon.used.items);
+    free(gmon.calls.items);
     free(gmon.functions);
     free(found);
     return ok;

@@ -9,24 +9,25 @@ enum {
     MOST_STRING_BYTES = 64 * 1024, /* a reference can repeat one in every key */
 };
 
-static inline bool take(struct marshal *marshal, uint64_t count, struct text *bytes)
+static inline bool take(struct marshal *marshal, size_t count, struct text *bytes)
 {
-    *bytes = text_of("");
-    if (count > MOST_STRING_BYTES)
-        return reader_fail(marshal->reader, "a name longer than the limit of %d KiB",
-                           MOST_STRING_BYTES >> 10);
     return input_take(&marshal->reader->input, count, bytes) ||
            reader_fail(marshal->reader, "the file ends too soon: it may have been cut off");
 }
 
-static inline bool take_unsigned(struct marshal *marshal, unsigned size, uint64_t *number)
+/* With a size that is known when it is compiled, this is one load. */
+static inline __attribute__((always_inline)) bool take_unsigned(struct marshal *marshal, unsigned size,
+                                                                uint64_t *number)
 {
-    struct text bytes;
-    *number = 0;
-    if (!take(marshal, size, &bytes))
-        return false;
-    *number = field_number(&(struct fields){bytes}, size);
-    return true;
+    struct fields fields = {0};
+    const bool is_there = take(marshal, size, &fields.rest);
+    *number = field_number(&fields, size);
+    return is_there;
+}
+
+static bool take_length(struct marshal *marshal, bool is_short, uint64_t *length)
+{
+    return is_short ? take_unsigned(marshal, 1, length) : take_unsigned(marshal, 4, length);
 }
 
 /* A count of digits that carries the sign, and then the digits, lowest first. */
@@ -64,8 +65,12 @@ static bool take_string(struct marshal *marshal, int type, struct value *value)
 {
     uint64_t length;
     struct text bytes;
-    if (!take_unsigned(marshal, type == 'z' || type == 'Z' ? 1 : 4, &length) ||
-        !take(marshal, length, &bytes))
+    if (!take_length(marshal, type == 'z' || type == 'Z', &length))
+        return false;
+    if (length > MOST_STRING_BYTES)
+        return reader_fail(marshal->reader, "a name longer than the limit of %d KiB",
+                           MOST_STRING_BYTES >> 10);
+    if (!take(marshal, length, &bytes))
         return false;
     value->kind = VALUE_STRING;
     value->id = dictionary_add(&marshal->strings, bytes);
@@ -77,7 +82,7 @@ static bool take_string(struct marshal *marshal, int type, struct value *value)
 static bool take_tuple(struct marshal *marshal, int type, struct value *value)
 {
     uint64_t length;
-    if (!take_unsigned(marshal, type == ')' ? 1 : 4, &length))
+    if (!take_length(marshal, type == ')', &length))
         return false;
     value->kind = VALUE_TUPLE;
     value->number = (double)length;
