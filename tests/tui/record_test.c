@@ -5,6 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "formats/input/fields.h"
+#include "formats/read/perf/layout.h"
 #include "tests/support/raw.h"
 #include "tests/tui/pty.h"
 
@@ -163,6 +165,29 @@ Test(record, what_is_saved_is_private_and_has_the_same_figures)
     struct stat status;
     cr_expect(stat("saved", &status) == 0 && (status.st_mode & 0777) == 0600);
     cr_expect_eq(run_shell("cp saved copy; ncprof --save=saved --run true && cmp copy saved.old").status, 0);
+}
+
+static bool has_data_mapping(struct text recording, const char *path)
+{
+    enum { PATH_AT = 72, MISC_DATA = 1 << 13 };
+    for (struct text rest = text_from(recording, PIPE_HEADER_BYTES); rest.length;) {
+        struct fields header = {rest};
+        const uint32_t type = field_u32(&header), misc = field_u16(&header), size = field_u16(&header);
+        if (type == RECORD_MMAP2 && misc & MISC_DATA && strstr(rest.start + PATH_AT, path))
+            return true;
+        rest = text_from(rest, size);
+    }
+    return false;
+}
+
+/* Without them, perf finds no caller. */
+Test(record, what_is_saved_has_the_mappings_that_hold_unwind_tables)
+{
+    need_recorder();
+    run_shell("ncprof --save=run --run sleep 0; ncprof --save=attached --pid=%d --duration=0.05",
+              (int)getpid());
+    cr_expect(has_data_mapping(file_contents("run"), "libc"));
+    cr_expect(has_data_mapping(file_contents("attached"), "libc"));
 }
 
 Test(record, saving_replaces_nothing_but_a_recording_and_then_runs_nothing)

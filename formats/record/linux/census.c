@@ -33,7 +33,7 @@ static struct build_id build_at(struct buffer *path, uint64_t inode)
 }
 
 /* The file at its path may be a newer one, but /proc still leads to the old. */
-static struct build_id find_build(uint32_t pid, const struct code_area *area)
+static struct build_id find_build(uint32_t pid, const struct mapped_area *area)
 {
     struct buffer path = {0};
     buffer_printf(&path, "/proc/%" PRIu32 "/root%.*s", pid, TEXT_ARGS(area->path));
@@ -50,7 +50,7 @@ static struct build_id find_build(uint32_t pid, const struct code_area *area)
     return id;
 }
 
-static struct build_id build_of(struct census *census, uint32_t pid, const struct code_area *area)
+static struct build_id build_of(struct census *census, uint32_t pid, const struct mapped_area *area)
 {
     const uint64_t key[] = {area->major, area->minor, area->inode};
     const uint32_t file = dictionary_add(&census->files, (struct text){(const char *)key, sizeof key});
@@ -60,27 +60,29 @@ static struct build_id build_of(struct census *census, uint32_t pid, const struc
 }
 
 /* START-END r-xp OFFSET MAJOR:MINOR INODE PATH */
-static bool parse_code_area(struct text line, struct code_area *area)
+static bool parse_area(struct text line, struct mapped_area *area)
 {
-    const bool is_code = scan_hex(&line, &area->start) && scan_literal(&line, "-") &&
-                         scan_hex(&line, &area->end) && text_holds(scan_word(&line), "x");
-    if (!is_code || !scan_hex(&line, &area->offset) || !scan_blanks(&line) ||
-        !scan_hex(&line, &area->major) || !scan_literal(&line, ":") || !scan_hex(&line, &area->minor) ||
+    if (!scan_hex(&line, &area->start) || !scan_literal(&line, "-") || !scan_hex(&line, &area->end))
+        return false;
+    area->is_data = !text_holds(scan_word(&line), "x");
+    if (!scan_hex(&line, &area->offset) || !scan_blanks(&line) || !scan_hex(&line, &area->major) ||
+        !scan_literal(&line, ":") || !scan_hex(&line, &area->minor) ||
         !parse_integer(scan_word(&line), &area->inode))
         return false;
     area->path = line.length ? text_head(line, PATH_MAX - 1) : text_of("//anon");
     return true;
 }
 
+/* ncprof needs only the code. perf looks for a file's unwind tables among its other mappings. */
 static bool visit_mapping(void *context, struct text line)
 {
     const struct visit *visit = context;
-    struct code_area area = {0};
-    if (!parse_code_area(line, &area))
+    struct mapped_area area = {0};
+    if (!parse_area(line, &area) || (area.is_data && !area.inode))
         return true;
-    if (area.inode)
+    if (area.inode && !area.is_data)
         area.build_id = build_of(visit->census, visit->pid, &area);
-    write_code_area(visit->to, visit->pid, &area);
+    write_user_area(visit->to, visit->pid, &area);
     return true;
 }
 
@@ -101,7 +103,7 @@ bool census_of_process(struct census *census, struct buffer *to, uint32_t pid)
 /* ADDRESS TYPE NAME. The address is 0 where it is kept secret. */
 static bool visit_kernel_symbol(void *context, struct text line)
 {
-    struct code_area area = {.end = UINT64_MAX};
+    struct mapped_area area = {.end = UINT64_MAX};
     scan_hex(&line, &area.start);
     scan_word(&line);
     const struct text name = scan_word(&line);
@@ -125,7 +127,7 @@ static bool visit_kernel_module(void *context, struct text line)
     for (int i = 0; i < 3; i++)
         scan_word(&line);
     if (has_size && scan_address(&line, &start) && start)
-        write_kernel_area(context, &(struct code_area){start, start + size, .path = buffer_text(&path)});
+        write_kernel_area(context, &(struct mapped_area){start, start + size, .path = buffer_text(&path)});
     buffer_free(&path);
     return true;
 }

@@ -191,6 +191,8 @@ bool plan_make(struct plan *plan, const struct recorder_options *options, struct
         return error_set(
             error, "the kernel allows at most --frequency=%ld (kernel.perf_event_max_sample_rate)", highest);
     choose_running(plan, options->frequency);
+    /* Without the mappings that are not code, perf could not unwind the stacks of what is saved. */
+    plan->events[SAMPLED_RUNNING].mmap_data = options->save_path != NULL;
     if (plan->events[SAMPLED_RUNNING].exclude_kernel)
         describe_shortfall(plan);
     else

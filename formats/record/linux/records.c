@@ -113,18 +113,19 @@ void write_thread(struct buffer *to, uint32_t pid, uint32_t tid, struct text nam
     end_with_trailer(to, start, 0, SAMPLED_RUNNING);
 }
 
-static void add_place(struct buffer *to, const struct code_area *area)
+static void add_place(struct buffer *to, const struct mapped_area *area)
 {
     add_word(to, area->start);
     add_word(to, area->end - area->start);
     add_word(to, area->offset);
 }
 
-void write_code_area(struct buffer *to, uint32_t pid, const struct code_area *area)
+void write_user_area(struct buffer *to, uint32_t pid, const struct mapped_area *area)
 {
     const struct build_id *id = &area->build_id;
-    const size_t start =
-        begin_record(to, RECORD_MMAP2, MODE_USER | (id->size ? PERF_RECORD_MISC_MMAP_BUILD_ID : 0));
+    const uint16_t misc = MODE_USER | (id->size ? PERF_RECORD_MISC_MMAP_BUILD_ID : 0) |
+                          (area->is_data ? PERF_RECORD_MISC_MMAP_DATA : 0);
+    const size_t start = begin_record(to, RECORD_MMAP2, misc);
     add_halves(to, pid, pid);
     add_place(to, area);
     if (id->size) {
@@ -135,12 +136,12 @@ void write_code_area(struct buffer *to, uint32_t pid, const struct code_area *ar
         add_word(to, area->inode);
         add_word(to, 0); /* its generation */
     }
-    add_halves(to, PROT_READ | PROT_EXEC, MAP_PRIVATE);
+    add_halves(to, area->is_data ? PROT_READ : PROT_READ | PROT_EXEC, MAP_PRIVATE);
     add_string(to, area->path);
     end_with_trailer(to, start, 0, SAMPLED_RUNNING);
 }
 
-void write_kernel_area(struct buffer *to, const struct code_area *area)
+void write_kernel_area(struct buffer *to, const struct mapped_area *area)
 {
     const size_t start = begin_record(to, RECORD_MMAP, MODE_KERNEL);
     add_halves(to, UINT32_MAX, 0);

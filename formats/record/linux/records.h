@@ -11,16 +11,17 @@
 void write_heading(struct buffer *to, const struct plan *plan);
 
 /* What was there before the recording began. */
-struct code_area {
+struct mapped_area {
     uint64_t start, end, offset;
     uint64_t major, minor, inode;
     struct build_id build_id; /* if it is known, it stands in for those three */
     struct text path;
+    bool is_data;
 };
 
 void write_thread(struct buffer *to, uint32_t pid, uint32_t tid, struct text name);
-void write_code_area(struct buffer *to, uint32_t pid, const struct code_area *area);
-void write_kernel_area(struct buffer *to, const struct code_area *area);
+void write_user_area(struct buffer *to, uint32_t pid, const struct mapped_area *area);
+void write_kernel_area(struct buffer *to, const struct mapped_area *area);
 
 /* Tells the time, so that a stretch without samples is still a part of the run. */
 void write_heartbeat(struct buffer *to);
