@@ -165,6 +165,11 @@ void builder_metric_samples(struct builder *builder, uint32_t metric, double sam
     builder->profile->metrics.items[metric].samples.on[AFTER] = samples;
 }
 
+void builder_note_short_stacks(struct builder *builder, struct lost_callers stacks)
+{
+    profile_note_short_stacks(builder->profile, stacks);
+}
+
 void builder_metric_lacks_callers(struct builder *builder, uint32_t metric)
 {
     builder->profile->metrics.items[metric].lacks_callers = true;

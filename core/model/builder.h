@@ -7,6 +7,7 @@
 #include "core/base/buffer.h"
 #include "core/base/error.h"
 #include "core/model/profile.h"
+#include "core/model/short_stacks.h"
 
 struct builder;
 
@@ -39,6 +40,7 @@ void builder_describe(struct builder *builder, const char *title, const char *fo
  * makes a NOTE_CAUTION. */
 void builder_note(struct builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);
 void builder_note_as(struct builder *builder, enum note_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
+void builder_note_short_stacks(struct builder *builder, struct lost_callers stacks);
 
 /* ---- Metrics ---- */
 

@@ -67,11 +67,11 @@ void profile_vnote(struct profile *profile, enum note_kind kind, const char *for
     array_push(&profile->notes, (struct note){note, kind});
 }
 
-void profile_note(struct profile *profile, const char *format, ...)
+void profile_note_as(struct profile *profile, enum note_kind kind, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    profile_vnote(profile, NOTE_CAUTION, format, arguments);
+    profile_vnote(profile, kind, format, arguments);
     va_end(arguments);
 }
 

@@ -273,7 +273,7 @@ struct label profile_find_label(const struct profile *profile, uint32_t sample, 
 
 /* Something that the user should know about this load, as whole sentences. A repeat is dropped. Notes alone
  * may be added to a finished profile. */
-void profile_note(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
+void profile_note_as(struct profile *profile, enum note_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 void profile_vnote(struct profile *profile, enum note_kind kind, const char *format, va_list arguments)
     PRINTF_LIKE(3, 0);
 

@@ -87,7 +87,9 @@ static bool shows_estimate(const struct view *view, const struct row *row, const
 {
     if (column->quantity == QUANTITY_CALLS || column->quantity == QUANTITY_CALLS_PER_CALL)
         return false;
-    if (view->metric->is_estimate || (view->metric->lacks_callers && !is_of_self(column->quantity)))
+    if (view->metric->is_estimate)
+        return true;
+    if (view->metric->lacks_callers && row->function != NO_ID && !is_of_self(column->quantity))
         return true;
     if (column->quantity == QUANTITY_TOTAL && column->form == FORM_SHARE)
         return row->share_is_estimate;

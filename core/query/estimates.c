@@ -113,5 +113,5 @@ const char *estimate_reason(const struct view *view, uint32_t function)
         return "~ a group's total cannot be told without stacks";
     if (sharing_of(view, function).total)
         return "~ total is guessed from counts of calls";
-    return "~ total is blurred by recursion";
+    return "~ total may be blurred by recursion";
 }

@@ -75,7 +75,7 @@ static void note_none(struct profile *profile, const char *pattern)
 {
     struct buffer note = {0};
     matching_describe_none(&note, pattern);
-    profile_note(profile, "%s", buffer_string(&note));
+    profile_note_as(profile, NOTE_CAUTION, "%s", buffer_string(&note));
     buffer_free(&note);
 }
 

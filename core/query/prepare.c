@@ -4,6 +4,7 @@
 #include "core/query/tally.h"
 #include "core/runtimes/dependencies.h"
 #include "core/runtimes/enclosed.h"
+#include "core/runtimes/go_depth.h"
 #include "core/runtimes/identify.h"
 
 /* So that an index does not depend on the order in which files were given. */
@@ -88,6 +89,7 @@ bool prepare_finished(struct profile *profile, const struct progress *progress, 
             totals_new(profile, &(struct selection){.metric = profile->default_metric}, progress);
     if (!profile->totals)
         return error_cancel(error);
+    go_note_cut_stacks(profile, &task);
     enclosed_move_home(profile, &task);
     dependencies_settle(profile, &task);
     number_functions(profile);

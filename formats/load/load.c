@@ -73,7 +73,7 @@ static struct profile *read_reports(struct reader *reader, const char *title)
             profile_free(reports.items[--reports.count]);
     free(reports.items);
     for (uint32_t i = 0; profile && i < reader->left_out.entries.count; i++)
-        profile_note(profile, "%s", dictionary_key(&reader->left_out, i).start);
+        profile_note_as(profile, NOTE_CAUTION, "%s", dictionary_key(&reader->left_out, i).start);
     return profile;
 }
 

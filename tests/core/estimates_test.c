@@ -238,3 +238,19 @@ Test(estimates, are_exactly_the_figures_that_other_counts_of_calls_would_change)
         profile_free(second);
     }
 }
+
+static const struct profile *go_stacks(const char *outermost, size_t depth)
+{
+    return load_text(format_string("runtime.main;main.main;main.dig 80\n%s;%s", outermost,
+                                   repeated("main.dig;", depth - 2, "main.leaf 20\n").start));
+}
+
+Test(estimates, go_s_totals_are_marked_where_it_has_cut_stacks_short)
+{
+    const struct profile *cut = go_stacks("main.dig", 128);
+    cr_expect(has_note(cut, "20.0% of the stacks are deeper than Go records"));
+    cr_expect_eq(total_marks(view_of(cut, NULL), "main.main") & ESTIMATE, ESTIMATE);
+    cr_expect(has_note(load_data("pprof/cpu.pb"), "6.4% of the stacks"));
+    cr_expect_eq(go_stacks("runtime.main", 128)->notes.count, 0);
+    cr_expect_eq(go_stacks("main.dig", 100)->notes.count, 0);
+}

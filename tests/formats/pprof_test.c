@@ -76,7 +76,7 @@ Test(pprof, damage_is_an_error_with_its_byte)
 /* The figures are those of go tool pprof. */
 Test(pprof, reads_go_s_profiles)
 {
-    const struct profile *cpu = load_example("cpu.pb.gz");
+    const struct profile *cpu = load_data("pprof/cpu.pb");
     cr_expect_str_eq(view_of(cpu, NULL)->metric->name, "cpu");
     expect_figure(run_total(view_of(cpu, NULL)), 1250000000);
     expect_figure(total_of(view_of(cpu, NULL), "main.fib"), 340000000);

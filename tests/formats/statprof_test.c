@@ -1,3 +1,4 @@
+#include "core/query/estimates.h"
 #include "tests/support/support.h"
 
 static const double RUN = 1238364658, SAMPLE = 1238364658.0 / 137;
@@ -13,6 +14,8 @@ Test(statprof, reads_the_flat_style)
     expect_figure(total_of(view, "run"), RUN);
     expect_figure(total_of(view, "map1"), UNKNOWN);
     expect_figure(total_of(view, "text:shout->list"), 50e6);
+    cr_expect(function_estimates(view, function_named(profile, "rank")).total);
+    cr_expect_not(function_estimates(view, function_named(profile, "spin")).total);
     expect_figure(calls_of(view, "spin"), UNKNOWN);
     cr_expect(has_function(profile, "words.scm:8:41"));
     cr_expect_eq(named(profile, "spin")->line, 10);

@@ -42,3 +42,17 @@ Test(svg, no_entity_is_expanded_or_fetched)
         expect_holds(load_error(text_of(picture), NULL), "line 2: not valid XML: undefined entity");
     }
 }
+
+static bool is_estimate(int whole, int thinnest)
+{
+    const char *picture = format_string("<svg>%s%s%s</svg>", box("all", whole, 0, 32), box("f", whole, 0, 16),
+                                        box("g", thinnest, 0, 0));
+    return view_of(load_text(picture), NULL)->metric->is_estimate;
+}
+
+Test(svg, figures_are_estimates_where_thin_boxes_may_be_missing)
+{
+    cr_expect(is_estimate(100000, 9));
+    cr_expect_not(is_estimate(10000, 1));
+    cr_expect_not(is_estimate(1000, 9));
+}

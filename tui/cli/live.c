@@ -145,17 +145,17 @@ static void add_notes(struct live *live, struct profile *edition)
     if (live->options->command)
         launch_describe(&live->launch, &command);
     if (command.length)
-        profile_note(edition, "%s", buffer_string(&command));
+        profile_note_as(edition, NOTE_CAUTION, "%s", buffer_string(&command));
     buffer_free(&command);
     if (live->recorder && *recorder_shortfall(live->recorder))
-        profile_note(edition, "%s", recorder_shortfall(live->recorder));
+        profile_note_as(edition, NOTE_CAUTION, "%s", recorder_shortfall(live->recorder));
     if (live->ending == ENDING_AT_LIMIT)
-        profile_note(
-            edition,
+        profile_note_as(
+            edition, NOTE_CAUTION,
             "The recording was stopped at the limit of %u MB of memory. A lower --frequency lasts longer.",
             (unsigned)(memory_limit() / 1000000));
     if (live->ending == ENDING_BY_USER && !live->recorder)
-        profile_note(edition, "The input was interrupted. This is what had come by then.");
+        profile_note_as(edition, NOTE_CAUTION, "The input was interrupted. This is what had come by then.");
 }
 
 static bool is_parting(struct live *live)

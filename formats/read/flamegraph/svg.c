@@ -9,6 +9,9 @@
 /* flamegraph.pl rounds places to a tenth of a pixel, so thin boxes can share one. */
 static const double ROUNDING = 0.11;
 
+/* py-spy leaves out boxes under 0.1% of the whole. Counts are whole, so the thinnest can have twice that. */
+static const double WIDEST_LIMIT = 0.002;
+
 struct graph {
     struct reader *reader;
     struct svg_boxes boxes;
@@ -143,6 +146,16 @@ static uint32_t add_metric(const struct graph *graph, double *scale)
     return builder_metric(graph->reader->builder, spec);
 }
 
+/* A picture does not say where it stops drawing. Unless it shows single samples, or its thinnest box is wider
+ * than any program's limit, thinner ones may have been left out. */
+static bool may_lack_boxes(const struct graph *graph)
+{
+    double least = INFINITY;
+    for (uint32_t i = 0; i < graph->boxes.list.count; i++)
+        least = fmin(least, box_at(graph, i)->count);
+    return least > 1 && least < WIDEST_LIMIT * box_at(graph, 0)->count;
+}
+
 /* Counts that had fractions are rounded, each by itself. */
 static bool add_samples(struct graph *graph)
 {
@@ -161,6 +174,13 @@ static bool add_samples(struct graph *graph)
         builder_note(
             reader->builder,
             "Some boxes add up to more than the box that holds them, so some callers and totals are wrong.");
+    if (may_lack_boxes(graph)) {
+        builder_metric_is_estimate(reader->builder, metric);
+        builder_note_as(
+            reader->builder, NOTE_ASIDE,
+            "The picture may lack boxes that were too thin to draw, whose cost then shows as their callers' "
+            "own. So its figures are marked ~. The folded stacks that it was drawn from are exact.");
+    }
     if (graph->boxes.is_differential)
         builder_note(reader->builder,
                      "The picture compares two profiles. Only the one that gives the widths is shown.");
@@ -198,8 +218,7 @@ static bool svg_read(struct reader *reader)
 const struct format svg_format = {
     .name = "svg",
     .summary = "flame graphs (py-spy, rbspy, cargo flamegraph)",
-    .caveat = "A picture lacks the boxes that were too thin to draw, and their cost shows as their callers' "
-              "own. If it was drawn in reverse, so are the callers here.",
+    .caveat = "If the picture was drawn in reverse, so are the callers here.",
     .sniff_line = svg_sniff,
     .read = svg_read,
 };

@@ -192,7 +192,7 @@ static void drop_impossible_totals(struct statprof *statprof, uint32_t metric, d
             builder_note(
                 statprof->builder,
                 "Guile's flat style counts a recursive procedure once for each of its frames. Totals "
-                "above the whole run are left unknown, and those of other recursive procedures are "
+                "above the whole run are left unknown, and those marked ~ may be "
                 "too high. The tree style has true totals.");
         } else if (*total > run) {
             *total = run;
@@ -215,6 +215,8 @@ static void build_table(struct statprof *statprof)
         add_figure(builder_figure(builder, FUNCTION_SELF, row->function, metric), self);
         add_figure(builder_figure(builder, FUNCTION_TOTAL, row->function, metric),
                    row->cumulative > row->self ? MAX_OF(row->cumulative, self) : self);
+        if (row->cumulative > row->self) /* nothing shows whether it is recursive */
+            builder_flag_function(builder, row->function, FUNCTION_TOTAL_ESTIMATED);
         if (is_known(row->calls))
             add_figure(builder_calls(builder, row->function), row->calls);
     }

@@ -6,7 +6,6 @@
 #include "core/model/measures.h"
 #include "formats/read/common/metrics.h"
 #include "formats/read/common/series.h"
-#include "formats/read/common/short_stacks.h"
 #include "formats/read/jvm/jfr_pools.h"
 
 #define MAGIC "FLR"
@@ -305,8 +304,9 @@ static void add_notes(const struct jfr *jfr)
     double events = 0;
     for (int i = 0; i < MEASURES; i++)
         events += jfr->series[i].sum.samples;
-    note_short_stacks(builder, jfr->truncated / events, "lack their outer frames",
-                      "Record with -XX:FlightRecorderOptions=stackdepth=2048.");
+    builder_note_short_stacks(
+        builder, (struct lost_callers){jfr->truncated / events, "lack their outer frames",
+                                       "Record with -XX:FlightRecorderOptions=stackdepth=2048."});
     if (jfr->lost > 0)
         builder_note(builder, "The JVM lost %.0f samples of CPU time, so the metric cpu is too low.",
                      jfr->lost);

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "core/model/measures.h"
-#include "formats/read/common/short_stacks.h"
 #include "formats/symbols/binary.h"
 
 static void note_losses(const struct recording *recording, struct builder *builder)
@@ -42,7 +41,8 @@ static const struct short_stacks *tally_of(const struct recording *recording)
 static void note_short(const struct recording *recording, struct builder *builder, uint64_t count,
                        const char *cause, const char *cure)
 {
-    note_short_stacks(builder, (double)count / (double)tally_of(recording)->samples, cause, cure);
+    builder_note_short_stacks(
+        builder, (struct lost_callers){(double)count / (double)tally_of(recording)->samples, cause, cure});
 }
 
 static void note_outrun(const struct recording *recording, struct builder *builder)

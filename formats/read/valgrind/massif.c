@@ -3,7 +3,6 @@
 #include "core/base/scan.h"
 #include "formats/read/common/metrics.h"
 #include "formats/read/common/reader.h"
-#include "formats/read/common/short_stacks.h"
 
 struct massif_row {
     uint64_t children;
@@ -148,8 +147,10 @@ static bool build(struct massif *massif)
                      "No snapshot is marked as the peak, so this is the largest that has a tree.");
     if (!add_samples(massif, builder_metric(massif->reader->builder, metric_at_peak())))
         return false;
-    note_short_stacks(massif->reader->builder, massif->below_threshold / massif->best.rows.items[0].bytes,
-                      "end at Massif's threshold", "Record with --threshold=0.");
+    builder_note_short_stacks(
+        massif->reader->builder,
+        (struct lost_callers){massif->below_threshold / massif->best.rows.items[0].bytes,
+                              "end at Massif's threshold", "Record with --threshold=0."});
     return true;
 }
 
