@@ -19,11 +19,11 @@ struct sum_map {
     struct sum_slot *slots;
     size_t size, count;
     uint64_t multiplier;
-    unsigned shift;
     ARRAY(struct sum_slot) appended;
     /* The last few additions wait in a ring while their slots are fetched from memory. */
     struct sum_slot waiting[SUMS_IN_WAITING];
     unsigned oldest;
+    unsigned shift; /* of a key times the multiplier, to give its slot */
 };
 
 void sum_map_init(struct sum_map *map);

@@ -21,9 +21,9 @@ enum quantity {
 #define QUANTITY_BIT(quantity) (1U << (quantity))
 
 struct row {
-    uint32_t function; /* or NO_ID, and then `text` names the row */
     struct text text;
-    uint32_t indent; /* in columns */
+    uint32_t function; /* or NO_ID, and then `text` names the row */
+    uint32_t indent;   /* in columns */
     struct cost self, total, calls;
     struct cost whole;        /* what its shares are of */
     struct cost all_calls;    /* what `calls` is a part of, if it is an arc */

@@ -86,13 +86,15 @@ static void take_in_frame(struct stackprof *document, unsigned place, const stru
 static bool take(void *context, unsigned place, const struct json_value *value)
 {
     struct stackprof *document = context;
-    number_list *const lists[] = {
-        [RAW_ITEM] = &document->raw, [RAW_LINE] = &document->raw_lines, [DELTA] = &document->deltas};
     const bool may_be_negative = place == DELTA || place == FIRST_LINE || place == RAW_LINE;
     if (!(fabs(value->number) < 0x1p63) || (value->number < 0 && !may_be_negative))
         return reader_fail(document->reader, "%g cannot be an id or a count", value->number);
-    if (lists[place])
-        array_push(lists[place], value->number);
+    if (place == RAW_ITEM)
+        array_push(&document->raw, value->number);
+    else if (place == RAW_LINE)
+        array_push(&document->raw_lines, value->number);
+    else if (place == DELTA)
+        array_push(&document->deltas, value->number);
     else if (place == FRAME || place == EDGE || place == LINE)
         return take_keyed(document, place, value);
     else if (place == JSON_DOCUMENT)
