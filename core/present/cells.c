@@ -150,7 +150,7 @@ static void add_bar(struct buffer *to, const struct row *row, struct cost cost, 
 
 void add_amount(struct buffer *to, const struct view *view, double amount)
 {
-    if (view->scaling.by_share)
+    if (view->scaling.by_share && is_known(amount))
         number_percent(to, amount);
     else
         number_in_unit(to, amount, view->metric->unit);

@@ -81,14 +81,13 @@ static const char *way_word(const struct view *view, enum way way)
 
 static void add_whole_run(struct buffer *to, const struct view *view)
 {
-    const struct cost run = view->totals->selected;
+    const struct cost run = view->selection.dropped ? view->totals->selected : view->metric->total;
     if (view->scaling.by_share || !is_known(view_figure(view, run)))
         return;
     buffer_add_string(to, view->selection.dropped ? " In all that is shown, " : " In all, ");
     phrase_whole(to, view);
     buffer_add_string(to, " went ");
-    add_from_to(to, view, view->selection.dropped ? run : view->metric->total,
-                view->metric->total_is_estimate);
+    add_from_to(to, view, run, view->metric->total_is_estimate);
     buffer_add_string(to, ".");
 }
 

@@ -91,7 +91,9 @@ void number_in_unit(struct buffer *to, double value, enum unit unit)
     static const char *const times[] = {" ns", " us", " ms", " s"};
     static const char *const sizes[] = {" B", " KiB", " MiB", " GiB", " TiB"};
     static const char *const millions[] = {"", " k", " M", " G", " T", " P", " E"};
-    if (value == 0)
+    if (isnan(value))
+        buffer_add_string(to, "-");
+    else if (value == 0)
         buffer_add_string(to, "0");
     else if (unit == UNIT_NANOSECONDS)
         add_scaled(to, value, 1000, times, COUNT_OF(times));

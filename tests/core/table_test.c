@@ -30,6 +30,7 @@ Test(number, is_written_in_its_unit)
     cr_expect_str_eq(in_unit(13786208, "count"), "13,786,208");
     cr_expect_str_eq(in_unit(871400731000, "cycles"), "871 G");
     cr_expect_str_eq(in_unit(25.017, "count"), "25.0");
+    cr_expect_str_eq(in_unit(UNKNOWN, "nanoseconds"), "-");
     cr_expect_str_eq(in_unit(0.00002, "count"), "2.0e-05");
 }
 

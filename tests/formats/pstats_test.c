@@ -1,4 +1,6 @@
+#include "core/merge/combine.h"
 #include "tests/support/support.h"
+#include "tests/support/views.h"
 
 #define KEY(name) \
     "(\3\0\0\0"   \
@@ -43,6 +45,18 @@ Test(pstats, impossible_figures_are_unknown)
     expect_figure(calls_of(view_of(profile, NULL), "f"), UNKNOWN);
     expect_figure(total_of(view_of(profile, NULL), "f"), UNKNOWN);
     cr_expect(has_note(profile, "below zero"));
+}
+
+Test(pstats, a_comparison_says_nothing_of_a_run_whose_length_is_unknown)
+{
+    const struct text file = BYTES("{" KEY("f") ")\5" ONE ONE "g\0\0\0\0\0\0\xf0\x7f" HALF "{00");
+    const char *path = scratch_file("bad", file);
+    struct error error = {0};
+    const struct load_options options = {0};
+    const struct profile *both = keep_profile(profile_compare(
+        load_profile(path, &options, &error), load_profile(path, &options, &error), NULL, NULL, &error));
+    expect_figure(run_total(view_of(both, NULL)), UNKNOWN);
+    expect_lacks(report_of(view_of(both, NULL), "summary"), "In all");
 }
 
 Test(pstats, damage_is_an_error_with_its_position)
