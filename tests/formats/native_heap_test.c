@@ -73,6 +73,20 @@ Test(massif, totals_are_marked_where_many_callers_are_lost)
     expect_lacks(report_of(cut, "json"), "self_is_estimate");
 }
 
+Test(massif, a_heap_that_grows_to_the_end_has_its_peak_there)
+{
+    const char *snapshots =
+        "time_unit: i\nmem_heap_B=100\nheap_tree=peak\nn1: 100 (heap)\n n0: 100 0x10: early (a.c:3)\n"
+        "mem_heap_B=500\nheap_tree=detailed\nn1: 500 (heap)\n n0: 500 0x20: leak (a.c:9)\n"
+        "mem_heap_B=%d\nheap_tree=empty\n";
+    const struct view *near = view_of(load_text(format_string(snapshots, 510)), NULL);
+    expect_figure(self_of(near, "leak"), 500);
+    cr_expect_not(near->metric->is_estimate);
+    const struct view *far = view_of(load_text(format_string(snapshots, 2000)), NULL);
+    expect_figure(run_total(far), 2000);
+    cr_expect(far->metric->is_estimate && has_note(far->profile, "25% of that size"));
+}
+
 Test(jemalloc, its_own_frames_are_left_out)
 {
     const struct profile *profile = load_data("jemalloc/jar.heap");

@@ -4,6 +4,12 @@
 #include "formats/read/common/metrics.h"
 #include "formats/read/common/reader.h"
 
+/* Massif looks for a peak only when memory is freed, so a heap that grows to the end has none, or an early
+ * one. A snapshot that is larger than it by less than this is within Massif's own inaccuracy. */
+static const double CLEARLY_LARGER = 1.05;
+
+#define MORE_TREES "Record with --detailed-freq=1."
+
 struct massif_row {
     uint64_t children;
     double bytes;
@@ -20,6 +26,7 @@ struct massif {
     struct reader *reader;
     struct dictionary texts; /* the values are their frames */
     struct snapshot best, current;
+    double largest;         /* bytes in any snapshot, with a tree or not */
     double below_threshold; /* bytes whose callers are not given */
 };
 
@@ -67,6 +74,13 @@ static uint32_t make_frame(struct builder *builder, struct text text)
     return builder_frame(builder, spec);
 }
 
+static bool is_better(const struct snapshot *next, const struct snapshot *best)
+{
+    if (best->rows.count == 0 || next->is_peak)
+        return true;
+    return next->rows.items[0].bytes > best->rows.items[0].bytes * (best->is_peak ? CLEARLY_LARGER : 1);
+}
+
 static void end_snapshot(struct massif *massif)
 {
     const struct snapshot best = massif->best, current = massif->current;
@@ -74,8 +88,7 @@ static void end_snapshot(struct massif *massif)
     if (current.rows.count && !is_whole)
         builder_note(massif->reader->builder,
                      "A snapshot lacks some of its rows, and was left out. The file may have been cut off.");
-    if (is_whole && (best.rows.count == 0 || current.is_peak ||
-                     (!best.is_peak && current.rows.items[0].bytes > best.rows.items[0].bytes))) {
+    if (is_whole && is_better(&current, &best)) {
         massif->best = current;
         massif->current = best;
     }
@@ -87,7 +100,11 @@ static void read_line(struct massif *massif, struct text line)
 {
     struct snapshot *current = &massif->current;
     struct massif_row row;
-    if (scan_literal(&line, "heap_tree=")) {
+    uint64_t bytes;
+    if (scan_literal(&line, "mem_heap_B=")) {
+        if (parse_integer(line, &bytes))
+            massif->largest = fmax(massif->largest, (double)bytes);
+    } else if (scan_literal(&line, "heap_tree=")) {
         end_snapshot(massif);
         current->is_peak = text_is(line, "peak");
         current->missing = !text_is(line, "empty");
@@ -138,15 +155,28 @@ static bool add_samples(struct massif *massif, uint32_t metric)
     return reader_ok(reader);
 }
 
+static void note_missed_peak(const struct massif *massif, uint32_t metric)
+{
+    struct builder *builder = massif->reader->builder;
+    const double shown = massif->best.rows.items[0].bytes;
+    if (massif->largest <= shown * CLEARLY_LARGER)
+        return;
+    builder_metric_total(builder, metric, massif->largest, false);
+    builder_metric_is_estimate(builder, metric);
+    builder_note(builder,
+                 "No snapshot near the peak has a tree. The figures are of a moment when the heap had %.0f%% "
+                 "of that size. " MORE_TREES,
+                 100 * shown / massif->largest);
+}
+
 static bool build(struct massif *massif)
 {
     if (massif->best.rows.count == 0)
-        return reader_fail(massif->reader, "no snapshot with a whole tree found");
-    if (!massif->best.is_peak)
-        builder_note(massif->reader->builder,
-                     "No snapshot is marked as the peak, so this is the largest that has a tree.");
-    if (!add_samples(massif, builder_metric(massif->reader->builder, metric_at_peak())))
+        return reader_fail(massif->reader, "no snapshot has a whole tree. " MORE_TREES);
+    const uint32_t metric = builder_metric(massif->reader->builder, metric_at_peak());
+    if (!add_samples(massif, metric))
         return false;
+    note_missed_peak(massif, metric);
     builder_note_short_stacks(
         massif->reader->builder,
         (struct lost_callers){massif->below_threshold / massif->best.rows.items[0].bytes,
