@@ -13,8 +13,8 @@ struct grower {
     struct tree *tree;
     struct tree_visitor visitor;
     uint32_t next; /* the node to grow, or NO_ID after the last */
-    id_list
-        needed; /* for each depth: how many nodes there were once the one on the way to `next` had grown */
+    /* For each depth: how many nodes there were once the one on the way to `next` had grown. */
+    id_list needed;
     batch grown;
 };
 
