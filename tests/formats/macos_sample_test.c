@@ -58,8 +58,9 @@ Test(macos_sample, notes_cuts_and_counts_that_cannot_be)
     cr_expect(has_note(load_text(start), "stops within the tree"));
     cr_expect(
         has_note(load_text(format_string("%s        4 b  (in x) + 1  [0x2", start)), "middle of a record"));
-    cr_expect(
-        has_note(load_text(format_string("%s        12 b  (in x) + 1  [0x20]\n", start)), "first at line 3"));
+    const struct profile *overfull = load_text(format_string("%s        12 b  (in x) + 1  [0x20]\n", start));
+    cr_expect(has_note(overfull, "first at line 3"));
+    cr_expect(view_of(overfull, NULL)->metric->is_estimate);
     const struct profile *profile =
         load_text(format_string("%s        99999999999999999999 b  (in x) + 1  [0x20]\n", start));
     expect_figure(run_total(view_of(profile, NULL)), 9);

@@ -121,6 +121,16 @@ void indented_end(struct indented_tree *tree)
     tree->path.count = 0;
 }
 
+static void mark_misfit(const struct indented_tree *tree)
+{
+    for (uint32_t i = 0; i < tree->metric_count; i++)
+        builder_metric_is_estimate(tree->reader->builder, tree->metrics[i].id);
+    builder_note(tree->reader->builder,
+                 "Rows add up to more than the row above them, first at line %" PRIu64
+                 ". Lines or indentation have been lost, so the figures are marked ~.",
+                 tree->first_misfit);
+}
+
 bool indented_finish(struct indented_tree *tree)
 {
     indented_end(tree);
@@ -134,10 +144,7 @@ bool indented_finish(struct indented_tree *tree)
                      "No row is below another. If the tree has lost its indentation, the figures are wrong.");
     }
     if (tree->first_misfit)
-        builder_note(tree->reader->builder,
-                     "Rows add up to more than the row above them, first at line %" PRIu64
-                     ". Lines or indentation have been lost, so some callers and totals are wrong.",
-                     tree->first_misfit);
+        mark_misfit(tree);
     return reader_ok(tree->reader);
 }
 
