@@ -24,15 +24,16 @@ static bool parse_count(struct parsing *parsing, struct text text, double *count
     return parse_decimal(buffer_text(&parsing->digits), 0, count) && *count < 1e24;
 }
 
-/* NAME (1,234 samples, 5.67%), and in a differential graph "; +1.23%" before the bracket. */
+/* NAME (1,234 samples, 5.67%), and in a differential graph "; +1.23%" before the bracket. The name may be
+ * empty. */
 static bool parse_title(struct parsing *parsing, struct svg_box *box)
 {
-    struct text name = trim(buffer_text(&parsing->title)), unit, share;
+    struct text name = trim_end(buffer_text(&parsing->title)), unit, share;
     if (!scan_suffix(&name, "%)") || !scan_after_last(&name, " (", &unit) ||
         !scan_after_last(&unit, ", ", &share) || !parse_count(parsing, scan_word(&unit), &box->count))
         return false;
     struct svg_boxes *boxes = parsing->boxes;
-    box->name = dictionary_add(&boxes->names, name);
+    box->name = dictionary_add(&boxes->names, trim(name));
     boxes->is_differential |= text_holds(share, ";");
     if (boxes->unit.length == 0)
         buffer_set(&boxes->unit, unit);
@@ -49,6 +50,26 @@ static double attribute_figure(const char *const *attributes, const char *name)
     return UNKNOWN;
 }
 
+/* inferno gives each box's exact start and width too. */
+static double place(const char *const *attributes, const char *exact, const char *drawn)
+{
+    const double figure = attribute_figure(attributes, exact);
+    return is_known(figure) ? figure : attribute_figure(attributes, drawn);
+}
+
+static void add_box(struct parsing *parsing, const char *const *attributes)
+{
+    struct svg_box box = {.x = place(attributes, "fg:x", "x"),
+                          .y = attribute_figure(attributes, "y"),
+                          .width = place(attributes, "fg:w", "width")};
+    if (!is_known(box.x) || !is_known(box.y))
+        return;
+    if (parse_title(parsing, &box))
+        array_push(&parsing->boxes->list, box);
+    else if (!parsing->boxes->uncounted_line)
+        parsing->boxes->uncounted_line = parsing->reader->line_number;
+}
+
 static void on_start(void *context, const char *name, const char **attributes)
 {
     struct parsing *parsing = context;
@@ -57,16 +78,12 @@ static void on_start(void *context, const char *name, const char **attributes)
     parsing->is_in_title = strcmp(name, "title") == 0;
     if (parsing->is_in_title) {
         buffer_cut(&parsing->title, 0);
-        parsing->has_title = true;
+        /* One right under the svg element is the picture's own. */
+        parsing->has_title = parsing->depth > 2;
+    } else if (parsing->has_title && strcmp(name, "rect") == 0) {
+        parsing->has_title = false;
+        add_box(parsing, attributes);
     }
-    if (!parsing->has_title || strcmp(name, "rect") != 0)
-        return;
-    parsing->has_title = false;
-    /* inferno gives each box's exact start too. */
-    struct svg_box box = {known_or(attribute_figure(attributes, "fg:x"), attribute_figure(attributes, "x")),
-                          attribute_figure(attributes, "y")};
-    if (is_known(box.x) && is_known(box.y) && parse_title(parsing, &box))
-        array_push(&parsing->boxes->list, box);
 }
 
 static void on_end(void *context, const char *name)

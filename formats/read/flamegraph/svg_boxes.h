@@ -7,6 +7,7 @@
 
 struct svg_box {
     double x, y, count;
+    double width; /* 0 for a sliver, whose edges were both rounded to one place; UNKNOWN if not given */
     uint32_t name;
 };
 
@@ -16,6 +17,7 @@ struct svg_boxes {
     struct dictionary names;
     struct buffer unit;
     bool is_differential;
+    uint64_t uncounted_line; /* of the first box whose title gives no count, or 0 */
 };
 
 /* Returns false on error. Free the boxes either way. */
