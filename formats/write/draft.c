@@ -7,9 +7,9 @@
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/xattr.h>
+#endif
 
 #include "formats/input/files.h"
-#endif
 
 enum { MOST_NAMES_TRIED = 100, PRIVATE_MODE = 0600, USUAL_MODE = 0666, MODE_BITS = 07777 };
 
