@@ -238,6 +238,13 @@ static query *const queries[] = {
 
 /* ---- Cancelling them ---- */
 
+static bool report(void *countdown, const char *doing, double fraction)
+{
+    if (!doing)
+        cr_assert_fail("a report does not say what is being done");
+    return count_down(countdown, doing, fraction);
+}
+
 /* Asks, cancels at that report unless it is 0, and if that stopped the query asks again. Gives the answer
  * with all that is kept afterwards, and returns whether the query was stopped. */
 static bool ask(const struct view *view, query *query, struct progress progress, uint32_t cancels_at,
@@ -248,7 +255,7 @@ static bool ask(const struct view *view, query *query, struct progress progress,
     struct buffer before = {0}, after = {0};
     session_start(&session, view);
     add_state(&before, &session);
-    progress.report = count_down;
+    progress.report = report;
     progress.context = &countdown;
     session.view.progress = &progress;
     buffer_cut(answer, 0);
