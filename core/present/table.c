@@ -287,7 +287,6 @@ void table_write_titles(struct buffer *to, const struct table *table)
 
 void table_write_indent(struct buffer *to, const struct row *row)
 {
-
     buffer_repeat(to, ' ', MIN_OF(row->indent, DEEPEST_WRITTEN_INDENT));
     if (row->indent > DEEPEST_WRITTEN_INDENT)
         buffer_printf(to, "(level %u) ", (unsigned)row->indent / 2 + 1);

@@ -1,7 +1,6 @@
 #include "formats/symbols/address_space.h"
 
 #include "core/base/sort.h"
-#include "formats/symbols/symbol_table.h"
 
 static uint32_t starting_below(const struct address_space *space, uint64_t address)
 {

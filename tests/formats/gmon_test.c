@@ -1,4 +1,3 @@
-
 #include "core/query/estimates.h"
 #include "formats/symbols/binary.h"
 #include "tests/support/process.h"

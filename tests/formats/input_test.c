@@ -1,4 +1,3 @@
-
 #include "core/base/limits.h"
 #include "core/base/scan.h"
 #include "formats/symbols/names.h"

@@ -2,14 +2,10 @@
 
 #include "core/base/scan.h"
 
-static struct text own(struct go_labels *labels, struct text text)
-{
-    return dictionary_keep(&labels->texts, text);
-}
-
 void go_labels_add(struct go_labels *labels, struct text key, struct text value)
 {
-    const struct label_spec label = {own(labels, key), own(labels, value)};
+    const struct label_spec label = {dictionary_keep(&labels->texts, key),
+                                     dictionary_keep(&labels->texts, value)};
     array_push(&labels->list, label);
 }
 
@@ -26,7 +22,7 @@ static bool scan_string(struct go_labels *labels, struct text *text, struct text
         buffer_add(&labels->unquoted, text_head(*text, 1));
         *text = text_from(*text, 1);
     }
-    *string = own(labels, buffer_text(&labels->unquoted));
+    *string = dictionary_keep(&labels->texts, buffer_text(&labels->unquoted));
     return !is_quoted || scan_literal(text, "\"");
 }
 

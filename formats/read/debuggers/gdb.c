@@ -1,12 +1,12 @@
 /* gdb's backtraces: #N  0xADDRESS in NAME (ARGUMENTS) at FILE:LINE */
 #include "core/base/scan.h"
+#include "core/text/name_syntax.h"
 #include "formats/read/common/reader.h"
 #include "formats/read/debuggers/numbered.h"
 
 static bool is_name_byte(char byte)
 {
-    return is_letter(byte) || is_digit(byte) || (unsigned char)byte >= 0x80 ||
-           (byte && strchr("_@$~.", byte));
+    return is_in_name_word(byte) || (byte && strchr("@$~.", byte));
 }
 
 /* Whether the text starts with NAME= or NAME@entry=. */

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "core/base/sort.h"
-#include "formats/symbols/symbol_table.h"
 
 enum {
     DEEPEST_ENTRY = 512, /* anything nested deeper is passed over */
